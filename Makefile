@@ -1,0 +1,34 @@
+# A thin front for CMake. docs/development.md describes each target.
+PREFIX ?= /usr/local
+PYTHON = /usr/bin/python3
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
+
+.PHONY: all test unit-test system-test lint install clean
+
+all:
+	@test -f build/build.ninja || $(CONFIGURE) -B build
+	@cmake --build build
+
+test:
+	@ops/install-packages build run test
+	@$(MAKE) --no-print-directory unit-test system-test
+
+unit-test: all
+	@test -f build/asan/build.ninja || $(CONFIGURE) -B build/asan -DSCG_SANITIZE=ON
+	@cmake --build build/asan --target unit-tests
+	ctest --test-dir build/asan --output-on-failure --parallel $$(nproc)
+
+system-test: all
+	$(PYTHON) -m pytest
+
+lint:
+	@ops/install-packages build run test lint
+	@$(CONFIGURE) -B build
+	@cmake --build build
+	@.ci/lint
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

@@ -1,0 +1,26 @@
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(scg_add_subdirectories parent)
+    file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+    foreach(list ${lists})
+        get_filename_component(folder ${list} DIRECTORY)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()
+
+# scg_library(NAME DEPENDENCY...): the library scg_NAME, from this folder's sources but main.c.
+# Its headers are included as "FOLDER/header.h".
+function(scg_library name)
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    add_library(scg_${name} STATIC ${sources})
+    target_include_directories(scg_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+    target_link_libraries(scg_${name} PUBLIC ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY SCG_LIBRARIES scg_${name})
+endfunction()
+
+# scg_program(NAME LIBRARY): the installed program NAME, from this folder's main.c.
+function(scg_program name library)
+    add_executable(${name} main.c)
+    target_link_libraries(${name} PRIVATE ${library})
+    install(TARGETS ${name})
+endfunction()

@@ -1,0 +1,1 @@
+scg_library(base PkgConfig::glib PkgConfig::jansson PkgConfig::sodium m)
