@@ -25,6 +25,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(proto)
 scg_add_subdirectories(common)
 scg_add_subdirectories(services)
 enable_testing()

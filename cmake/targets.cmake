@@ -24,3 +24,10 @@ function(scg_program name library)
     target_link_libraries(${name} PRIVATE ${library})
     install(TARGETS ${name})
 endfunction()
+
+# scg_share(FOLDER NAME): FOLDER becomes share/scg/NAME, in the build tree and when installed.
+function(scg_share folder name)
+    file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/scg)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/share/scg/${name} SYMBOLIC)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION share/scg/${name})
+endfunction()

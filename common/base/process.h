@@ -1,0 +1,9 @@
+/* process.h - what each of scg's programs does first. */
+#pragma once
+
+/* Names the program for logs, readies libsodium, and ignores SIGPIPE. */
+void scg_process_init(const char *name);
+
+/* Blocks SIGINT and SIGTERM, and returns a descriptor that is readable once one has come. Call it
+ * before any thread starts; a child must unblock them. */
+int scg_process_stop_fd(void);

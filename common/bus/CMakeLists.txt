@@ -1,0 +1,1 @@
+scg_library(bus scg_base scg_proto PkgConfig::czmq)

@@ -1,0 +1,33 @@
+/* bus.h - envelopes over ZeroMQ sockets. Nothing here blocks. */
+#pragma once
+#include "base/error.h"
+
+#include <bus.pb-c.h>
+#include <czmq.h>
+
+#define SCG_BUS_VERSION 1
+#define SCG_BUS_MAX_MESSAGE_BYTES (512 << 20)
+/* What a referee offers in its Hello. */
+#define SCG_OFFER_REFEREE "referee/1"
+
+/* Once, before the first socket and after scg_process_stop_fd. */
+void scg_bus_init(void);
+
+/* A socket of a ZeroMQ `type`, with bounded queues. A DEALER sends only to peers that are there. */
+zsock_t *scg_bus_socket(int type);
+void scg_bus_close(zsock_t *socket);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(zsock_t, scg_bus_close)
+
+/* Binds a loopback or ipc address, and refuses any other: the bus has no authentication. A port of
+ * `*` picks a free one. Returns the address for others to dial; free it with g_free. */
+char *scg_bus_bind(zsock_t *socket, const char *address, GError **error);
+
+/* Stamps the version and queues the envelope. `peer` is for a ROUTER, else NULL. False if the peer
+ * is gone or its queue is full. */
+bool scg_bus_send(zsock_t *socket, GBytes *peer, Scg__Envelope *envelope);
+
+/* The next envelope, of any version, or NULL when none waits. What does not unpack is logged and
+ * skipped. A ROUTER's caller passes `peer`, and owns what it gets. The fields are unchecked. */
+Scg__Envelope *scg_bus_receive(zsock_t *socket, GBytes **peer);
+void scg_envelope_free(Scg__Envelope *envelope);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scg__Envelope, scg_envelope_free)

@@ -1,0 +1,1 @@
+scg_library(service scg_bus scg_store)

@@ -1,0 +1,125 @@
+#include "service/config.h"
+
+#include "base/text.h"
+
+typedef struct {
+    const char *group;
+    const char *key;
+    size_t offset;
+    gint64 least; /* a setting whose `most` is 0 is text */
+    gint64 most;
+} Setting;
+
+static const Setting SETTINGS[] = {
+    {"database", "url", offsetof(ScgConfig, database_url), 0, 0},
+    {"redis", "url", offsetof(ScgConfig, redis_url), 0, 0},
+    {"bus", "address", offsetof(ScgConfig, bus_address), 0, 0},
+    {"bus", "lease_ms", offsetof(ScgConfig, lease_ms), 2000, 600000},
+    {"http", "host", offsetof(ScgConfig, http_host), 0, 0},
+    {"http", "port", offsetof(ScgConfig, http_port), 0, 65535},
+    {"http", "admin_token_file", offsetof(ScgConfig, admin_token_file), 0, 0},
+    {"http", "max_upload_mb", offsetof(ScgConfig, max_upload_mb), 1, 500},
+    {"services", "matchers", offsetof(ScgConfig, matchers), 1, 32},
+    {"services", "referees", offsetof(ScgConfig, referees), -1, 256},
+};
+
+static bool fail_unknown(const char *group, const char *key, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+        g_ptr_array_add(names, g_strdup_printf("[%s] %s", SETTINGS[i].group, SETTINGS[i].key));
+    g_autofree char *name = g_strdup_printf("[%s] %s", group, key);
+    const char *nearest = scg_text_nearest(name, (const char *const *)names->pdata);
+    if (nearest != NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "unknown setting \"%s\"; did you mean \"%s\"?",
+                        name, nearest);
+    g_autofree char *known = g_strjoinv(", ", (char **)names->pdata);
+    return scg_fail(error, SCG_ERROR_INVALID, "unknown setting \"%s\"; there are %s", name, known);
+}
+
+static bool set(ScgConfig *config, const char *group, const char *key, const char *value,
+                GError **error)
+{
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS);
+         setting++) {
+        if (g_ascii_strcasecmp(group, setting->group) != 0 ||
+            g_ascii_strcasecmp(key, setting->key) != 0)
+            continue;
+        if (setting->most != 0)
+            return g_ascii_string_to_signed(value, 10, setting->least, setting->most,
+                                            G_STRUCT_MEMBER_P(config, setting->offset), NULL) ||
+                   scg_fail(error, SCG_ERROR_INVALID,
+                            "[%s] %s is \"%s\"; give a whole number from %" G_GINT64_FORMAT
+                            " to %" G_GINT64_FORMAT ", with no comment after it",
+                            group, key, value, setting->least, setting->most);
+        if (*value == '\0')
+            return scg_fail(error, SCG_ERROR_INVALID, "[%s] %s is empty; remove the line", group,
+                            key);
+        char **text = G_STRUCT_MEMBER_P(config, setting->offset);
+        g_free(*text);
+        *text = g_strdup(value);
+        return true;
+    }
+    return fail_unknown(group, key, error);
+}
+
+static bool read_file(ScgConfig *config, const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (!g_file_get_contents(path, &text, NULL, error) ||
+        !g_key_file_load_from_data(file, text + (g_str_has_prefix(text, "\uFEFF") ? 3 : 0),
+                                   (gsize)-1, G_KEY_FILE_NONE, error))
+        return false;
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group != NULL; group++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
+        for (char **key = keys; *key != NULL; key++) {
+            g_autofree char *value = g_key_file_get_value(file, *group, *key, NULL);
+            if (!set(config, *group, *key, g_strstrip(value), error))
+                return false;
+        }
+    }
+    return true;
+}
+
+ScgConfig *scg_config_load(const char *path, GError **error)
+{
+    g_autoptr(ScgConfig) config = g_new(ScgConfig, 1);
+    *config = (ScgConfig){.lease_ms = 5000,
+                          .http_host = g_strdup("127.0.0.1"),
+                          .http_port = 7240,
+                          .max_upload_mb = 64,
+                          .matchers = 1,
+                          .referees = -1};
+    if (path != NULL && !read_file(config, path, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_steal_pointer(&config);
+}
+
+bool scg_config_save(const ScgConfig *config, const char *path, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS);
+         setting++) {
+        const void *member = (const char *)config + setting->offset;
+        if (setting->most != 0)
+            g_key_file_set_int64(file, setting->group, setting->key, *(const gint64 *)member);
+        else if (*(char *const *)member != NULL)
+            g_key_file_set_value(file, setting->group, setting->key, *(char *const *)member);
+    }
+    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+void scg_config_free(ScgConfig *config)
+{
+    if (config == NULL)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+        if (SETTINGS[i].most == 0)
+            g_free(G_STRUCT_MEMBER(char *, config, SETTINGS[i].offset));
+    g_free(config);
+}

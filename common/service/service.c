@@ -1,0 +1,248 @@
+#include "service/service.h"
+
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "service/peers.h"
+#include "store/migrate.h"
+
+#include <poll.h>
+
+enum { MAX_ITEMS = 8, RETRY_MS = 200, REPEAT_REPORT_S = 30 };
+/* Services start together, so at first they look for each other more often. */
+enum { BEAT_MS = 1000, EARLY_BEAT_MS = 100, EARLY_BEATS = 15 };
+
+struct ScgService {
+    const char *kind;
+    char *id;
+    ScgConfig *config;
+    ScgDb *db;
+    int stop_fd;
+    zsock_t *publisher;
+    char *hints_address;
+    char *bus_address;
+    ScgPeers publishers;
+    ScgPeers matchers;
+    guint32 hinted; /* a bit for each topic */
+    guint64 beats;
+    gint64 next_beat;
+    char *last_report;
+    gint64 last_report_at;
+};
+
+const char *scg_service_id(const ScgService *service)
+{
+    return service->id;
+}
+
+const ScgConfig *scg_service_config(const ScgService *service)
+{
+    return service->config;
+}
+
+ScgDb *scg_service_db(const ScgService *service)
+{
+    return service->db;
+}
+
+void scg_service_report(ScgService *service, GError **error)
+{
+    if (*error == NULL)
+        return;
+    gint64 now = g_get_monotonic_time();
+    if (g_strcmp0((*error)->message, service->last_report) != 0 ||
+        now - service->last_report_at > REPEAT_REPORT_S * G_TIME_SPAN_SECOND) {
+        scg_log("%s", (*error)->message);
+        g_free(service->last_report);
+        service->last_report = g_strdup((*error)->message);
+        service->last_report_at = now;
+    }
+    g_clear_error(error);
+}
+
+void scg_service_advertise(ScgService *service, const char *bus_address)
+{
+    g_free(service->bus_address);
+    service->bus_address = g_strdup(bus_address);
+    service->next_beat = 0;
+}
+
+const char *const *scg_service_matchers(const ScgService *service)
+{
+    return (const char *const *)service->matchers.addresses;
+}
+
+zsock_t *scg_service_matcher_socket(ScgService *service)
+{
+    if (service->matchers.socket == NULL)
+        scg_peers_open(&service->matchers, ZMQ_DEALER);
+    return service->matchers.socket;
+}
+
+void scg_service_hint(ScgService *service, Scg__Hint__Topic topic, gint64 lab_id)
+{
+    Scg__Hint hint = SCG__HINT__INIT;
+    hint.topic = topic;
+    hint.lab_id = (guint32)lab_id;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_HINT;
+    envelope.hint = &hint;
+    scg_bus_send(service->publisher, NULL, &envelope);
+}
+
+bool scg_service_hinted(ScgService *service, Scg__Hint__Topic topic)
+{
+    bool hinted = (service->hinted >> topic) & 1U;
+    service->hinted &= ~(1U << topic);
+    return hinted;
+}
+
+static void read_hints(ScgService *service)
+{
+    for (Scg__Envelope *envelope; (envelope = scg_bus_receive(service->publishers.socket, NULL));) {
+        if (envelope->body_case == SCG__ENVELOPE__BODY_HINT && (guint)envelope->hint->topic < 32)
+            service->hinted |= 1U << envelope->hint->topic;
+        scg_envelope_free(envelope);
+    }
+}
+
+/* Keeps this service's row fresh, and follows the others'. */
+static void beat(ScgService *service)
+{
+    static const char sql[] =
+        "WITH forgotten AS (DELETE FROM service WHERE id IN ("
+        "    SELECT id FROM service WHERE id <> $1 AND seen_at < now() - interval '1 hour'"
+        "    FOR UPDATE SKIP LOCKED)),"
+        "announced AS (INSERT INTO service VALUES ($1, $2, $3, $4, $5, $6, now())"
+        "              ON CONFLICT (id) DO UPDATE SET seen_at = now(), bus = excluded.bus) "
+        "SELECT string_agg(DISTINCT hints, E'\\n'), string_agg(DISTINCT bus, E'\\n' ORDER BY bus) "
+        "FROM live_service";
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PGresult) rows =
+        scg_db_query(service->db, sql,
+                     SCG_ARGS(service->id, service->kind, g_get_host_name(), SCG_INT(getpid()),
+                              service->hints_address, service->bus_address),
+                     &error);
+    scg_service_report(service, &error);
+    if (rows != NULL) {
+        scg_peers_update(&service->publishers, g_strsplit(PQgetvalue(rows, 0, 0), "\n", -1));
+        scg_peers_update(&service->matchers, g_strsplit(PQgetvalue(rows, 0, 1), "\n", -1));
+    }
+    service->hinted = G_MAXUINT32;
+    gint64 pause_ms = ++service->beats < EARLY_BEATS ? EARLY_BEAT_MS : BEAT_MS;
+    service->next_beat = g_get_monotonic_time() + pause_ms * G_TIME_SPAN_MILLISECOND;
+}
+
+bool scg_service_wait(ScgService *service, zmq_pollitem_t *items, size_t count, long timeout_ms)
+{
+    g_assert(count <= MAX_ITEMS);
+    zmq_pollitem_t all[MAX_ITEMS + 2] = {
+        {.fd = service->stop_fd, .events = ZMQ_POLLIN},
+        {.socket = zsock_resolve(service->publishers.socket), .events = ZMQ_POLLIN}};
+    for (size_t i = 0; i < count; i++)
+        all[i + 2] = items[i];
+
+    long until_beat_ms = MAX(0, (service->next_beat - g_get_monotonic_time() + 999) / 1000);
+    int ready = zmq_poll(all, (int)count + 2,
+                         timeout_ms < 0 ? until_beat_ms : MIN(timeout_ms, until_beat_ms));
+    for (size_t i = 0; i < count; i++)
+        items[i].revents = (short)(ready > 0 ? all[i + 2].revents : 0);
+    if (ready > 0 && all[0].revents != 0)
+        return false;
+    read_hints(service);
+    if (g_get_monotonic_time() >= service->next_beat)
+        beat(service);
+    return true;
+}
+
+static ScgConfig *read_options(const char *summary, int argc, char **argv, GError **error)
+{
+    g_autofree char *path = NULL;
+    g_autofree char *bus = NULL;
+    const GOptionEntry entries[] = {
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &path, "The deployment's settings", "FILE"},
+        {"bus", 0, 0, G_OPTION_ARG_FILENAME, &bus, "Where a matcher listens", "ADDRESS"},
+        G_OPTION_ENTRY_NULL};
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse(context, &argc, &argv, error))
+        return NULL;
+    if (path == NULL || argc > 1)
+        return scg_fail_null(error, SCG_ERROR_USAGE, "give --config FILE, or run `scg up`");
+
+    g_autoptr(ScgConfig) config = scg_config_load(path, error);
+    if (config == NULL)
+        return NULL;
+    if (config->database_url == NULL)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "%s: set url under [database]", path);
+    if (bus != NULL) {
+        g_free(config->bus_address);
+        config->bus_address = g_steal_pointer(&bus);
+    }
+    return g_steal_pointer(&config);
+}
+
+/* Services start in any order, so PostgreSQL may not be there yet. */
+static bool migrate_when_reachable(ScgService *service, GError **error)
+{
+    g_autofree char *folder = scg_path_shared("migrations");
+    struct pollfd stop = {.fd = service->stop_fd, .events = POLLIN};
+    while (!scg_db_migrate(service->db, folder, error)) {
+        if (!g_error_matches(*error, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
+            poll(&stop, 1, RETRY_MS) > 0)
+            return false;
+        scg_service_report(service, error);
+    }
+    return true;
+}
+
+static bool run(ScgService *service, ScgServe serve, GError **error)
+{
+    service->hints_address = scg_bus_bind(service->publisher, "tcp://127.0.0.1:*", error);
+    if (service->hints_address == NULL || !migrate_when_reachable(service, error))
+        return false;
+    scg_log("started");
+    if (!serve(service, error))
+        return false;
+    if (!scg_db_run(service->db, "DELETE FROM service WHERE id = $1", SCG_ARGS(service->id), error))
+        scg_service_report(service, error);
+    scg_log("stopped");
+    return true;
+}
+
+int scg_service_main(const char *kind, const char *summary, ScgServe serve, int argc, char **argv)
+{
+    g_autofree char *program = g_strconcat("scg-", kind, NULL);
+    scg_process_init(program);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScgConfig) config = read_options(summary, argc, argv, &error);
+    if (config == NULL) {
+        fprintf(stderr, "%s: %s\n", program, error->message);
+        return 2;
+    }
+
+    ScgService service = {.kind = kind,
+                          .id = g_uuid_string_random(),
+                          .config = config,
+                          .db = scg_db_new(config->database_url),
+                          .stop_fd = scg_process_stop_fd(),
+                          .matchers.addresses = g_new0(char *, 1)};
+    scg_bus_init();
+    service.publisher = scg_bus_socket(ZMQ_PUB);
+    scg_peers_open(&service.publishers, ZMQ_SUB);
+
+    bool served = run(&service, serve, &error);
+    if (!served)
+        scg_log("%s", error->message);
+
+    scg_peers_clear(&service.matchers);
+    scg_peers_clear(&service.publishers);
+    scg_bus_close(service.publisher);
+    scg_db_free(service.db);
+    g_free(service.last_report);
+    g_free(service.bus_address);
+    g_free(service.hints_address);
+    g_free(service.id);
+    return served ? 0 : 1;
+}

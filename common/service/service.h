@@ -1,0 +1,40 @@
+/* service.h - what the services that have a database share: settings, signals, finding each other,
+ * and hints. */
+#pragma once
+#include "bus/bus.h"
+#include "service/config.h"
+#include "store/db.h"
+
+typedef struct ScgService ScgService;
+
+/* Runs until scg_service_wait returns false. An error ends the process. */
+typedef bool (*ScgServe)(ScgService *service, GError **error);
+
+/* A service's `main`: reads --config and --bus, waits for PostgreSQL, migrates, and serves. */
+int scg_service_main(const char *kind, const char *summary, ScgServe serve, int argc, char **argv);
+
+/* Unique to this run of the service. */
+const char *scg_service_id(const ScgService *service);
+const ScgConfig *scg_service_config(const ScgService *service);
+ScgDb *scg_service_db(const ScgService *service);
+
+/* The only place that a service waits: for `items` (at most 8), a hint, or `timeout_ms` (-1 for no
+ * limit), but never more than a second. The first call announces the service as ready. Returns
+ * false when it is time to stop. Call it outside any transaction. */
+bool scg_service_wait(ScgService *service, zmq_pollitem_t *items, size_t count, long timeout_ms);
+
+void scg_service_hint(ScgService *service, Scg__Hint__Topic topic, gint64 lab_id);
+/* Whether a hint on `topic` has come since the last time that this was asked. Hints get lost, so
+ * it is also true once a second. */
+bool scg_service_hinted(ScgService *service, Scg__Hint__Topic topic);
+
+/* Logs and clears `*error`, if there is one, without repeating itself while a fault lasts. */
+void scg_service_report(ScgService *service, GError **error);
+
+/* For a matcher: gives its address to the others. */
+void scg_service_advertise(ScgService *service, const char *bus_address);
+/* The addresses of the running matchers, sorted and NULL-terminated. Borrowed until the next
+ * wait. */
+const char *const *scg_service_matchers(const ScgService *service);
+/* A DEALER that stays connected to the running matchers, for Requests. Borrowed. */
+zsock_t *scg_service_matcher_socket(ScgService *service);

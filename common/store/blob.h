@@ -1,0 +1,10 @@
+/* blob.h - text that is stored once, under its hash. */
+#pragma once
+#include "base/hash.h"
+#include "store/db.h"
+
+/* Stores the UTF-8 `body` unless it is there, and gives its `hash`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_blob_put(ScgDb *db, const char *body, ScgHash *hash, GError **error);
+/* The text, to free with g_free; or SCG_ERROR_NOT_FOUND. */
+char *scg_blob_get(ScgDb *db, const char *hash, GError **error);

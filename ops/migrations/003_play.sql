@@ -1,0 +1,137 @@
+-- Tournaments and what comes of them. The matcher writes these.
+
+CREATE TYPE side AS ENUM ('verifier', 'falsifier');
+CREATE TYPE ending AS ENUM ('leaf', 'illegal', 'resigned', 'timeout', 'crashed', 'forfeit', 'void');
+
+-- A lab's newest game. Whoever stores games locks this row first and draws their ids after, so
+-- within a lab ids follow the order of commits, and a reader's cursor can skip nothing.
+CREATE TABLE lab_head (
+    lab_id integer PRIMARY KEY REFERENCES lab,
+    last_game bigint NOT NULL DEFAULT 0,
+    games bigint NOT NULL DEFAULT 0
+);
+
+CREATE TABLE tournament (
+    id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    key uuid NOT NULL UNIQUE,
+    lab_id integer NOT NULL REFERENCES lab,
+    lab_version integer NOT NULL,
+    -- {"format", "claims", "family", "seed": digits, "rounds", "cycles", "encounters",
+    --  "proposed": whether a parameter is left to the proposer,
+    --  "sweep": [the owner's parameters as canonical text; "{}" for none]}
+    -- "rounds" and "encounters" are null where the owner left them to their defaults.
+    plan jsonb NOT NULL,
+    state text NOT NULL CHECK (state IN ('scheduled', 'running', 'finished', 'cancelled')),
+    round integer NOT NULL DEFAULT 0,
+    rounds integer NOT NULL,
+    matches_planned bigint NOT NULL, -- an estimate, for showing progress
+    matches_played bigint NOT NULL DEFAULT 0,
+    games bigint NOT NULL DEFAULT 0,
+    void_games bigint NOT NULL DEFAULT 0,
+    void_reason text, -- the first
+    last_game bigint NOT NULL DEFAULT 0,
+    warning text, -- from the start
+    reason text,  -- why it ended early
+    created_at timestamptz NOT NULL DEFAULT now(),
+    ended_at timestamptz
+);
+CREATE INDEX ON tournament (lab_id, id);
+CREATE INDEX ON tournament (id) WHERE state IN ('scheduled', 'running');
+
+CREATE TABLE entrant (
+    tournament_id integer NOT NULL REFERENCES tournament,
+    scholar_id integer NOT NULL REFERENCES scholar,
+    avatar_version integer NOT NULL,
+    PRIMARY KEY (tournament_id, scholar_id)
+);
+
+CREATE TABLE match (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    tournament_id integer NOT NULL REFERENCES tournament,
+    round integer NOT NULL,
+    first integer NOT NULL,
+    second integer, -- null in a bye
+    state text NOT NULL CHECK (state IN ('queued', 'finished', 'bye')),
+    UNIQUE (tournament_id, round, first)
+);
+
+CREATE TABLE claim (
+    id uuid PRIMARY KEY, -- scg_claim_id
+    lab_id integer NOT NULL,
+    family text NOT NULL,
+    params text NOT NULL -- canonical JSON, which jsonb would rewrite
+);
+CREATE INDEX ON claim (lab_id);
+
+-- Rows are only added. There are no foreign keys: they would triple the cost of a game.
+CREATE TABLE game (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    match_id bigint NOT NULL,
+    margin float8 NOT NULL,
+    lab_id integer NOT NULL,
+    tournament_id integer NOT NULL,
+    round integer NOT NULL,
+    encounter integer NOT NULL,
+    verifier integer NOT NULL,
+    falsifier integer NOT NULL,
+    proposer side,
+    forced side,
+    winner side, -- null if void
+    ended ending NOT NULL,
+    claim_id uuid, -- null where nobody proposed one
+    proof boolean NOT NULL,
+    moves text NOT NULL, -- as Game.moves on the bus
+    reason text          -- null at a leaf
+);
+CREATE INDEX ON game (lab_id, id);
+CREATE INDEX ON game (claim_id);
+
+-- A scholar's evidence for a claim counts from `since_game`; what came before is retired.
+CREATE TABLE held (
+    claim_id uuid NOT NULL,
+    scholar_id integer NOT NULL,
+    position side NOT NULL,
+    avatar_version integer NOT NULL,
+    since_game bigint NOT NULL,
+    PRIMARY KEY (claim_id, scholar_id)
+);
+
+-- A game with what the rules make of it. `evidence` is the unforced winner's verdict on the claim;
+-- `payoff` goes to the winner, and where it is not null the loser has a fault.
+CREATE VIEW judged_game AS
+SELECT g.*, who.winner_id, who.loser_id, worth.evidence, worth.payoff,
+       worth.evidence IS NOT NULL AND NOT EXISTS (
+           SELECT FROM held h
+           WHERE h.claim_id = g.claim_id AND h.scholar_id = who.winner_id
+             AND h.position = g.winner AND h.since_game <= g.id) AS retired
+FROM game g,
+LATERAL (SELECT CASE g.winner WHEN 'verifier' THEN g.verifier
+                              WHEN 'falsifier' THEN g.falsifier END AS winner_id,
+                CASE g.winner WHEN 'verifier' THEN g.falsifier
+                              WHEN 'falsifier' THEN g.verifier END AS loser_id) who,
+LATERAL (SELECT CASE WHEN g.ended NOT IN ('forfeit', 'void') AND g.forced IS DISTINCT FROM g.winner
+                     THEN g.winner = 'verifier' END AS evidence,
+                CASE WHEN g.ended <> 'void' AND (g.forced IS NULL OR g.forced = g.winner)
+                     THEN g.margin END AS payoff) worth;
+
+-- The newest logs of each avatar; older ones are deleted.
+CREATE TABLE avatar_log (
+    scholar_id integer NOT NULL,
+    match_id bigint NOT NULL,
+    text text NOT NULL,
+    written_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (scholar_id, match_id)
+);
+
+-- The workers that matchers have heard from lately.
+CREATE UNLOGGED TABLE worker (
+    id text PRIMARY KEY,
+    offers text[] NOT NULL,
+    host text NOT NULL,
+    pid integer NOT NULL,
+    slots integer NOT NULL,
+    games bigint NOT NULL,
+    seen_at timestamptz NOT NULL
+);
+
+CREATE VIEW live_worker AS SELECT * FROM worker WHERE seen_at > now() - interval '5 seconds';
