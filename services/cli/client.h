@@ -1,0 +1,41 @@
+/* client.h - the gateway's HTTP API, as commands use it.
+ *
+ * Every request of the API is safe to repeat, so each is tried again for a while if the gateway or
+ * what stands behind it is away. A problem document becomes a GError with its `detail`. */
+#pragma once
+#include "base/error.h"
+#include "base/json.h"
+
+typedef struct ScgClient ScgClient;
+
+/* For the deployment that SCG_URL and SCG_TOKEN name, else the local one. */
+ScgClient *scg_client_new(GError **error);
+void scg_client_free(ScgClient *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgClient, scg_client_free)
+
+/* Without a final slash. Borrowed. */
+const char *scg_client_url(const ScgClient *client);
+/* How long a request keeps trying; 0 tries once. The default is 15 seconds. */
+void scg_client_set_patience(ScgClient *client, gint64 milliseconds);
+
+/* A path below /api/v1, in which each {} stands for the next word, escaped. A NULL word is empty,
+ * and the gateway reads an empty query parameter as absent:
+ *     SCG_PATH("/status")    SCG_PATH("/labs/{}/games?tournament={}", lab, id) */
+typedef const char *const *ScgPath;
+#define SCG_PATH(...) ((const char *const[]){__VA_ARGS__})
+
+json_t *scg_client_get(ScgClient *client, ScgPath path, GError **error);
+/* `method` is "PUT" or "POST". */
+json_t *scg_client_send(ScgClient *client, const char *method, ScgPath path, const json_t *body,
+                        GError **error);
+/* The same, with the bodies as text; `body` may be NULL. */
+GString *scg_client_exchange(ScgClient *client, const char *method, ScgPath path, const char *body,
+                             GError **error);
+
+/* Gets each page of a list in turn, until `visit` returns false. */
+typedef bool (*ScgPageVisitor)(json_t *page, void *data);
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_client_visit(ScgClient *client, ScgPath path, ScgPageVisitor visit, void *data,
+                      GError **error);
+/* All pages of a list as one: arrays are joined, objects merged, and "next" is gone. */
+json_t *scg_client_get_all(ScgClient *client, ScgPath path, GError **error);
