@@ -12,3 +12,9 @@ target_include_directories(scg PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(scg PRIVATE ${common} PkgConfig::curl PkgConfig::hiredis)
 install(TARGETS scg)
 scg_share(config/labs labs)
+
+# Debian keeps PostgreSQL's server programs off the PATH.
+execute_process(COMMAND pg_config --bindir OUTPUT_VARIABLE postgres_programs
+    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set_source_files_properties(deployment/servers.c PROPERTIES
+    COMPILE_DEFINITIONS SCG_POSTGRES_PROGRAMS="${postgres_programs}")

@@ -1,0 +1,34 @@
+import pytest
+
+from harness import Deployment, Scg
+
+
+@pytest.fixture
+def scg(tmp_path):
+    """The command, with no deployment."""
+    return Scg(tmp_path / "data")
+
+
+@pytest.fixture
+def deploy(tmp_path):
+    """Starts fresh deployments, given options for `scg up`, and stops them after the test."""
+    started = []
+
+    def start(*options):
+        started.append(Deployment(tmp_path / f"deployment-{len(started)}"))
+        started[-1].up(*options)
+        return started[-1]
+
+    yield start
+    for deployment in started:
+        deployment.down()
+        print(deployment.log()[-6000:])
+
+
+@pytest.fixture(scope="module")
+def deployment(tmp_path_factory):
+    """One deployment for a file's tests, which keep apart by the names of their labs."""
+    shared = Deployment(tmp_path_factory.mktemp("deployment"))
+    shared.up()
+    yield shared
+    shared.down()

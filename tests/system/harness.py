@@ -1,0 +1,102 @@
+"""Drives the built programs as a user would: for the system tests and the benchmarks."""
+
+import configparser
+import json
+import os
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Callable, TypeVar
+
+import psycopg2
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = ROOT / "build" / "bin"
+CATALOGUE = ROOT / "config" / "labs"
+# Public graphs and formulas with known answers. The tests that use them skip without them.
+PUBLIC_DATA = Path(os.environ.get("SCG_TEST_DATA", ROOT / "build" / "no-data"))
+
+T = TypeVar("T")
+
+
+def wait_until(condition: Callable[[], T], what: str, timeout: float = 90) -> T:
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting until {what}")
+        time.sleep(0.02)
+    return value
+
+
+def write_files(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def is_running(pid: int) -> bool:
+    try:
+        return "\nState:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+class Scg:
+    """The `scg` command, with a data folder of its own."""
+
+    def __init__(self, data: Path) -> None:
+        self.data = data
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("SCG_")}
+        self.env = {**inherited, "SCG_DATA": str(data), "PATH": f"{BIN}:{os.environ['PATH']}"}
+
+    def run(
+        self, *words: object, code: int | None = 0, **options: Any
+    ) -> "subprocess.CompletedProcess[str]":
+        """Runs a command and checks its exit `code`; `options` go to subprocess.run."""
+        command = [str(BIN / "scg"), *map(str, words)]
+        options = {"env": self.env, "timeout": 300, **options}
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert code in (None, done.returncode), f"{command}: {done.returncode}\n{done.stderr}"
+        return done
+
+    def json(self, *words: object, code: int | None = 0, **options: Any) -> Any:
+        return json.loads(self.run(*words, "--json", code=code, **options).stdout)
+
+
+class Deployment(Scg):
+    """A running deployment, with real PostgreSQL and Redis, on free ports."""
+
+    def up(self, *options: object) -> None:
+        started = self.json("up", "--port", 0, *options)
+        self.url: str = started["url"]
+        self.bus: str = started["bus"]
+        self.token = (self.data / "admin.token").read_text()
+        self.settings = configparser.ConfigParser(interpolation=None)
+        self.settings.read(self.data / "run" / "services.conf")
+
+    def down(self) -> None:
+        self.run("down")
+
+    def pids(self, kind: str) -> list[int]:
+        return [s["pid"] for s in self.json("status")["services"] if s["kind"] == kind and s["pid"]]
+
+    def export(self, lab: str, *options: object) -> list[Any]:
+        return [json.loads(line) for line in self.run("export", lab, *options).stdout.splitlines()]
+
+    def connect(self) -> Any:
+        return psycopg2.connect(self.settings["database"]["url"])
+
+    def sql(self, statement: str, *arguments: object) -> list[tuple[Any, ...]]:
+        with closing(self.connect()) as connection, connection, connection.cursor() as cursor:
+            cursor.execute(statement, arguments or None)
+            return list(cursor.fetchall()) if cursor.description else []
+
+    def redis(self, *words: str) -> str:
+        socket = self.settings["redis"]["url"].removeprefix("unix://")
+        return subprocess.check_output(["redis-cli", "-s", socket, *words], text=True)
+
+    def log(self) -> str:
+        return (self.data / "scg.log").read_text(errors="replace")
