@@ -19,3 +19,27 @@ ScgValue *scg_value_graph(ScgKind kind, size_t nodes, ScgEdge *edges, size_t cou
 size_t scg_graph_node_count(const ScgValue *graph);
 size_t scg_graph_edge_count(const ScgValue *graph);
 const ScgEdge *scg_graph_edges(const ScgValue *graph);
+
+/* Orders edges by their ends; for qsort. */
+int scg_edge_compare(const void *a, const void *b);
+/* The edge, or NULL. In an undirected graph the ends may come in either order. */
+const ScgEdge *scg_graph_find_edge(const ScgValue *graph, guint32 from, guint32 to);
+
+/* The nodes next to `v` are nodes[start[v]] up to nodes[start[v + 1]], in increasing order. */
+typedef struct {
+    guint32 *start;
+    guint32 *nodes;
+} ScgAdjacency;
+
+/* The graph works out each of these when first asked, and keeps it. In an undirected graph,
+ * successors and predecessors are both the neighbours. */
+const ScgAdjacency *scg_graph_successors(const ScgValue *graph);
+const ScgAdjacency *scg_graph_predecessors(const ScgValue *graph);
+ScgValue *scg_graph_nodes(const ScgValue *graph); /* a set; borrowed */
+bool scg_graph_is_acyclic(const ScgValue *digraph);
+
+/* The nodes, each after all its predecessors. With a cycle, fewer than all come: `count` says how
+ * many. Free the array with g_free. */
+guint32 *scg_graph_topological_order(const ScgValue *digraph, size_t *count);
+/* About what scg_value_weight would say of a graph of that size. */
+size_t scg_graph_weight(size_t nodes, size_t edges);

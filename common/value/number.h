@@ -26,3 +26,7 @@ ScgValue *scg_number_negate(const ScgValue *number);
 bool scg_number_is_big(const ScgValue *value);
 /* The integer that a string of decimal digits spells, whatever its size (to the limit). */
 ScgValue *scg_number_from_digits(const char *digits, GError **error);
+/* The real `number`, unless it is infinite or not a number. */
+ScgValue *scg_number_finite(double number, GError **error);
+/* The whole part of the finite `real`, exactly. */
+ScgValue *scg_number_truncate(double real);

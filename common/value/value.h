@@ -1,5 +1,6 @@
 /* value.h - the values of the claim language: immutable, counted, and always canonical.
  *
+ * A pointer to a value is a handle, not always an address: never look behind it.
  * Counts are not atomic: a value stays on the thread that made it. A function that returns
  * `ScgValue *` gives the caller a reference, unless it says "borrowed". Arguments are borrowed,
  * unless it says "takes". Graphs and formulas are in graph.h and formula.h. */
@@ -31,7 +32,7 @@ ScgValue *scg_value_record(const char *const *names, ScgValue *const *fields, si
 
 ScgKind scg_value_kind(const ScgValue *value);
 bool scg_value_as_bool(const ScgValue *value);
-/* The integer has 64 bits: see number.h for larger intermediate results. */
+/* A larger intermediate result (see number.h) gives the nearest integer of 64 bits. */
 gint64 scg_value_as_int(const ScgValue *value);
 /* Of a real or an integer. */
 double scg_value_as_real(const ScgValue *value);

@@ -1,0 +1,1 @@
+scg_library(value scg_base PkgConfig::gmp)

@@ -1,0 +1,160 @@
+/* The order of values, and hashes that agree with it. Sets are written in this order, so it is
+ * part of the canonical text and may never change. */
+#include <string.h>
+
+#include "value/formula.h"
+#include "value/graph.h"
+#include "value/layout.h"
+
+static int compare_members(const ScgValue *a, const ScgValue *b)
+{
+    for (size_t i = 0; i < MIN(a->count, b->count); i++) {
+        int order = a->kind == SCG_KIND_RECORD ? strcmp(a->names[i], b->names[i]) : 0;
+        if (order == 0)
+            order = scg_value_compare(a->members[i], b->members[i]);
+        if (order != 0)
+            return order;
+    }
+    return SCG_ORDER(a->count, b->count);
+}
+
+static int compare_graphs(const ScgValue *a, const ScgValue *b)
+{
+    size_t count = scg_graph_edge_count(a);
+    int order = SCG_ORDER(scg_graph_node_count(a), scg_graph_node_count(b));
+    if (order == 0)
+        order = SCG_ORDER(count, scg_graph_edge_count(b));
+    const ScgEdge *x = scg_graph_edges(a), *y = scg_graph_edges(b);
+    for (size_t i = 0; order == 0 && i < count; i++) {
+        order = scg_edge_compare(&x[i], &y[i]);
+        if (order == 0)
+            order = SCG_ORDER(x[i].weight, y[i].weight);
+    }
+    return order;
+}
+
+static int compare_prefixes(const ScgQuantified *a, const ScgQuantified *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (a[i].variable != b[i].variable)
+            return SCG_ORDER(a[i].variable, b[i].variable);
+        if (a[i].universal != b[i].universal)
+            return a[i].universal ? 1 : -1;
+    }
+    return 0;
+}
+
+static int compare_formulas(const ScgValue *a, const ScgValue *b)
+{
+    size_t variables = scg_formula_variable_count(a), count, other_count;
+    const gint32 *x = scg_formula_literals(a, &count), *y = scg_formula_literals(b, &other_count);
+    int order = SCG_ORDER(variables, scg_formula_variable_count(b));
+    if (order == 0)
+        order = SCG_ORDER(count, other_count);
+    for (size_t i = 0; order == 0 && i < count; i++)
+        order = SCG_ORDER(x[i], y[i]);
+    if (order == 0 && a->kind == SCG_KIND_QBF)
+        order = compare_prefixes(scg_formula_prefix(a), scg_formula_prefix(b), variables);
+    return order;
+}
+
+/* Integers and reals are ordered among each other. */
+static ScgKind rank_of(const ScgValue *value)
+{
+    ScgKind kind = scg_value_kind(value);
+    return kind == SCG_KIND_REAL ? SCG_KIND_INT : kind;
+}
+
+int scg_value_compare(const ScgValue *a, const ScgValue *b)
+{
+    if (a == b || (scg_is_small(a) && scg_is_small(b)))
+        return SCG_ORDER((intptr_t)a, (intptr_t)b);
+    ScgKind rank = rank_of(a);
+    if (rank != rank_of(b))
+        return SCG_ORDER(rank, rank_of(b));
+    switch (rank) {
+    case SCG_KIND_BOOL:
+        return scg_value_as_bool(a) ? 1 : -1;
+    case SCG_KIND_INT:
+        return scg_number_compare(a, b);
+    case SCG_KIND_STRING:
+    case SCG_KIND_ALGO:
+        return strcmp(a->text, b->text);
+    case SCG_KIND_DIGRAPH:
+    case SCG_KIND_GRAPH:
+        return compare_graphs(a, b);
+    case SCG_KIND_CNF:
+    case SCG_KIND_QBF:
+        return compare_formulas(a, b);
+    default:
+        return compare_members(a, b);
+    }
+}
+
+bool scg_value_equal(const ScgValue *a, const ScgValue *b)
+{
+    return scg_value_compare(a, b) == 0;
+}
+
+static guint64 mix(guint64 hash, guint64 word)
+{
+    hash = (hash + word + 1) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
+    return hash ^ hash >> 32;
+}
+
+/* An integer that equals a real converts to just that real, so both hash as reals. */
+static guint64 hash_number(const ScgValue *number)
+{
+    union {
+        double real;
+        guint64 bits;
+    } pun = {scg_value_as_real(number)};
+    return mix(0, pun.bits);
+}
+
+static guint64 hash_graph(const ScgValue *graph)
+{
+    guint64 hash = scg_graph_node_count(graph);
+    for (size_t i = 0; i < scg_graph_edge_count(graph); i++) {
+        const ScgEdge *edge = &scg_graph_edges(graph)[i];
+        hash = mix(mix(hash, (guint64)edge->from << 32 | edge->to), (guint64)edge->weight);
+    }
+    return hash;
+}
+
+static guint64 hash_contents(const ScgValue *value)
+{
+    guint64 hash = value->kind;
+    size_t count;
+    switch (value->kind) {
+    case SCG_KIND_STRING:
+    case SCG_KIND_ALGO:
+        for (const char *c = value->text; *c != '\0'; c++)
+            hash = mix(hash, (guchar)*c);
+        return hash;
+    case SCG_KIND_DIGRAPH:
+    case SCG_KIND_GRAPH:
+        return hash_graph(value);
+    case SCG_KIND_CNF:
+    case SCG_KIND_QBF:
+        for (const gint32 *literal = scg_formula_literals(value, &count); count > 0; count--)
+            hash = mix(hash, (guint64)*literal++);
+        return hash;
+    default:
+        for (size_t i = 0; i < value->count; i++)
+            hash = mix(hash, scg_value_hash(value->members[i]));
+        return hash;
+    }
+}
+
+guint64 scg_value_hash(const ScgValue *value)
+{
+    if (rank_of(value) == SCG_KIND_INT)
+        return hash_number(value);
+    if (scg_is_immediate(value))
+        return mix(0, (uintptr_t)value);
+    if (value->hash == 0)
+        ((ScgValue *)value)->hash = hash_contents(value);
+    return value->hash;
+}

@@ -1,0 +1,236 @@
+#include "value/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+G_STATIC_ASSERT(sizeof(intptr_t) == sizeof(gint64));
+
+/* Shared parts count each time, so a weight can outgrow memory. It stops here. */
+#define MAX_WEIGHT ((size_t)1 << 60)
+
+ScgValue *scg_value_allocate(ScgKind kind, size_t extra)
+{
+    ScgValue *value = g_malloc(sizeof(ScgValue) + extra);
+    *value = (ScgValue){.references = 1, .kind = (guint8)kind, .weight = sizeof(ScgValue) + extra};
+    return value;
+}
+
+ScgValue *scg_value_ref(ScgValue *value)
+{
+    if (!scg_is_immediate(value))
+        value->references++;
+    return value;
+}
+
+static void free_value(ScgValue *value)
+{
+    for (size_t i = 0; i < value->count; i++)
+        scg_value_unref(value->members[i]);
+    if (value->is_big)
+        mpz_clear(value->big);
+    else if (value->kind == SCG_KIND_DIGRAPH || value->kind == SCG_KIND_GRAPH)
+        scg_graph_free(value->graph);
+    else if (value->kind == SCG_KIND_CNF || value->kind == SCG_KIND_QBF)
+        scg_formula_free(value->formula);
+    scg_type_unref(value->type);
+    g_free(value->large_hash);
+    g_free(value);
+}
+
+void scg_value_unref(ScgValue *value)
+{
+    if (value != NULL && !scg_is_immediate(value) && --value->references == 0)
+        free_value(value);
+}
+
+ScgValue *scg_value_bool(bool truth)
+{
+    return (ScgValue *)(uintptr_t)(truth ? 6 : 2);
+}
+
+ScgValue *scg_value_int(gint64 number)
+{
+    if (number >= G_MININT64 / 2 && number <= G_MAXINT64 / 2)
+        return (ScgValue *)((uintptr_t)number << 1 | 1);
+    ScgValue *value = scg_value_allocate(SCG_KIND_INT, 0);
+    value->integer = number;
+    return value;
+}
+
+ScgValue *scg_value_real(double number)
+{
+    ScgValue *value = scg_value_allocate(SCG_KIND_REAL, 0);
+    value->real = number == 0 ? 0 : number;
+    return value;
+}
+
+static ScgValue *new_text(ScgKind kind, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    ScgValue *value = scg_value_allocate(kind, size);
+    value->text = memcpy(value->members, text, size);
+    return value;
+}
+
+ScgValue *scg_value_string(const char *text)
+{
+    return new_text(SCG_KIND_STRING, text);
+}
+
+ScgValue *scg_value_algo(const char *lua_source)
+{
+    return new_text(SCG_KIND_ALGO, lua_source);
+}
+
+static void add_member(ScgValue *value, ScgValue *member)
+{
+    value->members[value->count++] = member;
+    if (!scg_is_immediate(member))
+        value->weight = MIN(value->weight + member->weight, MAX_WEIGHT);
+}
+
+ScgValue *scg_value_list(ScgValue *const *members, size_t count)
+{
+    ScgValue *list = scg_value_allocate(SCG_KIND_LIST, count * sizeof(ScgValue *));
+    for (size_t i = 0; i < count; i++)
+        add_member(list, members[i]);
+    return list;
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    return scg_value_compare(*(ScgValue *const *)a, *(ScgValue *const *)b);
+}
+
+static bool is_increasing(ScgValue *const *members, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (scg_value_compare(members[i - 1], members[i]) >= 0)
+            return false;
+    return true;
+}
+
+ScgValue *scg_value_set(ScgValue *const *members, size_t count)
+{
+    if (is_increasing(members, count)) {
+        ScgValue *set = scg_value_list(members, count);
+        set->kind = SCG_KIND_SET;
+        return set;
+    }
+    g_autofree ScgValue **sorted = g_memdup2(members, count * sizeof(ScgValue *));
+    qsort(sorted, count, sizeof(ScgValue *), compare_members);
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (scg_value_equal(sorted[kept - 1], sorted[i]))
+            scg_value_unref(sorted[i]);
+        else
+            sorted[kept++] = sorted[i];
+    }
+    return scg_value_set(sorted, kept);
+}
+
+typedef struct {
+    const char *name;
+    ScgValue *value;
+} Field;
+
+static int compare_fields(const void *a, const void *b)
+{
+    return strcmp(((const Field *)a)->name, ((const Field *)b)->name);
+}
+
+/* One block holds the fields, then the pointers to their names, then the names. */
+ScgValue *scg_value_record(const char *const *names, ScgValue *const *fields, size_t count)
+{
+    g_autofree Field *sorted = g_new(Field, count + 1);
+    size_t size = count * (sizeof(ScgValue *) + sizeof(char *));
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = (Field){names[i], fields[i]};
+        size += strlen(names[i]) + 1;
+    }
+    qsort(sorted, count, sizeof(Field), compare_fields);
+
+    ScgValue *record = scg_value_allocate(SCG_KIND_RECORD, size);
+    record->names = (char **)(record->members + count);
+    char *next_name = (char *)(record->names + count);
+    for (size_t i = 0; i < count; i++) {
+        add_member(record, sorted[i].value);
+        record->names[i] = next_name;
+        next_name = g_stpcpy(next_name, sorted[i].name) + 1;
+    }
+    return record;
+}
+
+ScgKind scg_value_kind(const ScgValue *value)
+{
+    if (scg_is_immediate(value))
+        return scg_is_small(value) ? SCG_KIND_INT : SCG_KIND_BOOL;
+    return value->kind;
+}
+
+bool scg_value_as_bool(const ScgValue *value)
+{
+    return value == scg_value_bool(true);
+}
+
+gint64 scg_value_as_int(const ScgValue *value)
+{
+    if (scg_is_small(value))
+        return (intptr_t)value >> 1;
+    if (value->is_big)
+        return mpz_sgn(value->big) < 0 ? G_MININT64 : G_MAXINT64;
+    return value->integer;
+}
+
+double scg_value_as_real(const ScgValue *value)
+{
+    if (!scg_is_small(value) && value->kind == SCG_KIND_REAL)
+        return value->real;
+    if (!scg_is_small(value) && value->is_big)
+        return scg_number_big_as_real(value->big);
+    return (double)scg_value_as_int(value);
+}
+
+const char *scg_value_as_text(const ScgValue *value)
+{
+    return value->text;
+}
+
+size_t scg_value_count(const ScgValue *value)
+{
+    return scg_is_immediate(value) ? 0 : value->count;
+}
+
+ScgValue *scg_value_at(const ScgValue *value, size_t index)
+{
+    return value->members[index];
+}
+
+const char *scg_value_field_name(const ScgValue *record, size_t index)
+{
+    return record->names[index];
+}
+
+ScgValue *scg_value_field(const ScgValue *record, const char *name)
+{
+    for (size_t i = 0; i < record->count; i++)
+        if (strcmp(record->names[i], name) == 0)
+            return record->members[i];
+    return NULL;
+}
+
+bool scg_value_contains(const ScgValue *list_or_set, const ScgValue *member)
+{
+    if (list_or_set->kind == SCG_KIND_SET)
+        return bsearch(&member, list_or_set->members, list_or_set->count, sizeof(ScgValue *),
+                       compare_members) != NULL;
+    for (size_t i = 0; i < list_or_set->count; i++)
+        if (scg_value_equal(list_or_set->members[i], member))
+            return true;
+    return false;
+}
+
+size_t scg_value_weight(const ScgValue *value)
+{
+    return scg_is_immediate(value) ? sizeof(ScgValue *) : value->weight;
+}
