@@ -1,20 +1,78 @@
 -- What follows from the games. All of it can be rebuilt from them.
 
--- The strength service writes this. A scholar with no row has not played.
+-- What each scholar did against each opponent in a lab's games with ids in (after, upto]; with a
+-- tournament, in those of its games only. A scholar is unforced in exactly one game of an
+-- encounter, so the sums of two ranges add up even where they part a pair of test games.
+CREATE FUNCTION rivalries(lab integer, tournament integer, after bigint, upto bigint)
+RETURNS TABLE (scholar_id integer, opponent_id integer,
+               payoff float8, encounters bigint, faults bigint, forfeits bigint)
+LANGUAGE sql STABLE AS $$
+    SELECT seat.scholar_id, seat.opponent_id, sum(seat.payoff),
+           sum(seat.encounters)::bigint, sum(seat.faults)::bigint, sum(seat.forfeits)::bigint
+    FROM (SELECT winner_id, loser_id, coalesce(sum(g.payoff), 0) AS scored,
+                 count(g.evidence) + count(*) FILTER (WHERE ended = 'forfeit') AS unforced_wins,
+                 count(g.payoff) AS unforced_losses,
+                 count(*) FILTER (WHERE ended = 'forfeit') AS forfeited
+          FROM judged_game g
+          WHERE lab_id = lab AND id > after AND id <= upto AND ended <> 'void'
+            AND (tournament IS NULL OR tournament_id = tournament)
+          GROUP BY winner_id, loser_id) won,
+    LATERAL (VALUES (winner_id, loser_id, scored, unforced_wins, 0, 0),
+                    (loser_id, winner_id, 0, unforced_losses, unforced_losses, forfeited))
+        seat (scholar_id, opponent_id, payoff, encounters, faults, forfeits)
+    GROUP BY seat.scholar_id, seat.opponent_id
+$$;
+
+-- The strength service writes these three.
+
+CREATE TABLE strength_cursor (
+    lab_id integer PRIMARY KEY,
+    last_game bigint NOT NULL DEFAULT 0
+);
+
+-- `rivalries` of the whole lab, up to the cursor.
+CREATE TABLE rivalry (
+    lab_id integer NOT NULL,
+    scholar_id integer NOT NULL,
+    opponent_id integer NOT NULL,
+    payoff float8 NOT NULL,
+    encounters bigint NOT NULL,
+    faults bigint NOT NULL,
+    forfeits bigint NOT NULL,
+    PRIMARY KEY (lab_id, scholar_id, opponent_id)
+) WITH (fillfactor = 70);
+
+-- A scholar with no row has not played.
 CREATE TABLE standing (
     scholar_id integer PRIMARY KEY,
     lab_id integer NOT NULL,
     strength float8 NOT NULL,
     payoff float8 NOT NULL,
     encounters bigint NOT NULL,
-    passed bigint NOT NULL, -- encounters played without a fault
+    passed bigint NOT NULL GENERATED ALWAYS AS (encounters - faults) STORED,
     faults bigint NOT NULL,
     forfeits bigint NOT NULL,
     circle integer NOT NULL -- scholars of different circles are linked by no games
-);
+) WITH (fillfactor = 50);
 CREATE INDEX ON standing (lab_id);
 
--- The belief service writes this. A claim with no row has not been played, and is open.
+-- The belief service writes these two.
+
+-- A sweep weighs claims again, in the order of their ids, after strengths or the rule have changed.
+CREATE TABLE belief_cursor (
+    lab_id integer PRIMARY KEY,
+    last_game bigint NOT NULL DEFAULT 0,    -- the games up to this one are counted
+    settled_game bigint NOT NULL DEFAULT 0, -- and no belief rests on strengths older than this one
+    rule text,                              -- the `belief` setting in use
+    sweep_after uuid,                       -- how far the sweep has come; null between sweeps
+    sweep_game bigint NOT NULL DEFAULT 0,   -- `settled_game`, once the sweep ends
+    sweep_all boolean NOT NULL DEFAULT false -- of every claim, and not only the contested
+);
+
+-- Drawn under the lock on a lab's cursor, so within a lab it follows the order of commits.
+CREATE SEQUENCE belief_change;
+
+-- A claim with no row has not been played, and is open.
 CREATE TABLE belief (
     claim_id uuid PRIMARY KEY,
     lab_id integer NOT NULL,
@@ -24,11 +82,75 @@ CREATE TABLE belief (
     games bigint NOT NULL,
     evidence_for bigint NOT NULL, -- pieces that are not retired
     evidence_against bigint NOT NULL,
-    proof_game bigint
-);
-CREATE INDEX ON belief (lab_id);
+    proof_game bigint,
+    -- Only then does the belief depend on strengths.
+    contested boolean NOT NULL GENERATED ALWAYS AS (evidence_for > 0 AND evidence_against > 0) STORED,
+    change bigint NOT NULL DEFAULT nextval('belief_change') -- drawn again when the status changes
+) WITH (fillfactor = 70);
+CREATE INDEX ON belief (lab_id, change);
+CREATE INDEX ON belief (lab_id, claim_id) WHERE contested;
 
--- The meta-lab service writes this.
+-- The reductions of the labs' current versions. A side's lab is null until it is pushed.
+CREATE VIEW current_reduction AS
+SELECT meta.id AS metalab_id, family ->> 'name' AS reduction, meta.version, meta.bundle,
+       r ->> 'relation' AS relation, (r -> 'source_is_left')::boolean AS source_is_left,
+       (SELECT id FROM lab WHERE name = r #>> '{source,lab}') AS source_lab_id,
+       r #>> '{source,family}' AS source_family,
+       (SELECT id FROM lab WHERE name = r #>> '{target,lab}') AS target_lab_id,
+       r #>> '{target,family}' AS target_family, r #>> '{target,lab}' AS target_lab
+FROM current_lab meta,
+     jsonb_path_query(meta.families, '$[*] ? (@.kind == "reduction")') family,
+     jsonb_extract_path(family, 'reduction') r;
+
+-- The meta-lab service writes these four.
+
+-- A reduction as it was when its pairs were begun. When it changes, the row goes, and they with it.
+CREATE TABLE translation (
+    metalab_id integer NOT NULL,
+    reduction text NOT NULL,
+    version integer NOT NULL,
+    bundle text NOT NULL,
+    relation text NOT NULL,
+    source_is_left boolean NOT NULL,
+    source_lab_id integer NOT NULL,
+    source_family text NOT NULL,
+    target_lab_id integer,
+    target_family text NOT NULL,
+    target_lab text NOT NULL,
+    allowance integer NOT NULL DEFAULT 1, -- how many images may be asked for at once
+    PRIMARY KEY (metalab_id, reduction)
+);
+
+-- How far a translation has read the beliefs of the lab on one of its sides.
+CREATE TABLE translation_cursor (
+    metalab_id integer NOT NULL,
+    reduction text NOT NULL,
+    is_source boolean NOT NULL,
+    lab_id integer NOT NULL,
+    last_change bigint NOT NULL DEFAULT 0,
+    settled_game bigint NOT NULL DEFAULT 0, -- the lab's, when the cursor last reached the end
+    PRIMARY KEY (metalab_id, reduction, is_source),
+    FOREIGN KEY (metalab_id, reduction) REFERENCES translation ON DELETE CASCADE
+);
+
+-- An image that is still to be computed. It keeps the lab whose play called for it from counting
+-- as settled beyond `origin_game`.
+CREATE TABLE wanted_image (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    metalab_id integer NOT NULL,
+    reduction text NOT NULL,
+    source_id uuid NOT NULL,
+    depth integer NOT NULL,
+    origin_lab_id integer NOT NULL,
+    origin_game bigint NOT NULL,
+    tries integer NOT NULL DEFAULT 0,
+    ask_again_at timestamptz, -- null until it is first asked for
+    UNIQUE (metalab_id, reduction, source_id, origin_lab_id),
+    FOREIGN KEY (metalab_id, reduction) REFERENCES translation ON DELETE CASCADE
+);
+CREATE INDEX ON wanted_image (metalab_id, reduction, ask_again_at, id);
+CREATE INDEX ON wanted_image (origin_lab_id, origin_game);
+
 CREATE TABLE pair (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     metalab_id integer NOT NULL,
@@ -37,5 +159,38 @@ CREATE TABLE pair (
     target_id uuid, -- null if the image failed
     status text NOT NULL CHECK (status IN ('consistent', 'conflict', 'refuted', 'pending', 'failed')),
     error text,
-    UNIQUE (metalab_id, reduction, source_id)
+    depth integer NOT NULL DEFAULT 1, -- 1 if the source was played, 2 if it is such a pair's image...
+    UNIQUE (source_id, metalab_id, reduction),
+    FOREIGN KEY (metalab_id, reduction) REFERENCES translation ON DELETE CASCADE
 );
+CREATE INDEX ON pair (metalab_id, id);
+CREATE INDEX ON pair (target_id);
+
+-- The reductions that have no translation yet, or an outdated one.
+CREATE VIEW new_reduction AS
+SELECT * FROM current_reduction r
+WHERE source_lab_id IS NOT NULL AND NOT EXISTS (
+    SELECT FROM translation t
+    WHERE (t.metalab_id, t.reduction, t.version) = (r.metalab_id, r.reduction, r.version)
+      AND t.target_lab_id IS NOT DISTINCT FROM r.target_lab_id);
+
+-- The cursors that have changes of status to read.
+CREATE VIEW lagging_translation AS
+SELECT * FROM translation_cursor c
+WHERE last_change < (SELECT max(change) FROM belief WHERE lab_id = c.lab_id);
+
+-- The newest game of each lab with which strengths, beliefs and all meta-labs have caught up. It
+-- falls back when a meta-lab is pushed: to 0, on both sides, until that has its first pairs.
+CREATE VIEW lab_settled AS
+SELECT lab.id AS lab_id, least(
+    coalesce((SELECT CASE WHEN b.rule = l.settings ->> 'belief' THEN b.settled_game END
+              FROM belief_cursor b JOIN current_lab l ON l.id = b.lab_id WHERE l.id = lab.id), 0),
+    (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = lab.id),
+    (SELECT min(origin_game) FROM wanted_image WHERE origin_lab_id = lab.id),
+    (SELECT 0 FROM new_reduction WHERE lab.id IN (source_lab_id, target_lab_id) LIMIT 1),
+    (SELECT 0 FROM translation t
+     WHERE t.target_lab_id = lab.id AND 0 = least(
+         (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = t.source_lab_id),
+         (SELECT min(origin_game) FROM wanted_image WHERE origin_lab_id = t.source_lab_id))
+     LIMIT 1)) AS last_game
+FROM lab;

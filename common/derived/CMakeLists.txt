@@ -1,0 +1,1 @@
+scg_library(derived scg_rating scg_service)

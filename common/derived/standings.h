@@ -1,0 +1,12 @@
+/* standings.h - scholars' standings, read from PostgreSQL. */
+#pragma once
+#include "rating/tally.h"
+#include "store/db.h"
+
+/* Every scholar of the lab, as the strength service last left them: named, and not yet ranked. */
+GArray *scg_standings_of_lab(ScgDb *db, gint64 lab_id, GError **error);
+/* Every entrant, by the tournament's own stored games: named, and not yet ranked. */
+GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **error);
+
+/* Adds rows that start with the columns of the SQL function `rivalries`. */
+void scg_tally_add_rivalries(ScgTally *tally, const PGresult *rows);

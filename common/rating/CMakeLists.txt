@@ -1,0 +1,1 @@
+scg_library(rating scg_base)

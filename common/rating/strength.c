@@ -1,0 +1,222 @@
+/* The recurrence s = (W + 1/2) / (W + L + 1) is at rest where, for each scholar who is not fixed,
+ *
+ *     imbalance = (1 - s) W - s L + 1/2 - s
+ *
+ * is zero. What a meeting adds to one scholar's imbalance it takes from the other's, so the negated
+ * Jacobian is an M-matrix whose columns sum to 1 or more: there is one solution, and Newton's step
+ * always exists. Plain iteration needs about as many passes as a scholar has points, because only
+ * the imaginary drawn game holds the general level in place. Newton's method needs a few steps,
+ * each solved by BiCGSTAB with the diagonal as preconditioner. */
+#include "rating/strength.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+enum { MAX_STEPS = 300, MAX_INNER_STEPS = 2000, MAX_PRINTED_STEPS = 1000 };
+
+/* A step this short ends the search; what is left after it is shorter still. */
+static const double SETTLED_STEP = 1e-11;
+/* A step may cover this share of the way to 0 or 1. */
+static const double MAX_APPROACH = 0.9;
+/* A first guess keeps this far from 0 and 1. */
+static const double MARGIN = 1e-15;
+/* Each linear solve shrinks the imbalance by this factor. */
+static const double INNER_TOLERANCE = 1e-4;
+
+typedef struct {
+    const ScgPayoffs *payoffs;
+    size_t count;
+    double *strength;
+    double *mobility; /* 1 / (W + L + 1), or 0 for a fixed scholar */
+    double *imbalance;
+    double *step;
+    double *shadow, *direction, *image, *scaled, *second_image; /* BiCGSTAB's */
+} Solver;
+
+enum { SOLVER_VECTORS = 8 };
+
+static double dot(const Solver *solver, const double *a, const double *b)
+{
+    double sum = 0;
+    for (size_t i = 0; i < solver->count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+static void add_scaled(const Solver *solver, double *sum, double factor, const double *term)
+{
+    for (size_t i = 0; i < solver->count; i++)
+        sum[i] += factor * term[i];
+}
+
+static void fix_the_one_sided(Solver *solver)
+{
+    enum { SCORED = 1, CONCEDED = 2 };
+    g_autofree guint8 *has = g_new0(guint8, solver->count);
+    for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
+        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        bool first = meeting->first_scored > 0, second = meeting->second_scored > 0;
+        has[meeting->first] |= (first ? SCORED : 0) | (second ? CONCEDED : 0);
+        has[meeting->second] |= (second ? SCORED : 0) | (first ? CONCEDED : 0);
+    }
+    for (size_t i = 0; i < solver->count; i++) {
+        bool mobile = has[i] == (SCORED | CONCEDED);
+        solver->mobility[i] = mobile;
+        solver->strength[i] =
+            mobile ? CLAMP(solver->strength[i], MARGIN, 1 - MARGIN) : !(has[i] & CONCEDED);
+    }
+}
+
+/* Adds each scholar's W to `wins`, and L to `losses`. They may be one array. */
+static void weigh(const ScgPayoffs *payoffs, const double *s, double *wins, double *losses)
+{
+    for (size_t k = 0; k < payoffs->meeting_count; k++) {
+        const ScgMeeting *meeting = &payoffs->meetings[k];
+        guint32 i = meeting->first, j = meeting->second;
+        wins[i] += meeting->first_scored * s[j];
+        wins[j] += meeting->second_scored * s[i];
+        losses[i] += meeting->second_scored * (1 - s[j]);
+        losses[j] += meeting->first_scored * (1 - s[i]);
+    }
+}
+
+/* Both sides of a meeting get the same rounded flow, so that its error cannot shift the level. */
+static void linearise(Solver *solver)
+{
+    const double *s = solver->strength;
+    double *totals = solver->scaled;
+    for (size_t i = 0; i < solver->count; i++) {
+        solver->imbalance[i] = 0;
+        totals[i] = 1;
+    }
+    weigh(solver->payoffs, s, totals, totals);
+    for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
+        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        guint32 i = meeting->first, j = meeting->second;
+        double flow =
+            meeting->first_scored * (1 - s[i]) * s[j] - meeting->second_scored * (1 - s[j]) * s[i];
+        solver->imbalance[i] += flow;
+        solver->imbalance[j] -= flow;
+    }
+    for (size_t i = 0; i < solver->count; i++) {
+        bool mobile = solver->mobility[i] > 0;
+        solver->imbalance[i] = mobile ? solver->imbalance[i] + (0.5 - s[i]) : 0;
+        solver->mobility[i] = mobile ? 1 / totals[i] : 0;
+    }
+}
+
+/* Puts the preconditioned `vector` in `scaled`, and in `relief` how much imbalance a step of
+ * `scaled` would take away. */
+static void try_step(Solver *solver, const double *vector, double *relief)
+{
+    const double *s = solver->strength;
+    double *x = solver->scaled;
+    for (size_t i = 0; i < solver->count; i++)
+        relief[i] = x[i] = vector[i] * solver->mobility[i];
+    for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
+        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        guint32 i = meeting->first, j = meeting->second;
+        double won = meeting->first_scored, lost = meeting->second_scored;
+        double flow =
+            (won * (1 - s[i]) + lost * s[i]) * x[j] - (won * s[j] + lost * (1 - s[j])) * x[i];
+        relief[i] -= flow;
+        relief[j] += flow;
+    }
+    for (size_t i = 0; i < solver->count; i++)
+        relief[i] = solver->mobility[i] > 0 ? relief[i] : 0;
+}
+
+/* Uses up `imbalance`. A breakdown leaves a partial step, and the next one starts afresh. */
+static void find_step(Solver *solver)
+{
+    double *rest = solver->imbalance;
+    for (size_t i = 0; i < solver->count; i++) {
+        solver->step[i] = 0;
+        solver->shadow[i] = solver->direction[i] = rest[i];
+    }
+    double rho = dot(solver, rest, rest);
+    double enough = rho * INNER_TOLERANCE * INNER_TOLERANCE;
+    for (int round = 0; round < MAX_INNER_STEPS; round++) {
+        try_step(solver, solver->direction, solver->image);
+        double alpha = rho / dot(solver, solver->shadow, solver->image);
+        if (!isnormal(alpha))
+            return;
+        add_scaled(solver, solver->step, alpha, solver->scaled);
+        add_scaled(solver, rest, -alpha, solver->image);
+
+        try_step(solver, rest, solver->second_image);
+        double omega = dot(solver, solver->second_image, rest) /
+                       dot(solver, solver->second_image, solver->second_image);
+        if (!isnormal(omega))
+            return;
+        add_scaled(solver, solver->step, omega, solver->scaled);
+        add_scaled(solver, rest, -omega, solver->second_image);
+        if (dot(solver, rest, rest) <= enough)
+            return;
+
+        double next_rho = dot(solver, solver->shadow, rest);
+        double beta = next_rho / rho * alpha / omega;
+        rho = next_rho;
+        for (size_t i = 0; i < solver->count; i++)
+            solver->direction[i] =
+                rest[i] + beta * (solver->direction[i] - omega * solver->image[i]);
+    }
+}
+
+/* Returns the length that the step asked for. */
+static double take_step(Solver *solver)
+{
+    double longest = 0;
+    for (size_t i = 0; i < solver->count; i++) {
+        double s = solver->strength[i], step = solver->step[i];
+        solver->strength[i] += fmin(fmax(step, -MAX_APPROACH * s), MAX_APPROACH * (1 - s));
+        longest = fmax(longest, fabs(step));
+    }
+    return longest;
+}
+
+void scg_strength_solve(const ScgPayoffs *payoffs, double *strengths)
+{
+    size_t count = payoffs->scholar_count;
+    if (count == 0)
+        return;
+    g_autofree double *space = g_new0(double, (SOLVER_VECTORS * count));
+    Solver solver = {.payoffs = payoffs,
+                     .count = count,
+                     .strength = strengths,
+                     .mobility = space,
+                     .imbalance = space + count,
+                     .step = space + 2 * count,
+                     .shadow = space + 3 * count,
+                     .direction = space + 4 * count,
+                     .image = space + 5 * count,
+                     .scaled = space + 6 * count,
+                     .second_image = space + 7 * count};
+    fix_the_one_sided(&solver);
+    for (int round = 0; round < MAX_STEPS; round++) {
+        linearise(&solver);
+        find_step(&solver);
+        if (take_step(&solver) < SETTLED_STEP)
+            break;
+    }
+}
+
+void scg_strength_printed(const ScgPayoffs *payoffs, double *strengths)
+{
+    size_t count = payoffs->scholar_count;
+    for (size_t i = 0; i < count; i++)
+        strengths[i] = 1;
+    bool moved = true;
+    for (int round = 0; moved && round < MAX_PRINTED_STEPS; round++) {
+        g_autofree double *wins = g_new0(double, count);
+        g_autofree double *losses = g_new0(double, count);
+        weigh(payoffs, strengths, wins, losses);
+        moved = false;
+        for (size_t i = 0; i < count; i++) {
+            double total = wins[i] + losses[i];
+            double next = total > 0 ? wins[i] / total : 0.5;
+            moved |= next != strengths[i];
+            strengths[i] = next;
+        }
+    }
+}
