@@ -4,8 +4,10 @@
 #include "value/value.h"
 
 typedef struct {
-    const char *name;      /* several entries may share one, with different signatures */
-    const char *signature; /* "(a in set<T>, b in set<T>) in set<T>" */
+    const char *name; /* several entries may share one, with different signatures */
+    /* "(a in set<T>, b in set<T>) in set<T>". T is any type, G a digraph or graph, F a cnf or qbf.
+     */
+    const char *signature;
     const char *summary;
     /* The arguments have the signature's types. Spends steps in proportion to its work. */
     ScgValue *(*call)(ScgValue *const *arguments, ScgBudget *budget, GError **error);

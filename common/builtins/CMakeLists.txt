@@ -1,0 +1,1 @@
+scg_library(builtins scg_value)

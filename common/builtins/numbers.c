@@ -1,0 +1,216 @@
+/* Built-ins on numbers. Those on integers are exact, whatever the size. */
+#include <math.h>
+
+#include "builtins/family.h"
+#include "value/number.h"
+
+static int sign_of(const ScgValue *number)
+{
+    return scg_value_compare(number, scg_value_int(0));
+}
+
+static ScgValue *absolute(ScgValue *number)
+{
+    return sign_of(number) < 0 ? scg_number_negate(number) : scg_value_ref(number);
+}
+
+/* Replaces `*total` by the result, and pays by its size. */
+static bool update(ScgValue **total, ScgArithmetic operation, const ScgValue *operand,
+                   ScgBudget *budget, GError **error)
+{
+    g_autoptr(ScgValue) before = *total;
+    *total = scg_number_apply(operation, before, operand, error);
+    return *total != NULL && scg_budget_spend(budget, scg_steps_over(before), error);
+}
+
+SCG_BUILTIN(call_abs)
+{
+    return absolute(arguments[0]);
+}
+
+SCG_BUILTIN(call_sign)
+{
+    return scg_value_int(sign_of(arguments[0]));
+}
+
+SCG_BUILTIN(call_min)
+{
+    return scg_value_ref(arguments[scg_value_compare(arguments[1], arguments[0]) < 0]);
+}
+
+SCG_BUILTIN(call_max)
+{
+    return scg_value_ref(arguments[scg_value_compare(arguments[1], arguments[0]) > 0]);
+}
+
+SCG_BUILTIN(call_same)
+{
+    return scg_value_ref(arguments[0]);
+}
+
+SCG_BUILTIN(call_floor)
+{
+    return scg_number_truncate(floor(scg_value_as_real(arguments[0])));
+}
+
+SCG_BUILTIN(call_ceil)
+{
+    return scg_number_truncate(ceil(scg_value_as_real(arguments[0])));
+}
+
+SCG_BUILTIN(call_round)
+{
+    return scg_number_truncate(round(scg_value_as_real(arguments[0])));
+}
+
+static ScgValue *apply_real(double (*function)(double), const char *name, const ScgValue *number,
+                            GError **error)
+{
+    double result = function(scg_value_as_real(number));
+    if (isfinite(result))
+        return scg_value_real(result);
+    g_autofree char *text = scg_value_describe(number, 40);
+    return scg_fail_null(error, SCG_ERROR_INVALID, "%s(%s) is not a finite real", name, text);
+}
+
+SCG_BUILTIN(call_sqrt)
+{
+    return apply_real(sqrt, "sqrt", arguments[0], error);
+}
+
+SCG_BUILTIN(call_log)
+{
+    return apply_real(log, "log", arguments[0], error);
+}
+
+SCG_BUILTIN(call_log2)
+{
+    return apply_real(log2, "log2", arguments[0], error);
+}
+
+SCG_BUILTIN(call_exp)
+{
+    return apply_real(exp, "exp", arguments[0], error);
+}
+
+SCG_BUILTIN(call_sin)
+{
+    return apply_real(sin, "sin", arguments[0], error);
+}
+
+SCG_BUILTIN(call_cos)
+{
+    return apply_real(cos, "cos", arguments[0], error);
+}
+
+SCG_BUILTIN(call_isqrt)
+{
+    if (!scg_check_range(arguments[0], 0, G_MAXINT64, "argument", error))
+        return NULL;
+    guint64 number = (guint64)scg_value_as_int(arguments[0]);
+    guint64 root = (guint64)sqrt((double)number) + 1;
+    while (root * root > number)
+        root--;
+    return scg_value_size(root);
+}
+
+SCG_BUILTIN(call_gcd)
+{
+    g_autoptr(ScgValue) a = absolute(arguments[0]);
+    g_autoptr(ScgValue) b = absolute(arguments[1]);
+    while (sign_of(b) != 0) {
+        if (!update(&a, SCG_ARITHMETIC_MOD, b, budget, error))
+            return NULL;
+        ScgValue *rest = a;
+        a = b;
+        b = rest;
+    }
+    return g_steal_pointer(&a);
+}
+
+SCG_BUILTIN(call_lcm)
+{
+    g_autoptr(ScgValue) divisor = call_gcd(arguments, budget, error);
+    if (divisor == NULL || sign_of(divisor) == 0)
+        return g_steal_pointer(&divisor);
+    g_autoptr(ScgValue) result = scg_value_ref(arguments[0]);
+    if (!update(&result, SCG_ARITHMETIC_DIV, divisor, budget, error) ||
+        !update(&result, SCG_ARITHMETIC_MULTIPLY, arguments[1], budget, error))
+        return NULL;
+    return absolute(result);
+}
+
+SCG_BUILTIN(call_factorial)
+{
+    if (!scg_check_range(arguments[0], 0, G_MAXINT64, "argument", error))
+        return NULL;
+    g_autoptr(ScgValue) result = scg_value_int(1);
+    for (gint64 i = 2; i <= scg_value_as_int(arguments[0]); i++)
+        if (!update(&result, SCG_ARITHMETIC_MULTIPLY, scg_value_int(i), budget, error))
+            return NULL;
+    return g_steal_pointer(&result);
+}
+
+SCG_BUILTIN(call_binomial)
+{
+    if (!scg_check_range(arguments[0], 0, G_MAXINT64, "argument", error))
+        return NULL;
+    gint64 n = scg_value_as_int(arguments[0]), k = scg_value_as_int(arguments[1]);
+    if (k < 0 || scg_value_compare(arguments[1], arguments[0]) > 0)
+        return scg_value_int(0);
+    g_autoptr(ScgValue) result = scg_value_int(1);
+    for (gint64 i = 0; i < MIN(k, n - k); i++) {
+        g_autoptr(ScgValue) factor = scg_value_int(n - i);
+        if (!update(&result, SCG_ARITHMETIC_MULTIPLY, factor, budget, error) ||
+            !update(&result, SCG_ARITHMETIC_DIV, scg_value_int(i + 1), budget, error))
+            return NULL;
+    }
+    return g_steal_pointer(&result);
+}
+
+SCG_BUILTIN(call_sum)
+{
+    g_autoptr(ScgValue) total = scg_value_int(0);
+    for (size_t i = 0; i < scg_value_count(arguments[0]); i++)
+        if (!update(&total, SCG_ARITHMETIC_ADD, scg_value_at(arguments[0], i), budget, error))
+            return NULL;
+    return g_steal_pointer(&total);
+}
+
+SCG_BUILTIN(call_real_sum)
+{
+    g_autoptr(ScgValue) total = call_sum(arguments, budget, error);
+    return total != NULL ? scg_value_cast(total, scg_type_basic(SCG_KIND_REAL), error) : NULL;
+}
+
+static const ScgBuiltin ENTRIES[] = {
+    {"abs", "(x in int) in int", "x without its sign", call_abs},
+    {"abs", "(x in real) in real", "x without its sign", call_abs},
+    {"sign", "(x in int) in int", "-1, 0 or 1", call_sign},
+    {"sign", "(x in real) in int", "-1, 0 or 1", call_sign},
+    {"min", "(a in T, b in T) in T", "the lesser", call_min},
+    {"max", "(a in T, b in T) in T", "the greater", call_max},
+    {"floor", "(x in int) in int", "x rounded down", call_same},
+    {"floor", "(x in real) in int", "x rounded down", call_floor},
+    {"ceil", "(x in int) in int", "x rounded up", call_same},
+    {"ceil", "(x in real) in int", "x rounded up", call_ceil},
+    {"round", "(x in int) in int", "the nearest integer; a half goes away from 0", call_same},
+    {"round", "(x in real) in int", "the nearest integer; a half goes away from 0", call_round},
+    {"sqrt", "(x in real) in real", "the square root", call_sqrt},
+    {"isqrt", "(n in int) in int", "the square root, rounded down exactly", call_isqrt},
+    {"log", "(x in real) in real", "the natural logarithm", call_log},
+    {"log2", "(x in real) in real", "the logarithm to base 2", call_log2},
+    {"exp", "(x in real) in real", "e to the power x", call_exp},
+    {"sin", "(x in real) in real", "the sine of x radians", call_sin},
+    {"cos", "(x in real) in real", "the cosine of x radians", call_cos},
+    {"gcd", "(a in int, b in int) in int", "the greatest common divisor", call_gcd},
+    {"lcm", "(a in int, b in int) in int", "the least common multiple", call_lcm},
+    {"factorial", "(n in int) in int", "the product of 1 to n", call_factorial},
+    {"binomial", "(n in int, k in int) in int", "the ways to choose k of n", call_binomial},
+    {"sum", "(l in list<int>) in int", "the sum of the members", call_sum},
+    {"sum", "(l in list<real>) in real", "the sum of the members", call_real_sum},
+    {"sum", "(s in set<int>) in int", "the sum of the members", call_sum},
+    {"sum", "(s in set<real>) in real", "the sum of the members", call_real_sum},
+};
+
+const ScgBuiltinFamily scg_number_builtins = {ENTRIES, G_N_ELEMENTS(ENTRIES)};
