@@ -1,0 +1,113 @@
+/* match.h - a match: contradiction-agreement games between two seats, 0 and 1. No I/O.
+ *
+ * A match lists its open prompts and takes their answers, in any order. Prompts, their ids and the
+ * games follow from the spec, the held positions and the answers alone, so giving the same answers
+ * to a new match brings it to the same state. */
+#pragma once
+#include "base/hash.h"
+#include "game/game.h"
+
+enum { SCG_SEATS = 2, SCG_NO_SEAT = -1 };
+
+typedef struct ScgMatch ScgMatch;
+
+typedef struct {
+    const ScgFamily *family;
+    ScgValue *given; /* a record; encounters that share the object have it checked once */
+    int proposer;    /* the seat that fills in the other parameters, if any are left */
+} ScgEncounterSpec;
+
+typedef struct {
+    guint64 seed;
+    const ScgEncounterSpec *encounters;
+    size_t encounter_count;
+    gint64 time_ms[SCG_SEATS]; /* what each seat's prompts promise; the caller keeps the clock */
+    const ScgHost *host;
+} ScgMatchSpec;
+
+typedef enum {
+    SCG_MATCH_ASKING,     /* some prompt is open */
+    SCG_MATCH_NEEDS_HELD, /* the claims are known: call scg_match_hold, then scg_match_resume */
+    SCG_MATCH_OVER,
+} ScgMatchState;
+
+typedef enum {
+    SCG_PROMPT_PROPOSE,
+    SCG_PROMPT_POSITION,
+    SCG_PROMPT_BRANCH,
+    SCG_PROMPT_VALUE,
+} ScgPromptKind;
+
+typedef struct {
+    ScgValue *record; /* all that the scholar may see; the rest is for the referee's own players */
+    guint64 id;       /* unique in the match */
+    guint64 seed;
+    ScgPromptKind kind;
+    int seat;
+    const ScgFamily *family;
+    ScgValue *params; /* in a proposal, those that the owner gave */
+    ScgGame *game;    /* at a move. It knows the opponent's secrets */
+} ScgPrompt;
+
+typedef struct {
+    size_t index;
+    const ScgFamily *family;
+    ScgValue *params;
+    char *params_text; /* as stored */
+    ScgClaimId id;
+} ScgMatchClaim;
+
+/* Players are given by seat. */
+typedef struct {
+    size_t encounter;           /* from 0 */
+    const ScgMatchClaim *claim; /* NULL where nobody proposed one */
+    int verifier;
+    int proposer; /* or SCG_NO_SEAT */
+    int forced;   /* or SCG_NO_SEAT */
+    ScgOutcome outcome;
+    ScgGame *play;      /* NULL if the encounter ended before a game began */
+    const char *reason; /* why it ended, unless at a leaf */
+} ScgMatchGame;
+
+/* Copies `spec`. Its labs and host outlive the match. */
+ScgMatch *scg_match_new(const ScgMatchSpec *spec);
+void scg_match_free(ScgMatch *match);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgMatch, scg_match_free)
+
+ScgMatchState scg_match_state(const ScgMatch *match);
+
+/* Appends the seat's open ScgPrompts to `prompts`. Each is borrowed until it is closed, which only
+ * its own answer or failure does (and scg_match_void). */
+void scg_match_prompts(const ScgMatch *match, int seat, GPtrArray *prompts);
+/* Closes the prompt with `answer`, which may be plain. An illegal answer changes nothing: the
+ * caller asks again, or calls scg_match_fail. SCG_ERROR_NOT_FOUND if no such prompt is open. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error);
+/* Closes an open prompt against its scholar: a move loses by `ending`, and a proposal or position
+ * forfeits. With SCG_ENDED_VOID the fault is ours, and the encounter is void. */
+void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *reason);
+/* Voids every encounter that is not over. */
+void scg_match_void(ScgMatch *match, const char *reason);
+
+/* The claims so far, each once, in the order of the encounters. None before all are known. */
+size_t scg_match_claim_count(const ScgMatch *match);
+const ScgMatchClaim *scg_match_claim_at(const ScgMatch *match, size_t index);
+/* The seat will not be asked for this position. False if the match has no such claim. */
+bool scg_match_hold(ScgMatch *match, const char *claim_id, int seat, ScgRole position);
+void scg_match_resume(ScgMatch *match);
+
+/* The games of a match that is over, in order: an array that borrows its ScgMatchGames. */
+GPtrArray *scg_match_games(const ScgMatch *match);
+
+int scg_match_game_seat(const ScgMatchGame *game, ScgRole role);
+/* The role of `seat`. */
+ScgRole scg_match_game_role(const ScgMatchGame *game, int seat);
+/* The winner's seat, or SCG_NO_SEAT. */
+int scg_match_game_winner(const ScgMatchGame *game);
+/* What the winner scores. */
+double scg_match_game_payoff(const ScgMatchGame *game);
+/* Whether the winner's position is evidence. */
+bool scg_match_game_is_evidence(const ScgMatchGame *game);
+/* The moves as they are stored: [{"point","by","value"}], with a role for `by`, and "secret":true
+ * where it applies. `large` is as for scg_value_write_brief. Free it with g_free. */
+char *scg_match_game_moves_text(const ScgMatchGame *game, GHashTable *large);

@@ -1,0 +1,11 @@
+/* story.h - a game told in words, on stdout. */
+#pragma once
+#include "cli/node_names.h"
+#include "lang/lab.h"
+
+/* Tells `game`, a GAME as `scg game --json` prints it but with its large values filled in, by
+ * replaying it in `lab`. Its "reason" is used where it did not end at a leaf. `claim` is the claim
+ * in words, or NULL; `nodes` may be NULL. Fails if the game does not fit the lab. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_story_tell(const json_t *game, const ScgLab *lab, const ScgHost *host, const char *claim,
+                    const ScgNodeNames *nodes, GError **error);
