@@ -1,0 +1,377 @@
+#include "sandbox/child/convert.h"
+
+#include "value/formula.h"
+#include "value/graph.h"
+#include "value/number.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Its address is a key in the registry, as is that of each shared value. */
+static const char ORIGINS = 0; /* weak: a graph's or formula's table -> its Origin */
+static const char ORIGIN_TYPE[] = "scg.origin";
+
+enum {
+    STACK_PER_LEVEL = 8,
+    WIRE_BYTES_PER_PART = 14, /* at most, besides its text */
+};
+
+typedef struct {
+    ScgValue *value;
+} Origin;
+
+static int origin_free(lua_State *lua)
+{
+    Origin *origin = lua_touserdata(lua, 1);
+    g_clear_pointer(&origin->value, scg_value_unref);
+    return 0;
+}
+
+void scg_convert_open(lua_State *lua)
+{
+    scg_register_weak_table(lua, &ORIGINS);
+    luaL_newmetatable(lua, ORIGIN_TYPE);
+    lua_pushcfunction(lua, origin_free);
+    lua_setfield(lua, -2, "__gc");
+    lua_pop(lua, 1);
+}
+
+/* Notes that the table on top was made from `value`. A small one is cheap to read afresh, and then
+ * any change to it is seen. */
+static void remember_origin(lua_State *lua, ScgValue *value)
+{
+    if (scg_value_weight(value) < SCG_SHARED_WEIGHT)
+        return;
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ORIGINS);
+    lua_pushvalue(lua, -2);
+    Origin *origin = lua_newuserdatauv(lua, sizeof *origin, 0);
+    origin->value = NULL;
+    luaL_setmetatable(lua, ORIGIN_TYPE);
+    origin->value = scg_value_ref(value);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+static void set_integer(lua_State *lua, size_t position, lua_Integer number)
+{
+    lua_pushinteger(lua, number);
+    lua_rawseti(lua, -2, (lua_Integer)position);
+}
+
+/* Pushes {NAME = size}, and above it a sequence with room for `rows`. */
+static void begin_structure(lua_State *lua, const char *name, size_t size, size_t rows)
+{
+    lua_createtable(lua, 0, 3);
+    lua_pushinteger(lua, (lua_Integer)size);
+    lua_setfield(lua, -2, name);
+    lua_createtable(lua, (int)rows, 0);
+}
+
+static void push_graph(lua_State *lua, ScgValue *graph)
+{
+    size_t count = scg_graph_edge_count(graph);
+    const ScgEdge *edges = scg_graph_edges(graph);
+    begin_structure(lua, "nodes", scg_graph_node_count(graph), count);
+    for (size_t i = 0; i < count; i++) {
+        lua_createtable(lua, edges[i].weight == 1 ? 2 : 3, 0);
+        set_integer(lua, 1, edges[i].from);
+        set_integer(lua, 2, edges[i].to);
+        if (edges[i].weight != 1)
+            set_integer(lua, 3, edges[i].weight);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(lua, -2, "edges");
+    lua_pushboolean(lua, scg_value_kind(graph) == SCG_KIND_DIGRAPH);
+    lua_setfield(lua, -2, "directed");
+    remember_origin(lua, graph);
+}
+
+static void push_prefix(lua_State *lua, const ScgQuantified *prefix, size_t count)
+{
+    lua_newtable(lua);
+    lua_Integer blocks = 0;
+    for (size_t i = 0; i < count;) {
+        bool universal = prefix[i].universal;
+        lua_createtable(lua, 2, 0);
+        lua_pushstring(lua, universal ? "forall" : "exists");
+        lua_rawseti(lua, -2, 1);
+        lua_newtable(lua);
+        for (size_t position = 1; i < count && prefix[i].universal == universal; i++)
+            set_integer(lua, position++, prefix[i].variable);
+        lua_rawseti(lua, -2, 2);
+        lua_rawseti(lua, -2, ++blocks);
+    }
+}
+
+static void push_formula(lua_State *lua, ScgValue *formula)
+{
+    size_t variables = scg_formula_variable_count(formula);
+    size_t count = scg_formula_clause_count(formula);
+    begin_structure(lua, "variables", variables, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t length = 0;
+        const gint32 *literals = scg_formula_clause(formula, i, &length);
+        lua_createtable(lua, (int)length, 0);
+        for (size_t j = 0; j < length; j++)
+            set_integer(lua, j + 1, literals[j]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(lua, -2, "clauses");
+    if (scg_value_kind(formula) == SCG_KIND_QBF) {
+        push_prefix(lua, scg_formula_prefix(formula), variables);
+        lua_setfield(lua, -2, "prefix");
+    }
+    remember_origin(lua, formula);
+}
+
+static void push_parts(lua_State *lua, const ScgValue *value)
+{
+    int count = (int)scg_value_count(value);
+    bool is_record = scg_value_kind(value) == SCG_KIND_RECORD;
+    luaL_checkstack(lua, 2 * STACK_PER_LEVEL, "a value nests too deep");
+    lua_createtable(lua, is_record ? 0 : count, is_record ? count : 0);
+    for (int i = 0; i < count; i++) {
+        scg_convert_push(lua, scg_value_at(value, i));
+        if (is_record)
+            lua_setfield(lua, -2, scg_value_field_name(value, i));
+        else
+            lua_rawseti(lua, -2, i + 1);
+    }
+}
+
+void scg_convert_push(lua_State *lua, ScgValue *value)
+{
+    if (scg_value_weight(value) >= SCG_SHARED_WEIGHT) {
+        if (lua_rawgetp(lua, LUA_REGISTRYINDEX, value) != LUA_TNIL)
+            return;
+        lua_pop(lua, 1);
+    }
+    switch (scg_value_kind(value)) {
+    case SCG_KIND_BOOL:
+        lua_pushboolean(lua, scg_value_as_bool(value));
+        break;
+    case SCG_KIND_INT:
+        if (scg_number_is_big(value))
+            luaL_error(lua, "the result does not fit in 64 bits");
+        lua_pushinteger(lua, scg_value_as_int(value));
+        break;
+    case SCG_KIND_REAL:
+        lua_pushnumber(lua, scg_value_as_real(value));
+        break;
+    case SCG_KIND_STRING:
+    case SCG_KIND_ALGO:
+        lua_pushstring(lua, scg_value_as_text(value));
+        break;
+    case SCG_KIND_DIGRAPH:
+    case SCG_KIND_GRAPH:
+        push_graph(lua, value);
+        break;
+    case SCG_KIND_CNF:
+    case SCG_KIND_QBF:
+        push_formula(lua, value);
+        break;
+    default:
+        push_parts(lua, value);
+    }
+}
+
+void scg_convert_share(lua_State *lua, ScgValue *value)
+{
+    scg_convert_push(lua, value);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, value);
+}
+
+void scg_convert_unshare(lua_State *lua, const ScgValue *value)
+{
+    lua_pushnil(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, value);
+}
+
+typedef struct {
+    lua_State *lua;
+    bool typed;
+    size_t parts;
+    size_t bytes;
+    int depth;
+    GError **error;
+} Reader;
+
+static ScgValue *read_top(Reader *reader);
+
+static bool count_size(Reader *reader, size_t parts, size_t bytes)
+{
+    reader->parts += parts;
+    reader->bytes += bytes + parts * WIRE_BYTES_PER_PART;
+    return (reader->parts <= SCG_ANSWER_MAX_PARTS && reader->bytes <= SCG_ANSWER_MAX_BYTES) ||
+           scg_fail(reader->error, SCG_ERROR_INVALID,
+                    "the value is too large; the limits are %d parts and %d MB",
+                    SCG_ANSWER_MAX_PARTS, SCG_ANSWER_MAX_BYTES >> 20);
+}
+
+static const char *read_text(Reader *reader, int index)
+{
+    size_t length = 0;
+    const char *text = lua_tolstring(reader->lua, index, &length);
+    if (!count_size(reader, 0, length))
+        return NULL;
+    if (!g_utf8_validate_len(text, length, NULL))
+        return scg_fail_null(reader->error, SCG_ERROR_INVALID,
+                             "a string has a NUL byte or is not UTF-8");
+    return text;
+}
+
+/* Counts the keys of the table on top, which must be 1..n or all strings. */
+static bool survey_keys(Reader *reader, size_t *count, bool *is_record)
+{
+    lua_State *lua = reader->lua;
+    size_t names = 0;
+    size_t positions = 0;
+    lua_Integer highest = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+        ++*count;
+        if (lua_type(lua, -2) == LUA_TSTRING) {
+            names++;
+        } else if (lua_isinteger(lua, -2) && lua_tointeger(lua, -2) > 0) {
+            positions++;
+            highest = MAX(highest, lua_tointeger(lua, -2));
+        }
+    }
+    *is_record = names > 0;
+    return names == *count || (positions == *count && (size_t)highest == *count) ||
+           scg_fail(reader->error, SCG_ERROR_INVALID,
+                    "a table is neither a list (keys 1, 2, 3 with no gap) nor a record (string "
+                    "keys); write a set as the list of its members");
+}
+
+/* These two return how many parts they read, and leave the table on top only if that is all. */
+static size_t read_members(Reader *reader, ScgValue **parts, size_t count)
+{
+    size_t done = 0;
+    for (; done < count; done++, lua_pop(reader->lua, 1)) {
+        lua_rawgeti(reader->lua, -1, (lua_Integer)done + 1);
+        if ((parts[done] = read_top(reader)) == NULL)
+            break;
+    }
+    return done;
+}
+
+static size_t read_fields(Reader *reader, const char **names, ScgValue **parts)
+{
+    size_t done = 0;
+    for (lua_pushnil(reader->lua); lua_next(reader->lua, -2) != 0; done++, lua_pop(reader->lua, 1))
+        if ((names[done] = read_text(reader, -2)) == NULL ||
+            (parts[done] = read_top(reader)) == NULL)
+            break;
+    return done;
+}
+
+static ScgValue *read_plain_table(Reader *reader)
+{
+    size_t count = 0;
+    bool is_record = false;
+    if (!survey_keys(reader, &count, &is_record) || !count_size(reader, count, 0))
+        return NULL;
+    g_autofree ScgValue **parts = g_new(ScgValue *, count);
+    g_autofree const char **names = is_record ? g_new(const char *, count) : NULL;
+    reader->depth++;
+    size_t done =
+        is_record ? read_fields(reader, names, parts) : read_members(reader, parts, count);
+    reader->depth--;
+    if (done == count)
+        return is_record ? scg_value_record(names, parts, count) : scg_value_list(parts, count);
+    for (size_t i = 0; i < done; i++)
+        scg_value_unref(parts[i]);
+    return NULL;
+}
+
+/* What the table on top was made from, or NULL. Borrowed. */
+static ScgValue *origin_of(lua_State *lua)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ORIGINS);
+    lua_pushvalue(lua, -2);
+    lua_rawget(lua, -2);
+    const Origin *origin = lua_touserdata(lua, -1);
+    lua_pop(lua, 2);
+    return origin != NULL ? origin->value : NULL;
+}
+
+/* Whether the table on top still has as many nodes and edges, or variables and clauses. It walks
+ * the few fields, since looking one up by name could allocate, and so raise. */
+static bool has_sizes_of(lua_State *lua, const ScgValue *origin)
+{
+    ScgKind kind = scg_value_kind(origin);
+    bool is_graph = kind == SCG_KIND_DIGRAPH || kind == SCG_KIND_GRAPH;
+    size_t size = is_graph ? scg_graph_node_count(origin) : scg_formula_variable_count(origin);
+    size_t rows = is_graph ? scg_graph_edge_count(origin) : scg_formula_clause_count(origin);
+    int matches = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+        const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+        if (strcmp(name, is_graph ? "nodes" : "variables") == 0)
+            matches += (size_t)lua_tointeger(lua, -1) == size;
+        else if (strcmp(name, is_graph ? "edges" : "clauses") == 0)
+            matches += lua_rawlen(lua, -1) == rows;
+    }
+    return matches == 2;
+}
+
+static ScgValue *read_table(Reader *reader)
+{
+    if (reader->depth == SCG_ANSWER_MAX_DEPTH || !lua_checkstack(reader->lua, STACK_PER_LEVEL))
+        return scg_fail_null(reader->error, SCG_ERROR_INVALID,
+                             "tables nest more than %d deep, or one contains itself",
+                             SCG_ANSWER_MAX_DEPTH);
+    ScgValue *origin = reader->typed ? origin_of(reader->lua) : NULL;
+    if (origin != NULL && has_sizes_of(reader->lua, origin))
+        return scg_value_ref(origin);
+    return read_plain_table(reader);
+}
+
+static ScgValue *read_top(Reader *reader)
+{
+    lua_State *lua = reader->lua;
+    switch (lua_type(lua, -1)) {
+    case LUA_TBOOLEAN:
+        return scg_value_bool(lua_toboolean(lua, -1));
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, -1))
+            return scg_value_int(lua_tointeger(lua, -1));
+        if (!isfinite(lua_tonumber(lua, -1)))
+            return scg_fail_null(reader->error, SCG_ERROR_INVALID, "a number is infinite or NaN");
+        return scg_value_real(lua_tonumber(lua, -1));
+    case LUA_TSTRING: {
+        const char *text = read_text(reader, -1);
+        return text != NULL ? scg_value_string(text) : NULL;
+    }
+    case LUA_TTABLE:
+        return read_table(reader);
+    default:
+        return scg_fail_null(reader->error, SCG_ERROR_INVALID,
+                             "a %s is not a value; use Booleans, numbers, strings and tables",
+                             luaL_typename(lua, -1));
+    }
+}
+
+static ScgValue *read_at(Reader *reader, int index)
+{
+    int top = lua_gettop(reader->lua);
+    lua_pushvalue(reader->lua, index);
+    ScgValue *value = read_top(reader);
+    lua_settop(reader->lua, top);
+    return value;
+}
+
+ScgValue *scg_convert_answer(lua_State *lua, int index, GError **error)
+{
+    /* The bytes counted at the start leave room for what wraps an algo's output. */
+    return read_at(&(Reader){.lua = lua, .bytes = (size_t)3 * WIRE_BYTES_PER_PART, .error = error},
+                   index);
+}
+
+ScgValue *scg_convert_argument(lua_State *lua, int index, GError **error)
+{
+    Reader reader = {.lua = lua, .typed = true, .error = error};
+    ScgValue *value = read_at(&reader, index);
+    if (value != NULL)
+        scg_runtime_of(lua)->steps += (gint64)reader.parts;
+    return value;
+}

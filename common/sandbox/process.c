@@ -1,0 +1,240 @@
+/* A child is judged by its own CPU clock, so a busy or stopped machine costs it nothing. The clock
+ * is first read when a reply is GRACE_MS late: quick replies cost no system call for it, and the
+ * error is always in the child's favour. */
+#include "sandbox/process.h"
+
+#include "sandbox/output.h"
+#include "sandbox/wire.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    GRACE_MS = 2,
+    LONGEST_POLL_MS = 250,
+    /* Counted in polls and not by the wall clock, which runs on while we are stopped too. */
+    STALL_MS = 30000,
+    READ_BYTES = 16384,
+};
+
+struct ScgProcess {
+    pid_t pid; /* 0 once reaped */
+    int socket;
+    GString *outbox;
+    size_t sent;
+    GString *inbox;
+    size_t consumed;
+};
+
+typedef struct {
+    gint64 allowed_us;
+    gint64 began_us; /* by the wall clock */
+    gint64 first_us; /* the child's clock when first read, or -1 */
+    gint64 last_us;
+    gint64 stalled_ms; /* spent in polls since the child's clock last moved */
+} Stopwatch;
+
+/* The child gets `socket` and nothing else of ours. In a process group of its own, it does not see
+ * a terminal's Ctrl-C. Returns an errno. */
+static int spawn_bare(const char *program, int socket, pid_t *pid)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&files, STDIN_FILENO + 1);
+
+    sigset_t signals;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETPGROUP);
+
+    char *arguments[] = {"scg-sandbox", NULL};
+    char *environment[] = {NULL};
+    int failure = posix_spawn(pid, program, &files, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return failure;
+}
+
+ScgProcess *scg_process_spawn(const char *program, GError **error)
+{
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not make a sandbox's socket: %s",
+                             g_strerror(errno));
+    pid_t pid = 0;
+    int failure = spawn_bare(program, sockets[1], &pid);
+    close(sockets[1]);
+    if (failure != 0) {
+        close(sockets[0]);
+        return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not start \"%s\": %s", program,
+                             g_strerror(failure));
+    }
+    ScgProcess *process = g_new(ScgProcess, 1);
+    *process = (ScgProcess){
+        .pid = pid, .socket = sockets[0], .outbox = g_string_new(""), .inbox = g_string_new("")};
+    return process;
+}
+
+/* Returns the wait status. One that is already dying keeps its own cause of death. */
+static int reap(ScgProcess *process)
+{
+    int status = 0;
+    if (process->pid != 0) {
+        kill(process->pid, SIGKILL);
+        while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
+            continue;
+        process->pid = 0;
+    }
+    return status;
+}
+
+void scg_process_free(ScgProcess *process)
+{
+    reap(process);
+    close(process->socket);
+    g_string_free(process->outbox, true);
+    g_string_free(process->inbox, true);
+    g_free(process);
+}
+
+GString *scg_process_outbox(ScgProcess *process)
+{
+    return process->outbox;
+}
+
+static bool explain_death(ScgProcess *process, GError **error)
+{
+    int status = reap(process);
+    if (!WIFSIGNALED(status))
+        return scg_fail(error, SCG_ERROR_UNAVAILABLE, "the sandbox stopped with status %d",
+                        WEXITSTATUS(status));
+    /* A child cannot send signals, so these came from an operator or the kernel. */
+    int cause = WTERMSIG(status);
+    if (cause == SIGKILL || cause == SIGTERM || cause == SIGINT || cause == SIGHUP)
+        return scg_fail(error, SCG_ERROR_UNAVAILABLE, "the sandbox was ended from outside (%s)",
+                        g_strsignal(cause));
+    return scg_fail(error, SCG_ERROR_CRASHED, "the code brought down its process (%s)",
+                    g_strsignal(cause));
+}
+
+/* An idle child does not pin the memory that one large value needed. */
+static void empty_box(GString **box, size_t *position)
+{
+    *position = 0;
+    if ((*box)->allocated_len > (size_t)4 * READ_BYTES) {
+        g_string_free(*box, true);
+        *box = g_string_new("");
+    }
+    g_string_truncate(*box, 0);
+}
+
+/* A failure to send shows as the end of the input. */
+static void send_some(ScgProcess *process)
+{
+    if (process->outbox->len == 0)
+        return;
+    ssize_t count = send(process->socket, process->outbox->str + process->sent,
+                         process->outbox->len - process->sent, MSG_DONTWAIT | MSG_NOSIGNAL);
+    process->sent += (size_t)MAX(count, 0);
+    if (process->sent == process->outbox->len)
+        empty_box(&process->outbox, &process->sent);
+}
+
+/* False at the end of the input. */
+static bool receive_some(ScgProcess *process)
+{
+    char bytes[READ_BYTES];
+    ssize_t count = recv(process->socket, bytes, sizeof bytes, MSG_DONTWAIT);
+    if (count <= 0)
+        return count < 0 && (errno == EAGAIN || errno == EINTR);
+    if (process->consumed == process->inbox->len)
+        empty_box(&process->inbox, &process->consumed);
+    g_string_erase(process->inbox, 0, (gssize)process->consumed);
+    process->consumed = 0;
+    g_string_append_len(process->inbox, bytes, count);
+    return true;
+}
+
+static gint64 cpu_time_us(pid_t pid)
+{
+    clockid_t clock = 0;
+    struct timespec now = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0)
+        clock_gettime(clock, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
+/* How long to poll before the next look at the clock: 0 when the child's time is up. */
+static int patience_ms(Stopwatch *watch, pid_t pid)
+{
+    if (g_get_monotonic_time() - watch->began_us < GRACE_MS * G_TIME_SPAN_MILLISECOND)
+        return GRACE_MS;
+    gint64 now_us = cpu_time_us(pid);
+    if (watch->first_us < 0)
+        watch->first_us = now_us;
+    if (now_us != watch->last_us)
+        watch->stalled_ms = 0;
+    watch->last_us = now_us;
+    gint64 left_us = watch->allowed_us - (now_us - watch->first_us);
+    return left_us <= 0 ? 0 : (int)MIN(left_us / 1000 + 1, LONGEST_POLL_MS);
+}
+
+/* Moves some bytes either way, or waits a while. */
+static bool pump(ScgProcess *process, Stopwatch *watch, GError **error)
+{
+    send_some(process);
+    /* The clock is read before the poll. If nothing has come after that, all of the time read
+     * belongs to the request in hand. */
+    int timeout_ms = patience_ms(watch, process->pid);
+    struct pollfd item = {process->socket, process->outbox->len > 0 ? POLLIN | POLLOUT : POLLIN, 0};
+    int ready = poll(&item, 1, timeout_ms);
+    if (ready < 0)
+        return errno == EINTR || scg_fail(error, SCG_ERROR_UNAVAILABLE,
+                                          "could not wait for a sandbox: %s", g_strerror(errno));
+    if ((item.revents & ~POLLOUT) != 0)
+        return receive_some(process) || explain_death(process, error);
+    if (timeout_ms == 0)
+        return scg_fail(error, SCG_ERROR_TIMEOUT,
+                        "the code used up its %" G_GINT64_FORMAT " ms of processor time",
+                        watch->allowed_us / 1000);
+    watch->stalled_ms += ready == 0 ? timeout_ms : 0;
+    return watch->stalled_ms < STALL_MS ||
+           scg_fail(error, SCG_ERROR_UNAVAILABLE, "the sandbox got no processor time for %d s",
+                    STALL_MS / 1000);
+}
+
+bool scg_process_await(ScgProcess *process, gint64 cpu_ms, GString *log, ScgFrame *reply,
+                       GError **error)
+{
+    Stopwatch watch = {
+        .allowed_us = cpu_ms * 1000, .began_us = g_get_monotonic_time(), .first_us = -1};
+    size_t printed = 0;
+    while (true) {
+        bool whole = scg_frame_peek(process->inbox->str + process->consumed,
+                                    process->inbox->len - process->consumed, reply);
+        if (reply->size > SCG_ANSWER_MAX_BYTES || printed > SCG_PRINT_MAX_BYTES)
+            return scg_fail(error, SCG_ERROR_CRASHED, "the code's process sent too much");
+        if (!whole) {
+            if (!pump(process, &watch, error))
+                return false;
+            continue;
+        }
+        process->consumed += sizeof(ScgFrameHeader) + reply->size;
+        if (reply->type != SCG_FRAME_PRINT)
+            return true;
+        printed += MAX(reply->size, 1);
+        scg_output_print(log, reply->bytes, reply->size);
+    }
+}

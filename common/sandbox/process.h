@@ -1,0 +1,20 @@
+/* process.h - one child process: its socket, its CPU clock and its death. */
+#pragma once
+#include "base/error.h"
+#include "sandbox/protocol.h"
+
+typedef struct ScgProcess ScgProcess;
+
+ScgProcess *scg_process_spawn(const char *program, GError **error);
+/* Kills and reaps it. */
+void scg_process_free(ScgProcess *process);
+
+/* Frames appended here are sent while a reply is awaited. Borrowed. */
+GString *scg_process_outbox(ScgProcess *process);
+
+/* Waits for the next reply, while the child uses at most `cpu_ms`. What it prints meanwhile goes to
+ * `log` (or NULL). The frame is valid until the next call. After a failure, free the process:
+ * SCG_ERROR_TIMEOUT and SCG_ERROR_CRASHED are its own doing, SCG_ERROR_UNAVAILABLE is not. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_process_await(ScgProcess *process, gint64 cpu_ms, GString *log, ScgFrame *reply,
+                       GError **error);
