@@ -1,0 +1,1 @@
+scg_library(formats scg_value ${CSV_LIBRARY})
