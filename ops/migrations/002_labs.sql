@@ -10,16 +10,20 @@ CREATE TABLE lab (
 CREATE TABLE lab_version (
     lab_id integer NOT NULL REFERENCES lab,
     version integer NOT NULL,
-    bundle text NOT NULL REFERENCES blob,
+    bundle text NOT NULL REFERENCES blob, -- what a referee needs
     readme text NOT NULL,
     settings jsonb NOT NULL, -- scg_lab_settings_json
     families jsonb NOT NULL, -- scg_lab_families_json
     pushed_at timestamptz NOT NULL DEFAULT now(),
+    files text NOT NULL REFERENCES blob, -- {PATH: TEXT}: all that was pushed, private files too
+    imports jsonb NOT NULL,              -- {NAME: VERSION}
+    meaning text NOT NULL,               -- a hash, equal for versions that judge every game alike
     PRIMARY KEY (lab_id, version)
 );
 
 CREATE VIEW current_lab AS
-SELECT lab.id, lab.name, lab.version, v.bundle, v.readme, v.settings, v.families, v.pushed_at
+SELECT lab.id, lab.name, lab.version, v.bundle, v.readme, v.settings, v.families, v.pushed_at,
+       v.files, v.imports, v.meaning
 FROM lab JOIN lab_version v ON v.lab_id = lab.id AND v.version = lab.version;
 
 CREATE TABLE scholar (
@@ -37,4 +41,13 @@ CREATE TABLE avatar_version (
     source text NOT NULL REFERENCES blob,
     pushed_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (scholar_id, version)
+);
+
+-- What people call a value and its nodes. It is for display, and no part of a claim's identity.
+CREATE TABLE label (
+    lab_id integer NOT NULL REFERENCES lab,
+    hash text COLLATE "C" NOT NULL, -- of the value's canonical text, however short that is
+    name text NOT NULL,
+    nodes text, -- a JSON array of names, by number
+    PRIMARY KEY (lab_id, hash)
 );

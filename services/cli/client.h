@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgClient, scg_client_free)
 const char *scg_client_url(const ScgClient *client);
 /* How long a request keeps trying; 0 tries once. The default is 15 seconds. */
 void scg_client_set_patience(ScgClient *client, gint64 milliseconds);
+/* A monotonic time past which no request lasts more than a second. */
+void scg_client_set_deadline(ScgClient *client, gint64 deadline);
 
 /* A path below /api/v1, in which each {} stands for the next word, escaped. A NULL word is empty,
  * and the gateway reads an empty query parameter as absent:
@@ -32,10 +34,10 @@ json_t *scg_client_send(ScgClient *client, const char *method, ScgPath path, con
 GString *scg_client_exchange(ScgClient *client, const char *method, ScgPath path, const char *body,
                              GError **error);
 
-/* Gets each page of a list in turn, until `visit` returns false. */
-typedef bool (*ScgPageVisitor)(json_t *page, void *data);
+/* Pages through a list, and lends `visit` each member of its array `key`. */
+typedef void (*ScgItemVisitor)(json_t *item, void *data);
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_client_visit(ScgClient *client, ScgPath path, ScgPageVisitor visit, void *data,
-                      GError **error);
-/* All pages of a list as one: arrays are joined, objects merged, and "next" is gone. */
-json_t *scg_client_get_all(ScgClient *client, ScgPath path, GError **error);
+bool scg_client_visit(ScgClient *client, ScgPath path, const char *key, ScgItemVisitor visit,
+                      void *data, GError **error);
+/* All those members, as one array. */
+json_t *scg_client_list(ScgClient *client, ScgPath path, const char *key, GError **error);
