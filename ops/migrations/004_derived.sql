@@ -117,7 +117,7 @@ CREATE TABLE translation (
     target_lab_id integer,
     target_family text NOT NULL,
     target_lab text NOT NULL,
-    allowance integer NOT NULL DEFAULT 1, -- how many images may be asked for at once
+    allowance integer NOT NULL DEFAULT 4, -- how many images may be asked for at once
     PRIMARY KEY (metalab_id, reduction)
 );
 
@@ -166,6 +166,43 @@ CREATE TABLE pair (
 CREATE INDEX ON pair (metalab_id, id);
 CREATE INDEX ON pair (target_id);
 
+-- The depth of a source claim's pair, or null if it has none.
+CREATE FUNCTION pair_depth(t translation, source uuid) RETURNS integer LANGUAGE sql STABLE AS $$
+    SELECT depth FROM pair
+    WHERE (source_id, metalab_id, reduction) = (source, t.metalab_id, t.reduction)
+$$;
+
+-- What the beliefs on its two claims make of a pair. Only a true premise with a false conclusion
+-- breaks `implies`.
+CREATE FUNCTION pair_status(t translation, source uuid, target uuid) RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN target IS NULL THEN 'failed'
+                WHEN source_true IS NULL OR target_true IS NULL THEN 'pending'
+                WHEN source_true = target_true THEN 'consistent'
+                WHEN t.relation = 'implies' AND source_true <> t.source_is_left THEN 'consistent'
+                WHEN proved THEN 'refuted'
+                ELSE 'conflict' END
+    FROM (SELECT bool_and(status LIKE '%-true') FILTER (WHERE claim_id = source) AS source_true,
+                 bool_and(status LIKE '%-true') FILTER (WHERE claim_id = target) AS target_true,
+                 bool_and(status LIKE 'proved-%') AS proved
+          FROM belief WHERE claim_id IN (source, target) AND status NOT IN ('open', 'disputed')) held
+$$;
+
+-- The images to ask for now: those whose answer is overdue, and new ones up to the allowance.
+CREATE VIEW due_image AS
+SELECT due.id FROM translation t, LATERAL (
+    WITH own AS NOT MATERIALIZED (
+        SELECT * FROM wanted_image WHERE (metalab_id, reduction) = (t.metalab_id, t.reduction))
+    SELECT id FROM own WHERE ask_again_at <= now()
+    UNION ALL
+    (SELECT id FROM own WHERE ask_again_at IS NULL ORDER BY ask_again_at, id
+     LIMIT greatest(0, t.allowance - (SELECT count(*) FROM own WHERE ask_again_at IS NOT NULL)))) due;
+
+CREATE VIEW outdated_translation AS
+SELECT * FROM translation t
+WHERE t.version <> (SELECT version FROM lab WHERE id = t.metalab_id)
+   OR t.target_lab_id IS DISTINCT FROM (SELECT id FROM lab WHERE name = t.target_lab);
+
 -- The reductions that have no translation yet, or an outdated one.
 CREATE VIEW new_reduction AS
 SELECT * FROM current_reduction r
@@ -188,6 +225,7 @@ SELECT lab.id AS lab_id, least(
     (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = lab.id),
     (SELECT min(origin_game) FROM wanted_image WHERE origin_lab_id = lab.id),
     (SELECT 0 FROM new_reduction WHERE lab.id IN (source_lab_id, target_lab_id) LIMIT 1),
+    (SELECT 0 FROM outdated_translation WHERE lab.id IN (source_lab_id, target_lab_id) LIMIT 1),
     (SELECT 0 FROM translation t
      WHERE t.target_lab_id = lab.id AND 0 = least(
          (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = t.source_lab_id),

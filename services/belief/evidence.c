@@ -1,0 +1,139 @@
+#include "belief/evidence.h"
+
+#include "derived/columns.h"
+
+#include <math.h>
+
+/* One query recalls claims until it has about this many games. */
+enum { RECALL_GAMES = 100000 };
+
+/* The columns of ScgOutcomes, for the games that fit `condition`. The matcher alone decides who
+ * holds what: a piece of evidence is retired if it is older than the winner's held position. */
+#define OUTCOMES_SQL(condition)                                                                  \
+    "SELECT g.claim_id, g.verifier, v.since_game, g.falsifier, f.since_game,"                    \
+    "       g.winner = 'verifier', count(*),"                                                    \
+    "       count(*) FILTER (WHERE counts AND g.forced IS NULL),"                                \
+    "       count(*) FILTER (WHERE counts AND g.forced IS NOT NULL),"                            \
+    "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof) "                 \
+    "FROM judged_game g "                                                                        \
+    "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier "                 \
+    "LEFT JOIN held f ON f.claim_id = g.claim_id AND f.scholar_id = g.falsifier, "               \
+    "LATERAL (SELECT g.id >= CASE g.evidence WHEN true THEN v.since_game"                        \
+    "                                        WHEN false THEN f.since_game END AS counts) piece " \
+    "WHERE " condition " GROUP BY 1, 2, 3, 4, 5, 6"
+
+static void add_outcomes(ScgLedger *ledger, const PGresult *rows)
+{
+    for (int row = 0; row < PQntuples(rows); row++) {
+        ScgSeat verifier = {(int)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)};
+        ScgSeat falsifier = {(int)scg_db_int(rows, row, 3), scg_db_int(rows, row, 4)};
+        bool verifier_won = scg_db_bool(rows, row, 5);
+        ScgOutcomes outcomes = {.winner = verifier_won ? verifier : falsifier,
+                                .loser = verifier_won ? falsifier : verifier,
+                                .verifier_won = verifier_won,
+                                .games = scg_db_int(rows, row, 6),
+                                .over_unforced = (guint32)scg_db_int(rows, row, 7),
+                                .over_forced = (guint32)scg_db_int(rows, row, 8),
+                                .first_proof = scg_db_int(rows, row, 9),
+                                .last_proof = scg_db_int(rows, row, 10)};
+        scg_ledger_add(ledger, scg_db_text(rows, row, 0), &outcomes);
+    }
+}
+
+static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(evidence->db, OUTCOMES_SQL("g.claim_id = ANY ($1) AND g.id + 0 <= $2"),
+                     SCG_ARGS(scg_array_text(claims), SCG_INT(evidence->last_game)), error);
+    if (rows != NULL)
+        add_outcomes(evidence->ledger, rows);
+    return rows != NULL;
+}
+
+/* Reads the earlier games of those `claims` that the ledger lacks. */
+static bool recall(ScgEvidence *evidence, GHashTable *claims, GError **error)
+{
+    g_autoptr(GString) ids = g_string_new(NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, claims);
+    for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);)
+        if (!scg_ledger_has(evidence->ledger, claim))
+            scg_array_add_text(ids, claim);
+    if (ids->len == 0)
+        return true;
+    g_autoptr(PGresult) played =
+        scg_db_query(evidence->db, "SELECT claim_id, games FROM belief WHERE claim_id = ANY ($1)",
+                     SCG_ARGS(scg_array_text(ids)), error);
+    if (played == NULL)
+        return false;
+    for (int row = 0; row < PQntuples(played);) {
+        g_string_truncate(ids, 0);
+        for (gint64 games = 0; games < RECALL_GAMES && row < PQntuples(played); row++) {
+            scg_array_add_text(ids, scg_db_text(played, row, 0));
+            games += scg_db_int(played, row, 1);
+        }
+        if (!recall_batch(evidence, ids, error))
+            return false;
+    }
+    return true;
+}
+
+bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(evidence->db, "SELECT scholar_id, strength FROM standing WHERE lab_id = $1",
+                     SCG_ARGS(SCG_INT(evidence->lab_id)), error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++)
+        scg_ledger_set_strength(evidence->ledger, (int)scg_db_int(rows, row, 0),
+                                scg_db_real(rows, row, 1));
+    return rows != NULL;
+}
+
+bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db,
+        OUTCOMES_SQL("g.lab_id = $1 AND g.id > $2 AND g.id <= $3 AND g.claim_id IS NOT NULL"),
+        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(evidence->last_game), SCG_INT(end)), error);
+    if (rows == NULL)
+        return false;
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_hash_table_add(claims, g_strdup(scg_db_text(rows, row, 0)));
+    if (!recall(evidence, claims, error))
+        return false;
+    add_outcomes(evidence->ledger, rows);
+    evidence->last_game = end;
+    return true;
+}
+
+bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,
+                        GError **error)
+{
+    static const char sql[] =
+        "INSERT INTO belief AS b "
+        "    (lab_id, claim_id, belief, status, games, evidence_for, evidence_against, proof_game) "
+        "SELECT $1, * FROM unnest($2::uuid[], $3::float8[], $4::text[], $5::bigint[],"
+        "                         $6::bigint[], $7::bigint[], $8::bigint[]) "
+        "ON CONFLICT (claim_id) DO UPDATE "
+        "SET belief = excluded.belief, status = excluded.status, games = excluded.games,"
+        "    evidence_for = excluded.evidence_for, evidence_against = excluded.evidence_against,"
+        "    proof_game = excluded.proof_game,"
+        "    change = CASE b.status WHEN excluded.status THEN b.change ELSE excluded.change END "
+        "WHERE (b.belief, b.status, b.games, b.evidence_for, b.evidence_against) IS DISTINCT FROM"
+        "      (excluded.belief, excluded.status, excluded.games, excluded.evidence_for,"
+        "       excluded.evidence_against)";
+    if (!recall(evidence, claims, error))
+        return false;
+    g_auto(ScgColumns) columns = {0};
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, claims);
+    for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);) {
+        ScgAppraisal now = scg_ledger_appraise(evidence->ledger, claim, rule);
+        scg_columns_add_row(&columns,
+                            SCG_ARGS(claim, isnan(now.belief) ? NULL : SCG_REAL(now.belief),
+                                     now.status, SCG_INT(now.games), SCG_INT(now.evidence_for),
+                                     SCG_INT(now.evidence_against),
+                                     now.proof_game == 0 ? NULL : SCG_INT(now.proof_game)));
+    }
+    return scg_columns_run(&columns, evidence->db, sql, evidence->lab_id, error);
+}

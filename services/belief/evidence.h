@@ -1,0 +1,23 @@
+/* evidence.h - moves games from PostgreSQL into a ledger, and its beliefs back.
+ *
+ * `claims` is a set of claims' ids, which owns them. All calls of one step share a snapshot. */
+#pragma once
+#include "belief/ledger.h"
+#include "store/db.h"
+
+typedef struct {
+    ScgDb *db;
+    gint64 lab_id;
+    ScgLedger *ledger;
+    gint64 last_game; /* what the ledger has of a claim is its games up to this one */
+} ScgEvidence;
+
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error);
+/* Reads on to the game `end`, and adds the claims that were played to `claims`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error);
+/* Weighs `claims`, and stores the beliefs that have changed. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,
+                        GError **error);

@@ -1,0 +1,183 @@
+#include "belief/step.h"
+
+#include "belief/evidence.h"
+
+/* A step sweeps this many claims, or stops early once it has this many games to recall. */
+enum { SWEEP_CLAIMS = 2000, SWEEP_GAMES = 30000 };
+enum { MAX_LEDGER_BYTES = 96 << 20 };
+static const char BEFORE_ALL_CLAIMS[] = "00000000-0000-0000-0000-000000000000";
+
+typedef struct {
+    ScgEvidence evidence;
+    gint64 strengths_game; /* the strength service's cursor, when strengths were last read */
+} Memory;
+
+/* A row of belief_cursor. */
+typedef struct {
+    gint64 last_game;
+    gint64 settled_game;
+    const char *rule;
+    char sweep_after[sizeof BEFORE_ALL_CLAIMS]; /* "" between sweeps */
+    gint64 sweep_game;
+    bool sweep_all;
+} Cursor;
+
+/* What the cursor is to catch up with. */
+typedef struct {
+    const char *rule;
+    gint64 strengths_game;
+    gint64 newest_game;
+} Goal;
+
+static void memory_free(void *memory)
+{
+    scg_ledger_free(((Memory *)memory)->evidence.ledger);
+    g_free(memory);
+}
+
+static size_t memory_bytes(const void *memory)
+{
+    return scg_ledger_bytes(((const Memory *)memory)->evidence.ledger);
+}
+
+static ScgBeliefRule parse_rule(const char *word)
+{
+    if (g_strcmp0(word, "paper") == 0)
+        return SCG_BELIEF_PAPER;
+    return g_strcmp0(word, "proofs") == 0 ? SCG_BELIEF_PROOFS : SCG_BELIEF_WEIGHTED;
+}
+
+/* A sweep runs to its end before the next begins, or steady play would never let one finish. Only
+ * a new rule cuts it short. */
+static void begin_sweep_if_due(Cursor *cursor, const char *rule)
+{
+    bool new_rule = cursor->rule != NULL && g_strcmp0(cursor->rule, rule) != 0;
+    cursor->rule = rule;
+    if (new_rule)
+        cursor->settled_game = 0;
+    else if (cursor->sweep_after[0] != '\0' || cursor->settled_game == cursor->last_game)
+        return;
+    g_strlcpy(cursor->sweep_after, BEFORE_ALL_CLAIMS, sizeof cursor->sweep_after);
+    cursor->sweep_game = cursor->last_game;
+    cursor->sweep_all = new_rule;
+}
+
+/* Adds the sweep's next claims to `claims`. */
+static bool sweep_on(const ScgEvidence *evidence, Cursor *cursor, GHashTable *claims,
+                     GError **error)
+{
+    if (cursor->sweep_after[0] == '\0')
+        return true;
+    g_autoptr(PGresult) rows =
+        scg_db_query(evidence->db,
+                     "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 "
+                     "AND (contested OR $3) ORDER BY claim_id LIMIT $4",
+                     SCG_ARGS(SCG_INT(evidence->lab_id), cursor->sweep_after,
+                              SCG_INT(cursor->sweep_all), SCG_INT(SWEEP_CLAIMS)),
+                     error);
+    if (rows == NULL)
+        return false;
+    int row = 0;
+    for (gint64 to_recall = 0; row < PQntuples(rows) && to_recall < SWEEP_GAMES; row++) {
+        const char *claim = scg_db_text(rows, row, 0);
+        g_hash_table_add(claims, g_strdup(claim));
+        g_strlcpy(cursor->sweep_after, claim, sizeof cursor->sweep_after);
+        if (!scg_ledger_has(evidence->ledger, claim))
+            to_recall += scg_db_int(rows, row, 1);
+    }
+    if (row == PQntuples(rows) && row < SWEEP_CLAIMS) {
+        cursor->sweep_after[0] = '\0';
+        cursor->settled_game = cursor->sweep_game;
+    }
+    return true;
+}
+
+static bool store_cursor(const ScgEvidence *evidence, const Cursor *cursor, GError **error)
+{
+    return scg_db_run(evidence->db,
+                      "UPDATE belief_cursor SET last_game = $2, settled_game = $3, rule = $4,"
+                      "    sweep_after = nullif($5, '')::uuid, sweep_game = $6, sweep_all = $7 "
+                      "WHERE lab_id = $1",
+                      SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(cursor->last_game),
+                               SCG_INT(cursor->settled_game), cursor->rule, cursor->sweep_after,
+                               SCG_INT(cursor->sweep_game), SCG_INT(cursor->sweep_all)),
+                      error);
+}
+
+static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError **error)
+{
+    ScgEvidence *evidence = &memory->evidence;
+    if (memory->strengths_game != goal->strengths_game &&
+        !scg_evidence_read_strengths(evidence, error))
+        return SCG_STEP_FAILED;
+    memory->strengths_game = goal->strengths_game;
+
+    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool quiet = cursor->last_game == goal->newest_game;
+    if (cursor->last_game < goal->strengths_game &&
+        (!scg_step_end(evidence->db, evidence->lab_id, evidence->last_game, goal->strengths_game,
+                       &cursor->last_game, error) ||
+         !scg_evidence_read_games(evidence, cursor->last_game, claims, error)))
+        return SCG_STEP_FAILED;
+
+    begin_sweep_if_due(cursor, goal->rule);
+    if (!sweep_on(evidence, cursor, claims, error) ||
+        !scg_evidence_weigh(evidence, claims, parse_rule(cursor->rule), error) ||
+        !store_cursor(evidence, cursor, error))
+        return SCG_STEP_FAILED;
+    scg_ledger_trim(evidence->ledger, MAX_LEDGER_BYTES);
+
+    /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
+    bool behind = cursor->last_game < goal->strengths_game ||
+                  (quiet && cursor->settled_game < cursor->last_game);
+    return behind ? SCG_STEP_BEHIND : SCG_STEP_DONE;
+}
+
+static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
+{
+    static const char sql[] =
+        "SELECT c.last_game, settled_game, rule, sweep_after, sweep_game, sweep_all,"
+        "       (SELECT settings ->> 'belief' FROM current_lab WHERE id = $1),"
+        "       (SELECT last_game FROM strength_cursor WHERE lab_id = $1),"
+        "       (SELECT last_game FROM lab_head WHERE lab_id = $1) "
+        "FROM belief_cursor c WHERE lab_id = $1 FOR UPDATE SKIP LOCKED";
+    g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row == NULL)
+        return SCG_STEP_FAILED;
+    if (PQntuples(row) == 0)
+        return SCG_STEP_SKIPPED;
+    Cursor cursor = {.last_game = scg_db_int(row, 0, 0),
+                     .settled_game = scg_db_int(row, 0, 1),
+                     .rule = scg_db_text(row, 0, 2),
+                     .sweep_game = scg_db_int(row, 0, 4),
+                     .sweep_all = scg_db_bool(row, 0, 5)};
+    g_strlcpy(cursor.sweep_after, PQgetvalue(row, 0, 3), sizeof cursor.sweep_after);
+    Goal goal = {.rule = scg_db_text(row, 0, 6),
+                 .strengths_game = scg_db_int(row, 0, 7),
+                 .newest_game = scg_db_int(row, 0, 8)};
+
+    Memory *memory = *kept;
+    if (memory == NULL || memory->evidence.last_game != cursor.last_game) {
+        g_clear_pointer(kept, memory_free);
+        *kept = memory = g_new0(Memory, 1);
+        memory->evidence = (ScgEvidence){db, lab_id, scg_ledger_new(), cursor.last_game};
+    }
+    return advance(memory, &cursor, &goal, error);
+}
+
+const ScgFollower scg_belief_follower = {
+    .follows = SCG__HINT__TOPIC__TOPIC_STRENGTHS,
+    .announces = SCG__HINT__TOPIC__TOPIC_BELIEFS,
+    .labs_behind_sql =
+        "WITH behind AS ("
+        "    SELECT lab_id, c.lab_id IS NULL AS is_new"
+        "    FROM strength_cursor s LEFT JOIN belief_cursor c USING (lab_id)"
+        "    WHERE s.last_game > coalesce(c.settled_game, 0)"
+        "       OR c.rule <> (SELECT settings ->> 'belief' FROM current_lab WHERE id = lab_id)),"
+        "made AS (INSERT INTO belief_cursor SELECT lab_id FROM behind WHERE is_new"
+        "         ON CONFLICT DO NOTHING) "
+        "SELECT lab_id FROM behind",
+    .step = step,
+    .memory_bytes = memory_bytes,
+    .memory_free = memory_free,
+};

@@ -1,0 +1,2 @@
+scg_library(metalab scg_derived)
+scg_program(scg-metalab scg_metalab)

@@ -1,0 +1,2 @@
+scg_library(strength scg_derived)
+scg_program(scg-strength scg_strength)
