@@ -24,11 +24,14 @@ CREATE TABLE tournament (
     state text NOT NULL CHECK (state IN ('scheduled', 'running', 'finished', 'cancelled')),
     round integer NOT NULL DEFAULT 0,
     rounds integer NOT NULL,
+    encounters integer NOT NULL,           -- a match's length
+    unfinished integer NOT NULL DEFAULT 0, -- matches of this round that are still to be played
     matches_planned bigint NOT NULL, -- an estimate, for showing progress
     matches_played bigint NOT NULL DEFAULT 0,
     games bigint NOT NULL DEFAULT 0,
     void_games bigint NOT NULL DEFAULT 0,
     void_reason text, -- the first
+    after_game bigint NOT NULL DEFAULT 0, -- the lab's newest game when it started
     last_game bigint NOT NULL DEFAULT 0,
     warning text, -- from the start
     reason text,  -- why it ended early
@@ -42,13 +45,38 @@ CREATE TABLE entrant (
     tournament_id integer NOT NULL REFERENCES tournament,
     scholar_id integer NOT NULL REFERENCES scholar,
     avatar_version integer NOT NULL,
+    place integer NOT NULL, -- from 0, drawn by the seed; pairing knows an entrant only by this
+    byes integer NOT NULL DEFAULT 0,
     PRIMARY KEY (tournament_id, scholar_id)
 );
 
+-- The claims of a tournament that plays from a list, in the order in which they are dealt.
+CREATE TABLE dealt_claim (
+    tournament_id integer NOT NULL REFERENCES tournament,
+    place integer NOT NULL,
+    claim_id uuid NOT NULL,
+    PRIMARY KEY (tournament_id, place)
+);
+
+-- Sums over the matches of two entrants of a Swiss tournament, so that pairing reads no games.
+CREATE TABLE meeting (
+    tournament_id integer NOT NULL,
+    first integer NOT NULL, -- the lower of their places
+    second integer NOT NULL,
+    matches integer NOT NULL,
+    encounters bigint NOT NULL, -- those that were not void
+    first_faults bigint NOT NULL,
+    second_faults bigint NOT NULL,
+    first_payoff float8 NOT NULL,
+    second_payoff float8 NOT NULL,
+    PRIMARY KEY (tournament_id, first, second)
+) WITH (fillfactor = 70);
+
 CREATE TABLE match (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    tournament_id integer NOT NULL REFERENCES tournament,
+    tournament_id integer NOT NULL,
     round integer NOT NULL,
+    board integer NOT NULL, -- from 0 in each round
     first integer NOT NULL,
     second integer, -- null in a bye
     state text NOT NULL CHECK (state IN ('queued', 'finished', 'bye')),
@@ -94,7 +122,7 @@ CREATE TABLE held (
     avatar_version integer NOT NULL,
     since_game bigint NOT NULL,
     PRIMARY KEY (claim_id, scholar_id)
-);
+) WITH (fillfactor = 80);
 
 -- A game with what the rules make of it. `evidence` is the unforced winner's verdict on the claim;
 -- `payoff` goes to the winner, and where it is not null the loser has a fault.

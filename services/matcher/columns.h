@@ -1,0 +1,22 @@
+/* columns.h - rows that go to one statement as an array a column, for `unnest`. */
+#pragma once
+#include "store/db.h"
+
+enum { SCG_MAX_COLUMNS = 9 };
+
+typedef struct {
+    GString *at[SCG_MAX_COLUMNS]; /* add to these with scg_array_add_* */
+    int count;
+} ScgColumns;
+
+/* Hold them in a g_auto. */
+ScgColumns scg_columns_new(int count);
+void scg_columns_clear(ScgColumns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgColumns, scg_columns_clear)
+
+bool scg_columns_are_empty(const ScgColumns *columns);
+/* The columns are $1, $2... */
+PGresult *scg_columns_query(ScgDb *db, const char *sql, const ScgColumns *columns, GError **error);
+/* The same where the answer does not matter. Without rows, nothing is sent. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_columns_run(ScgDb *db, const char *sql, const ScgColumns *columns, GError **error);

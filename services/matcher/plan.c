@@ -1,0 +1,209 @@
+#include "matcher/plan.h"
+
+#include "base/json.h"
+#include "base/random.h"
+#include "matcher/pairing.h"
+
+#include <string.h>
+
+enum { DEFAULT_ENCOUNTERS = 10, SPARE_SWISS_ROUNDS = 3 };
+/* Matches of the default length grow, up to a point, until each pending claim has two rounds. */
+enum { ROUNDS_PER_PENDING_CLAIM = 2, LONGEST_DEFAULT_MATCH = 200 };
+
+static const char *const FORMATS[] = {"swiss", "round-robin", NULL};
+static const char *const CLAIM_SOURCES[] = {"alternate", "pending", NULL};
+
+static void clear_topic(void *data)
+{
+    ScgTopic *topic = data;
+    g_free(topic->family);
+    g_free(topic->given);
+}
+
+void scg_plan_add_topic(ScgPlan *plan, const char *family, const char *given)
+{
+    ScgTopic topic = {g_strdup(family), g_strdup(given)};
+    g_array_append_val(plan->topics, topic);
+}
+
+void scg_plan_free(ScgPlan *plan)
+{
+    if (plan != NULL)
+        g_array_unref(plan->topics);
+    g_free(plan);
+}
+
+static bool read_word(const json_t *json, const char *key, const char *const *words, guint *index,
+                      GError **error)
+{
+    const char *word = scg_json_string(json, key);
+    for (*index = 0; words[*index] != NULL; ++*index)
+        if (g_strcmp0(word, words[*index]) == 0)
+            return true;
+    g_autofree char *known = g_strjoinv(" or ", (char **)words);
+    return scg_fail(error, SCG_ERROR_INVALID, "%s is \"%s\"; give %s", key,
+                    word != NULL ? word : "", known);
+}
+
+/* Leaves `count` alone where the member is null or absent. */
+static bool read_count(const json_t *json, const char *key, guint most, guint *count,
+                       GError **error)
+{
+    const json_t *member = json_object_get(json, key);
+    if (member == NULL || json_is_null(member))
+        return true;
+    if (json_integer_value(member) < 1 || json_integer_value(member) > most)
+        return scg_fail(error, SCG_ERROR_INVALID, "%s must be a whole number from 1 to %u", key,
+                        most);
+    *count = (guint)json_integer_value(member);
+    return true;
+}
+
+static bool read_seed(ScgPlan *plan, const json_t *json, GError **error)
+{
+    const char *digits = scg_json_string(json, "seed");
+    return (digits != NULL &&
+            g_ascii_string_to_unsigned(digits, 10, 0, G_MAXUINT64, &plan->seed, NULL)) ||
+           scg_fail(error, SCG_ERROR_INVALID, "the seed must be a whole number below 2^64");
+}
+
+static bool read_sweep(ScgPlan *plan, const json_t *json, GError **error)
+{
+    const char *family = scg_json_string(json, "family");
+    const json_t *sweep = json_object_get(json, "sweep");
+    if (family == NULL || json_array_size(sweep) == 0)
+        return scg_fail(error, SCG_ERROR_INVALID, "the plan lacks a family or its parameters");
+    for (size_t i = 0; i < json_array_size(sweep); i++) {
+        const char *given = json_string_value(json_array_get(sweep, i));
+        if (given == NULL)
+            return scg_fail(error, SCG_ERROR_INVALID, "value %zu of the sweep is not text", i + 1);
+        scg_plan_add_topic(plan, family, given);
+    }
+    plan->proposed = json_is_true(json_object_get(json, "proposed"));
+    return true;
+}
+
+ScgPlan *scg_plan_parse(const char *text, GError **error)
+{
+    g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
+    g_autoptr(ScgPlan) plan = g_new0(ScgPlan, 1);
+    plan->cycles = 1;
+    plan->topics = g_array_new(false, false, sizeof(ScgTopic));
+    g_array_set_clear_func(plan->topics, clear_topic);
+    guint format = 0;
+    guint claims = 0;
+    if (json == NULL || !read_word(json, "format", FORMATS, &format, error) ||
+        !read_word(json, "claims", CLAIM_SOURCES, &claims, error) ||
+        !read_count(json, "rounds", SCG_MAX_ROUNDS, &plan->rounds, error) ||
+        !read_count(json, "cycles", SCG_MAX_ROUNDS, &plan->cycles, error) ||
+        !read_count(json, "encounters", SCG_MAX_ENCOUNTERS, &plan->encounters, error) ||
+        !read_seed(plan, json, error))
+        return NULL;
+    plan->format = format;
+    plan->claims = claims;
+    if (plan->claims == SCG_CLAIMS_ALTERNATE && !read_sweep(plan, json, error))
+        return NULL;
+    return g_steal_pointer(&plan);
+}
+
+static guint64 divide_up(guint64 amount, guint64 parts)
+{
+    return (amount + parts - 1) / parts;
+}
+
+static bool schedule_rounds(ScgPlan *plan, guint entrants, GError **error)
+{
+    guint cycle = scg_rounds_per_cycle(entrants);
+    if (plan->format == SCG_FORMAT_SWISS) {
+        if (plan->cycles != 1)
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "a Swiss tournament has no cycles; give --rounds");
+        if (plan->rounds == 0)
+            plan->rounds = MIN(cycle, g_bit_storage(entrants - 1) + SPARE_SWISS_ROUNDS);
+        return true;
+    }
+    if (plan->rounds != 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a round robin's rounds follow from its entrants; give --cycles");
+    if ((guint64)cycle * plan->cycles > SCG_MAX_ROUNDS)
+        return scg_fail(error, SCG_ERROR_LIMIT,
+                        "%u cycles of %u rounds pass the limit of %d rounds; give fewer",
+                        plan->cycles, cycle, SCG_MAX_ROUNDS);
+    plan->rounds = cycle * plan->cycles;
+    return true;
+}
+
+static guint default_encounters(const ScgPlan *plan)
+{
+    if (plan->claims != SCG_CLAIMS_PENDING)
+        return DEFAULT_ENCOUNTERS;
+    guint64 plays = (guint64)plan->topics->len * MIN(plan->rounds, ROUNDS_PER_PENDING_CLAIM);
+    return (guint)CLAMP(divide_up(plays, plan->rounds), DEFAULT_ENCOUNTERS, LONGEST_DEFAULT_MATCH);
+}
+
+bool scg_plan_schedule(ScgPlan *plan, guint entrants, GError **error)
+{
+    if (plan->proposed && plan->encounters % 2 != 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "two scholars cannot each propose half of %u encounters; give %u",
+                        plan->encounters, plan->encounters + 1);
+    if (!schedule_rounds(plan, entrants, error))
+        return false;
+    if (plan->encounters == 0)
+        plan->encounters = default_encounters(plan);
+    return true;
+}
+
+/* Where they take turns, each scholar proposes once on a topic. */
+static guint encounters_per_topic(const ScgPlan *plan)
+{
+    return plan->proposed ? 2 : 1;
+}
+
+static guint64 topics_per_match(const ScgPlan *plan)
+{
+    return plan->encounters / encounters_per_topic(plan);
+}
+
+/* How many different hands of topics a round deals. With one, everybody plays the same, so that
+ * whoever knows the truth about a claim gets to say it. More are dealt only to reach every claim.
+ */
+static guint64 hands_per_round(const ScgPlan *plan, guint entrants)
+{
+    if (plan->claims != SCG_CLAIMS_PENDING)
+        return 1;
+    return CLAMP(divide_up(plan->topics->len, plan->rounds * topics_per_match(plan)), 1,
+                 entrants / 2);
+}
+
+char *scg_plan_warning(const ScgPlan *plan, guint entrants)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(0, g_free, true);
+    if (plan->format == SCG_FORMAT_SWISS && plan->rounds > scg_rounds_per_cycle(entrants))
+        g_ptr_array_add(warnings, g_strdup_printf("%u rounds are more than a scholar has "
+                                                  "opponents (%u), so there will be rematches",
+                                                  plan->rounds, entrants - 1));
+    guint64 reached = plan->rounds * hands_per_round(plan, entrants) * topics_per_match(plan);
+    if (reached < plan->topics->len)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf("only %u of the %u %s will be played; raise --encounters or %s",
+                            (guint)reached, plan->topics->len,
+                            plan->claims == SCG_CLAIMS_PENDING ? "pending claims" : "swept values",
+                            plan->format == SCG_FORMAT_SWISS ? "--rounds" : "--cycles"));
+    return warnings->len > 0 ? g_strjoinv("; ", (char **)warnings->pdata) : NULL;
+}
+
+const ScgTopic *scg_plan_topic(const ScgPlan *plan, guint entrants, guint round, guint board,
+                               guint encounter)
+{
+    guint64 hands = hands_per_round(plan, entrants);
+    guint64 hand = (round - 1) * hands + board % hands;
+    guint64 dealt = hand * topics_per_match(plan) + encounter / encounters_per_topic(plan);
+    return &g_array_index(plan->topics, ScgTopic, dealt % plan->topics->len);
+}
+
+guint64 scg_plan_match_seed(const ScgPlan *plan, guint round, guint board)
+{
+    return scg_seed_derive(scg_seed_derive(plan->seed, round), board);
+}

@@ -1,0 +1,195 @@
+/* One batch at a time is out with the thread, which then has it and `db` to itself. */
+#include "matcher/recorder.h"
+
+#include "matcher/record.h"
+
+#include <sys/eventfd.h>
+
+/* A commit costs as much as a hundred games, so results wait a little for company. */
+enum { GATHER_US = 20000, RETRY_US = 200000, BATCH_BYTES = 8 << 20 };
+
+typedef struct {
+    GPtrArray *unstored;
+    ScgReceipt *receipt;
+} Batch;
+
+struct ScgRecorder {
+    ScgDb *db;
+    GThreadPool *thread;
+    int done_fd;
+    GQueue waiting;
+    size_t waiting_bytes;
+    gint64 due;
+    gint64 not_before;
+    bool busy;
+    GAsyncQueue *done;
+};
+
+static GPtrArray *new_jobs(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)scg_job_free);
+}
+
+static void clear_refused(void *data)
+{
+    ScgRefusedJob *refused = data;
+    scg_job_free(refused->job);
+    g_free(refused->reason);
+}
+
+void scg_receipt_free(ScgReceipt *receipt)
+{
+    g_ptr_array_unref(receipt->stored);
+    g_array_unref(receipt->refused);
+    g_clear_error(&receipt->error);
+    g_free(receipt);
+}
+
+/* Takes `group`, and files each of its jobs as stored, refused or still unstored. */
+static void store_group(ScgDb *db, GPtrArray *group, Batch *batch)
+{
+    ScgReceipt *receipt = batch->receipt;
+    g_autoptr(GError) error = NULL;
+    const ScgJob *first = group->pdata[0];
+    if (receipt->error == NULL &&
+        (first->tournament != NULL ? scg_record_matches(db, group, &receipt->advanced, &error)
+                                   : scg_record_images(db, group, &error))) {
+        g_ptr_array_add(receipt->stored, group);
+        return;
+    }
+    if (g_error_matches(error, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+        receipt->error = g_steal_pointer(&error);
+    if (error == NULL) {
+        g_ptr_array_extend_and_steal(batch->unstored, group);
+        return;
+    }
+    if (group->len == 1) {
+        ScgRefusedJob refused = {g_ptr_array_steal_index(group, 0), g_strdup(error->message)};
+        g_array_append_val(receipt->refused, refused);
+    }
+    /* One result that PostgreSQL refuses must not keep out the others. */
+    while (group->len > 0) {
+        GPtrArray *single = new_jobs();
+        g_ptr_array_add(single, g_ptr_array_steal_index(group, 0));
+        store_group(db, single, batch);
+    }
+    g_ptr_array_unref(group);
+}
+
+static gint64 tournament_id(const ScgJob *job)
+{
+    return job->tournament != NULL ? job->tournament->id : 0;
+}
+
+static int by_tournament(const void *a, const void *b)
+{
+    gint64 left = tournament_id(*(ScgJob *const *)a);
+    gint64 right = tournament_id(*(ScgJob *const *)b);
+    return (left > right) - (left < right);
+}
+
+static void store_batch(void *data, void *context)
+{
+    Batch *batch = data;
+    ScgRecorder *recorder = context;
+    g_ptr_array_sort(batch->unstored, by_tournament);
+    gsize count = 0;
+    g_autofree ScgJob **jobs = (ScgJob **)g_ptr_array_steal(batch->unstored, &count);
+    for (gsize next = 0; next < count;) {
+        GPtrArray *group = new_jobs();
+        for (gint64 id = tournament_id(jobs[next]);
+             next < count && tournament_id(jobs[next]) == id;)
+            g_ptr_array_add(group, jobs[next++]);
+        store_group(recorder->db, group, batch);
+    }
+    g_async_queue_push(recorder->done, batch);
+    eventfd_write(recorder->done_fd, 1);
+}
+
+ScgRecorder *scg_recorder_new(const char *database_url, GError **error)
+{
+    ScgRecorder *recorder = g_new0(ScgRecorder, 1);
+    recorder->db = scg_db_new(database_url);
+    recorder->done = g_async_queue_new();
+    recorder->done_fd = eventfd(0, EFD_CLOEXEC);
+    if (recorder->done_fd < 0)
+        scg_fail(error, SCG_ERROR_IO, "could not make an eventfd: %s", g_strerror(errno));
+    else
+        recorder->thread = g_thread_pool_new(store_batch, recorder, 1, true, error);
+    if (recorder->thread == NULL)
+        g_clear_pointer(&recorder, scg_recorder_free);
+    return recorder;
+}
+
+void scg_recorder_free(ScgRecorder *recorder)
+{
+    if (recorder->busy)
+        scg_receipt_free(scg_recorder_collect(recorder, 0));
+    if (recorder->thread != NULL)
+        g_thread_pool_free(recorder->thread, false, true);
+    if (recorder->done_fd >= 0)
+        close(recorder->done_fd);
+    g_queue_clear_full(&recorder->waiting, (GDestroyNotify)scg_job_free);
+    g_async_queue_unref(recorder->done);
+    scg_db_free(recorder->db);
+    g_free(recorder);
+}
+
+void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now)
+{
+    if (recorder->waiting.length == 0)
+        recorder->due = now + GATHER_US;
+    g_queue_push_tail(&recorder->waiting, job);
+    job->result_bytes = scg__envelope__get_packed_size(job->result);
+    recorder->waiting_bytes += job->result_bytes;
+}
+
+bool scg_recorder_is_full(const ScgRecorder *recorder)
+{
+    return recorder->waiting_bytes >= BATCH_BYTES;
+}
+
+gint64 scg_recorder_flush(ScgRecorder *recorder, bool expected, gint64 now)
+{
+    if (recorder->busy || recorder->waiting.length == 0)
+        return G_MAXINT64;
+    gint64 due = MAX(expected ? recorder->due : now, recorder->not_before);
+    if (now < due)
+        return due;
+
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){new_jobs(), g_new0(ScgReceipt, 1)};
+    batch->receipt->stored = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    batch->receipt->refused = g_array_new(false, false, sizeof(ScgRefusedJob));
+    g_array_set_clear_func(batch->receipt->refused, clear_refused);
+    for (size_t bytes = 0; bytes < BATCH_BYTES && recorder->waiting.length > 0;) {
+        ScgJob *job = g_queue_pop_head(&recorder->waiting);
+        g_ptr_array_add(batch->unstored, job);
+        bytes += job->result_bytes;
+        recorder->waiting_bytes -= job->result_bytes;
+    }
+    recorder->busy = true;
+    g_thread_pool_push(recorder->thread, batch, NULL);
+    return G_MAXINT64;
+}
+
+int scg_recorder_fd(const ScgRecorder *recorder)
+{
+    return recorder->done_fd;
+}
+
+ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now)
+{
+    if (!recorder->busy)
+        return NULL;
+    g_autofree Batch *batch = g_async_queue_pop(recorder->done);
+    eventfd_t signals = 0;
+    eventfd_read(recorder->done_fd, &signals);
+    recorder->busy = false;
+    if (batch->unstored->len > 0)
+        recorder->not_before = now + RETRY_US;
+    while (batch->unstored->len > 0)
+        scg_recorder_add(recorder, g_ptr_array_steal_index_fast(batch->unstored, 0), now);
+    g_ptr_array_unref(batch->unstored);
+    return batch->receipt;
+}
