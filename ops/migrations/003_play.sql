@@ -17,6 +17,7 @@ CREATE TABLE tournament (
     lab_id integer NOT NULL REFERENCES lab,
     lab_version integer NOT NULL,
     -- {"format", "claims", "family", "seed": digits, "rounds", "cycles", "encounters",
+    --  "family_given": whether the owner named the family, and wants no pending claim of another,
     --  "proposed": whether a parameter is left to the proposer,
     --  "sweep": [the owner's parameters as canonical text; "{}" for none]}
     -- "rounds" and "encounters" are null where the owner left them to their defaults.

@@ -28,8 +28,10 @@ void scg_plan_add_topic(ScgPlan *plan, const char *family, const char *given)
 
 void scg_plan_free(ScgPlan *plan)
 {
-    if (plan != NULL)
-        g_array_unref(plan->topics);
+    if (plan == NULL)
+        return;
+    g_array_unref(plan->topics);
+    g_free(plan->only_family);
     g_free(plan);
 }
 
@@ -101,6 +103,8 @@ ScgPlan *scg_plan_parse(const char *text, GError **error)
         return NULL;
     plan->format = format;
     plan->claims = claims;
+    if (json_is_true(json_object_get(json, "family_given")))
+        plan->only_family = g_strdup(scg_json_string(json, "family"));
     if (plan->claims == SCG_CLAIMS_ALTERNATE && !read_sweep(plan, json, error))
         return NULL;
     return g_steal_pointer(&plan);

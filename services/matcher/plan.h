@@ -21,7 +21,8 @@ typedef struct {
     guint encounters;
     guint cycles;
     bool proposed;
-    GArray *topics; /* of ScgTopic: the sweep, or the claims to deal */
+    char *only_family; /* of the pending claims; NULL for any */
+    GArray *topics;    /* of ScgTopic: the sweep, or the claims to deal */
 } ScgPlan;
 
 /* Reads the JSON that the table `tournament` describes. A plan of pending claims has no topics. */

@@ -6,7 +6,8 @@
 
 /* An image is waited for until it is held true or false; a conflict is played on both sides. */
 static const char PENDING_CLAIMS[] =
-    "SELECT id, family, params FROM claim WHERE lab_id = $1 AND id IN ("
+    "SELECT id, family, params FROM claim "
+    "WHERE lab_id = $1 AND family = coalesce($2, family) AND id IN ("
     "    SELECT target_id FROM pair WHERE status = 'pending' AND NOT EXISTS ("
     "        SELECT FROM belief b"
     "        WHERE b.claim_id = target_id AND b.status NOT IN ('open', 'disputed'))"
@@ -45,17 +46,17 @@ static bool find_earlier(Start *start, GError **error)
     return rows != NULL;
 }
 
+/* The lock keeps a push from changing the lab's meaning before the tournament can be seen. */
 static bool read_scholars(Start *start, GError **error)
 {
     g_autoptr(PGresult) lab = scg_db_query(
-        start->db,
-        "SELECT name FROM lab JOIN lab_version v ON v.lab_id = id WHERE id = $1 AND v.version = $2",
+        start->db, "SELECT name FROM lab WHERE id = $1 AND version = $2 FOR SHARE",
         SCG_ARGS(SCG_INT(start->request->lab_id), SCG_INT(start->request->lab_version)), error);
     if (lab == NULL)
         return false;
     if (PQntuples(lab) == 0)
-        return scg_fail(error, SCG_ERROR_NOT_FOUND, "lab %u has no version %u",
-                        start->request->lab_id, start->request->lab_version);
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "the lab was pushed again just now; start the tournament again");
     start->scholars = scg_db_query(
         start->db, "SELECT id, version FROM scholar WHERE lab_id = $1 ORDER BY name COLLATE \"C\"",
         SCG_ARGS(SCG_INT(start->request->lab_id)), error);
@@ -74,7 +75,8 @@ static bool read_pending(Start *start, GError **error)
     if (start->plan->claims != SCG_CLAIMS_PENDING)
         return true;
     PGresult *rows =
-        scg_db_query(start->db, PENDING_CLAIMS, SCG_ARGS(SCG_INT(start->request->lab_id)), error);
+        scg_db_query(start->db, PENDING_CLAIMS,
+                     SCG_ARGS(SCG_INT(start->request->lab_id), start->plan->only_family), error);
     for (int row = 0; row < PQntuples(rows); row++)
         scg_plan_add_topic(start->plan, scg_db_text(rows, row, 1), scg_db_text(rows, row, 2));
     start->pending = rows;
