@@ -80,13 +80,23 @@ static void weigh(const ScgPayoffs *payoffs, const double *s, double *wins, doub
     }
 }
 
-/* Both sides of a meeting get the same rounded flow, so that its error cannot shift the level. */
+/* Knuth's two-sum: what the addition rounds away is added to `lost`. */
+static void add_exactly(double *sum, double *lost, double term)
+{
+    double rounded = *sum + term;
+    double part = rounded - *sum;
+    *lost += (*sum - (rounded - part)) + (term - part);
+    *sum = rounded;
+}
+
+/* Heavy flows nearly cancel, and any error in their total would shift the general level. So both
+ * sides of a meeting get the same rounded flow, and the sums are exact. */
 static void linearise(Solver *solver)
 {
     const double *s = solver->strength;
-    double *totals = solver->scaled;
+    double *totals = solver->scaled, *lost = solver->image;
     for (size_t i = 0; i < solver->count; i++) {
-        solver->imbalance[i] = 0;
+        solver->imbalance[i] = lost[i] = 0;
         totals[i] = 1;
     }
     weigh(solver->payoffs, s, totals, totals);
@@ -95,12 +105,12 @@ static void linearise(Solver *solver)
         guint32 i = meeting->first, j = meeting->second;
         double flow =
             meeting->first_scored * (1 - s[i]) * s[j] - meeting->second_scored * (1 - s[j]) * s[i];
-        solver->imbalance[i] += flow;
-        solver->imbalance[j] -= flow;
+        add_exactly(&solver->imbalance[i], &lost[i], flow);
+        add_exactly(&solver->imbalance[j], &lost[j], -flow);
     }
     for (size_t i = 0; i < solver->count; i++) {
         bool mobile = solver->mobility[i] > 0;
-        solver->imbalance[i] = mobile ? solver->imbalance[i] + (0.5 - s[i]) : 0;
+        solver->imbalance[i] = mobile ? solver->imbalance[i] + lost[i] + (0.5 - s[i]) : 0;
         solver->mobility[i] = mobile ? 1 / totals[i] : 0;
     }
 }

@@ -1,0 +1,163 @@
+/* scg rank - a leaderboard from a table of results, with no deployment. */
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/standings.h"
+#include "formats/table.h"
+#include "rating/tally.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+enum { MAX_FILE_MB = 512 };
+/* Beyond this, one imaginary drawn game is lost in the rounding of a sum. */
+static const double MAX_PAYOFF = 1e9;
+
+typedef struct {
+    const ScgTable *table;
+    int winner_column, loser_column, payoff_column;
+    GHashTable *ids; /* by name, borrowed from the table */
+    ScgTally *tally;
+} Results;
+
+static ScgTable *read_table(const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) == 0 && file.st_size > (off_t)MAX_FILE_MB << 20)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "%s: the file is over the limit of %d MB", path,
+                             MAX_FILE_MB);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, error))
+        return NULL;
+    ScgTable *table =
+        scg_table_read(bytes, size, (const char *const[]){"winner", "loser", NULL}, error);
+    g_prefix_error(error, "%s: ", path);
+    return table;
+}
+
+/* Takes a decimal comma too, unless it could as well separate thousands. */
+static bool parse_payoff(const char *cell, double *payoff, GError **error)
+{
+    *payoff = 1;
+    if (cell[0] == '\0')
+        return true;
+    const char *comma = strchr(cell, ',');
+    if (comma != NULL && strlen(comma + 1) == 3 && cell[0] != '0' && comma - cell <= 3)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the comma in the payoff \"%s\" may mark decimals or thousands; "
+                        "write a point for decimals, and nothing for thousands",
+                        cell);
+    g_autofree char *text = g_strdelimit(g_strdup(cell), ",", '.');
+    char *end = NULL;
+    *payoff = g_ascii_strtod(text, &end);
+    if (*end != '\0' || strpbrk(text, "xX") != NULL || !(*payoff >= 0 && *payoff <= MAX_PAYOFF))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the payoff \"%s\" is not a number from 0 to %.0f", cell, MAX_PAYOFF);
+    return true;
+}
+
+static int id_of(Results *results, const char *name)
+{
+    guint id = GPOINTER_TO_UINT(g_hash_table_lookup(results->ids, name));
+    if (id == 0) {
+        id = g_hash_table_size(results->ids) + 1;
+        g_hash_table_insert(results->ids, (gpointer)name, GUINT_TO_POINTER(id));
+    }
+    return (int)id;
+}
+
+/* A row is one encounter. With a payoff of 0 it is nobody's fault. */
+static bool add_row(Results *results, size_t row, GError **error)
+{
+    const char *winner = scg_table_cell(results->table, row, results->winner_column);
+    const char *loser = scg_table_cell(results->table, row, results->loser_column);
+    if (winner[0] == '\0' || loser[0] == '\0')
+        return scg_fail(error, SCG_ERROR_INVALID, "the %s is missing; a result names two scholars",
+                        winner[0] == '\0' ? "winner" : "loser");
+    if (g_str_equal(winner, loser))
+        return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is both the winner and the loser", winner);
+    double payoff = 0;
+    if (!parse_payoff(scg_table_cell(results->table, row, results->payoff_column), &payoff, error))
+        return false;
+    int winner_id = id_of(results, winner), loser_id = id_of(results, loser);
+    scg_tally_add(results->tally, winner_id, loser_id,
+                  &(ScgRecord){.payoff = payoff, .encounters = 1});
+    scg_tally_add(results->tally, loser_id, winner_id,
+                  &(ScgRecord){.encounters = 1, .faults = payoff > 0});
+    return true;
+}
+
+static GArray *rate(const ScgTable *table, const char *path, bool printed, GError **error)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    Results results = {.table = table,
+                       .winner_column = scg_table_column(table, "winner"),
+                       .loser_column = scg_table_column(table, "loser"),
+                       .payoff_column = scg_table_column(table, "payoff"),
+                       .ids = ids,
+                       .tally = tally};
+    for (size_t row = 0; row < scg_table_row_count(table); row++) {
+        if (!add_row(&results, row, error)) {
+            g_prefix_error(error, "%s: line %zu: ", path, scg_table_line(table, row));
+            return NULL;
+        }
+    }
+    scg_note("Read %zu results of %u scholars%s.", scg_table_row_count(table),
+             g_hash_table_size(ids),
+             results.payoff_column < 0 ? "; with no payoff column, each is worth 1" : "");
+    if (printed)
+        scg_tally_solve_printed(tally);
+    else
+        scg_tally_solve(tally);
+
+    GArray *standings = scg_standings_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, ids);
+    for (gpointer name, id; g_hash_table_iter_next(&each, &name, &id);) {
+        ScgStanding standing = scg_tally_standing(tally, GPOINTER_TO_INT(id));
+        standing.name = g_strdup(name);
+        g_array_append_val(standings, standing);
+    }
+    return standings;
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    static const char *const methods[] = {"strength", "faults", "payoff", "printed", NULL};
+    g_autofree char *method = NULL;
+    const GOptionEntry options[] = {
+        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
+         "Rank by strength (the default), faults, payoff, or the paper's recurrence as printed",
+         "strength|faults|payoff|printed"},
+        G_OPTION_ENTRY_NULL};
+    if (!scg_cli_parse(cli, options, 1, 1, error))
+        return false;
+    if (method != NULL && !g_strv_contains(methods, method))
+        return scg_fail(error, SCG_ERROR_USAGE,
+                        "there is no method \"%s\"; use strength, faults, payoff or printed", method);
+
+    const char *path = cli->arguments[0];
+    g_autoptr(ScgTable) table = read_table(path, error);
+    g_autoptr(GArray) standings =
+        table == NULL ? NULL : rate(table, path, g_strcmp0(method, "printed") == 0, error);
+    if (standings == NULL)
+        return false;
+    ScgRankBy by = scg_rank_by_parse(method);
+    scg_standings_rank(standings, by);
+    g_autoptr(json_t) leaderboard = scg_leaderboard_json(standings, by);
+    if (cli->json)
+        scg_say_json(leaderboard);
+    else
+        scg_print_standings(leaderboard);
+    return true;
+}
+
+const ScgCommand scg_command_rank = {
+    .name = "rank",
+    .arguments = "FILE.csv",
+    .summary = "Rank scholars from a table with columns winner, loser and, optionally, payoff",
+    .example = "scg rank results.csv\nscg rank results.csv --method faults --json",
+    .group = SCG_GROUP_OFFLINE,
+    .run = run,
+};
