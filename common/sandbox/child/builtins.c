@@ -9,13 +9,14 @@ static ScgValue *compute(lua_State *lua, const char *name, GError **error)
 {
     ScgRuntime *runtime = scg_runtime_of(lua);
     ScgValue *arguments[MAX_ARGUMENTS];
+    int given = lua_gettop(lua);
     int count = 0;
-    while (count < lua_gettop(lua) &&
+    while (count < given &&
            (arguments[count] = scg_convert_argument(lua, count + 1, error)) != NULL)
         count++;
 
     ScgValue *result = NULL;
-    if (count == lua_gettop(lua)) {
+    if (count == given) {
         gint64 allowed = MAX(MIN(runtime->step_limit, G_MAXINT64 / 2) - runtime->steps, 0);
         ScgBudget budget = {.steps = allowed, .bytes = (gint64)runtime->memory};
         result = scg_builtin_call_plain(name, arguments, count, &budget, error);
@@ -35,7 +36,7 @@ static int call_builtin(lua_State *lua)
     GError *error = NULL;
     g_clear_pointer(&runtime->in_hand, scg_value_unref);
     runtime->in_hand = compute(lua, name, &error);
-    if (runtime->in_hand == NULL) {
+    if (error != NULL) {
         char message[SCG_MESSAGE_MAX_BYTES];
         g_strlcpy(message, error->message, sizeof message);
         g_error_free(error);

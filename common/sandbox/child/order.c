@@ -181,7 +181,7 @@ static int ordered_next(lua_State *lua)
 }
 
 /* About what the same merge costs in Lua, so that the library is no short cut for an algo. */
-enum { STEPS_PER_MERGED = 20 };
+enum { STEPS_PER_MERGED = 12 };
 
 enum { SORT_LIST = 1, SORT_COMPARE, SORT_SPARE };
 

@@ -3,22 +3,13 @@
 -- With these bases, Miller-Rabin is exact far beyond 64 bits.
 local BASES = { 2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37 }
 
--- a * b mod n, though a * b may overflow. The quotient is estimated in floating point, 31 bits of b
--- at a time, and the remainder is then exact in wrapping arithmetic as long as n < 2^61.
+-- a * b mod n for b up to 2^32, though the product may overflow. Floating point gives the nearest
+-- multiple of n, and the distance from it is small enough to be exact in wrapping arithmetic.
+local function scale(a, b, n) return (a * b - math.floor(a / n * b + 0.5) * n) % n end
+
 local function multiply(a, b, n)
   if n < 1 << 31 then return a * b % n end
-  if n < 1 << 61 then
-    local high, low = b >> 31, b & 0x7FFFFFFF
-    local sum = (a * high - math.floor(a / n * high) * n) % n
-    sum = ((sum << 31) - math.floor(sum / n * 2 ^ 31) * n) % n
-    return (sum + (a * low - math.floor(a / n * low) * n) % n) % n
-  end
-  local sum = 0
-  while b > 0 do
-    if b & 1 == 1 then sum = (sum - n + a) % n end
-    a, b = (a - n + a) % n, b >> 1
-  end
-  return sum
+  return (scale(scale(a, b >> 32, n), 1 << 32, n) - n + scale(a, b & 0xFFFFFFFF, n)) % n
 end
 
 local function power(base, exponent, n)

@@ -8,7 +8,10 @@ local function without_tautologies(clauses)
   local kept = {}
   for _, clause in ipairs(clauses) do
     local has, trivial = {}, false
-    for _, literal in ipairs(clause) do has[literal], trivial = true, trivial or has[-literal] end
+    for _, literal in ipairs(clause) do
+      trivial = trivial or has[-literal]
+      has[literal] = true
+    end
     if not trivial then kept[#kept + 1] = clause end
   end
   return kept

@@ -25,9 +25,9 @@ end]]
 local function cost(n_min, n_max)
   local worst = 0
   for n = n_min, n_max do
-    local steps, width = 12, 1
+    local steps, width = 14, 1
     while width < n do
-      steps, width = steps + 12 + 12 * n + 14 * math.ceil(n / (2 * width)), 2 * width
+      steps, width = steps + 12 + 10 * n + 12 * math.ceil(n / (2 * width)), 2 * width
     end
     worst = math.max(worst, math.ceil(steps / n))
   end

@@ -11,7 +11,7 @@ return function(list)
   return list
 end]]
 
-local COST = 70
+local COST = 56
 
 return {
   propose = function(p)

@@ -16,7 +16,7 @@ local function sort(list, low, high)
 end
 return function(list) return sort(list, 1, #list) end]]
 
-local function average(n) return math.ceil(20 + 11 * math.log(n, 2)) end
+local function average(n) return math.ceil(17 + 8 * math.log(n, 2)) end
 
 return {
   propose = function(p)
