@@ -42,7 +42,7 @@ GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **er
 {
     /* In a fixed order, so that the same games give the same strengths to the last bit. */
     static const char sums_sql[] =
-        "SELECT r.* FROM tournament t, rivalries(t.lab_id, t.id, 0, t.last_game) r "
+        "SELECT r.* FROM tournament t, rivalries(t.lab_id, t.id, t.after_game, t.last_game) r "
         "WHERE t.id = $1 ORDER BY 1, 2";
     static const char entrants_sql[] =
         "SELECT id, name FROM entrant JOIN scholar ON id = scholar_id "

@@ -3,13 +3,13 @@
 #include "base/text.h"
 
 /* With neither a target nor a reason, the claim is outside the reduction, and gets no pair. */
-static void add_answer(ScgBatch *answers, gint64 id, const char *target, const char *reason)
+static void add_answer(ScgUnnest *answers, gint64 id, const char *target, const char *reason)
 {
     g_autofree char *text = reason == NULL ? NULL : scg_text_inert(reason, true);
-    scg_batch_add_row(answers, SCG_ARGS(SCG_INT(id), target, text));
+    scg_unnest_add_row(answers, SCG_ARGS(SCG_INT(id), target, text));
 }
 
-static void add_reply(ScgBatch *answers, const Scg__Reply *reply)
+static void add_reply(ScgUnnest *answers, const Scg__Reply *reply)
 {
     gint64 id = (gint64)reply->id;
     if (reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE && !reply->failure->retry)
@@ -25,7 +25,7 @@ static void add_reply(ScgBatch *answers, const Scg__Reply *reply)
         add_answer(answers, id, NULL, NULL);
 }
 
-void scg_images_receive(zsock_t *matchers, ScgBatch *answers)
+void scg_images_receive(zsock_t *matchers, ScgUnnest *answers)
 {
     for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers, NULL)) != NULL;) {
         if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY)
@@ -34,7 +34,7 @@ void scg_images_receive(zsock_t *matchers, ScgBatch *answers)
     }
 }
 
-bool scg_images_store(ScgDb *db, const ScgBatch *answers, GError **error)
+bool scg_images_store(ScgDb *db, const ScgUnnest *answers, GError **error)
 {
     /* A reduction earns its share of the referees: the allowance grows with each image, and a
      * failure, which may have been a loop, takes it back to the least. */
@@ -60,7 +60,7 @@ bool scg_images_store(ScgDb *db, const ScgBatch *answers, GError **error)
         "          FROM link GROUP BY 1, 2) tally"
         "    WHERE (t.metalab_id, t.reduction) = (tally.metalab_id, tally.reduction)) " /**/
         SCG_WANT_NEXT_LINKS_SQL;
-    return scg_batch_run(answers, db, sql, SCG_MAX_IMAGE_DEPTH, error);
+    return scg_unnest_run(answers, db, sql, SCG_MAX_IMAGE_DEPTH, error);
 }
 
 PGresult *scg_images_take_due(ScgDb *db, GError **error)
@@ -95,7 +95,7 @@ static void ask(zsock_t *matchers, const PGresult *due, int row)
     scg_bus_send(matchers, NULL, &envelope);
 }
 
-void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgBatch *answers)
+void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgUnnest *answers)
 {
     for (int row = 0; row < PQntuples(due); row++) {
         if (!PQgetisnull(due, row, 4)) {

@@ -28,10 +28,10 @@ static bool find_work(ScgDb *db, zsock_t *matchers, Work *work, GError **error)
 }
 
 /* Chains cross meta-labs, so copies of the service take turns at all of them, under one lock. */
-static bool take_turn(ScgDb *db, zsock_t *matchers, Work work, ScgBatch *answers, GError **error)
+static bool take_turn(ScgDb *db, zsock_t *matchers, Work work, ScgUnnest *answers, GError **error)
 {
-    g_auto(ScgBatch) stored = *answers;
-    *answers = (ScgBatch){0};
+    g_auto(ScgUnnest) stored = *answers;
+    *answers = (ScgUnnest){0};
     g_autoptr(ScgTransaction) transaction = scg_derived_begin(db, false, error);
     if (transaction == NULL ||
         !scg_db_run(db, "SELECT pg_advisory_xact_lock($1, 0)",
@@ -55,7 +55,7 @@ static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)
     ScgDb *db = scg_service_db(service);
     zsock_t *matchers = scg_service_matcher_socket(service);
     zmq_pollitem_t replies = {.socket = zsock_resolve(matchers), .events = ZMQ_POLLIN};
-    g_auto(ScgBatch) answers = {0};
+    g_auto(ScgUnnest) answers = {0};
     bool look = true;
     while (scg_service_wait(service, &replies, 1, look || answers.rows > 0 ? 0 : -1)) {
         look |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_BELIEFS);

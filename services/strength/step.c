@@ -1,7 +1,7 @@
 #include "strength/step.h"
 
-#include "derived/batch.h"
 #include "derived/standings.h"
+#include "derived/unnest.h"
 
 #include <math.h>
 
@@ -107,7 +107,7 @@ static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **e
         "SET circle = excluded.circle, strength = excluded.strength, payoff = excluded.payoff,"
         "    encounters = excluded.encounters, faults = excluded.faults,"
         "    forfeits = excluded.forfeits";
-    g_auto(ScgBatch) batch = {0};
+    g_auto(ScgUnnest) changed = {0};
     g_array_set_size(memory->stored, (guint)scg_tally_count(memory->tally));
     for (guint i = 0; i < memory->stored->len; i++) {
         ScgStanding now = scg_tally_standing_at(memory->tally, i);
@@ -115,12 +115,12 @@ static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **e
         if (!has_changed(&now, stored))
             continue;
         *stored = now;
-        scg_batch_add_row(
-            &batch, SCG_ARGS(SCG_INT(now.scholar), SCG_INT(now.circle), SCG_REAL(now.strength),
-                             SCG_REAL(now.record.payoff), SCG_INT(now.record.encounters),
-                             SCG_INT(now.record.faults), SCG_INT(now.record.forfeits)));
+        scg_unnest_add_row(
+            &changed, SCG_ARGS(SCG_INT(now.scholar), SCG_INT(now.circle), SCG_REAL(now.strength),
+                               SCG_REAL(now.record.payoff), SCG_INT(now.record.encounters),
+                               SCG_INT(now.record.faults), SCG_INT(now.record.forfeits)));
     }
-    return scg_batch_run(&batch, db, sql, lab_id, error);
+    return scg_unnest_run(&changed, db, sql, lab_id, error);
 }
 
 static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)

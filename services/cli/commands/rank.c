@@ -23,8 +23,8 @@ static ScgTable *read_table(const char *path, GError **error)
 {
     struct stat file;
     if (stat(path, &file) == 0 && file.st_size > (off_t)MAX_FILE_MB << 20)
-        return scg_fail_null(error, SCG_ERROR_LIMIT, "%s: the file is over the limit of %d MB", path,
-                             MAX_FILE_MB);
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "%s: the file is over the limit of %d MB",
+                             path, MAX_FILE_MB);
     g_autofree char *bytes = NULL;
     size_t size = 0;
     if (!g_file_get_contents(path, &bytes, &size, error))
@@ -75,7 +75,8 @@ static bool add_row(Results *results, size_t row, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID, "the %s is missing; a result names two scholars",
                         winner[0] == '\0' ? "winner" : "loser");
     if (g_str_equal(winner, loser))
-        return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is both the winner and the loser", winner);
+        return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is both the winner and the loser",
+                        winner);
     double payoff = 0;
     if (!parse_payoff(scg_table_cell(results->table, row, results->payoff_column), &payoff, error))
         return false;
@@ -135,7 +136,8 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     if (method != NULL && !g_strv_contains(methods, method))
         return scg_fail(error, SCG_ERROR_USAGE,
-                        "there is no method \"%s\"; use strength, faults, payoff or printed", method);
+                        "there is no method \"%s\"; use strength, faults, payoff or printed",
+                        method);
 
     const char *path = cli->arguments[0];
     g_autoptr(ScgTable) table = read_table(path, error);
