@@ -16,6 +16,9 @@ struct ScgBuilder {
     GArray *edges;
     GArray *lines; /* of each edge */
     bool weighted;
+    size_t text_names;      /* that are not integers */
+    const char *first_text; /* of those */
+    size_t first_text_line;
 };
 
 ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges)
@@ -75,6 +78,11 @@ bool scg_builder_name(ScgBuilder *builder, const char *name, size_t line, guint3
             return scg_fail(error, SCG_ERROR_LIMIT, "a graph may have %d nodes",
                             SCG_GRAPH_MAX_NODES);
         char *copy = g_strdup(name);
+        gint64 number;
+        if (!scg_text_to_int(name, &number) && builder->text_names++ == 0) {
+            builder->first_text = copy;
+            builder->first_text_line = line;
+        }
         found = ++builder->node_count;
         g_ptr_array_add(builder->names, copy);
         g_hash_table_insert(builder->by_name, copy, GSIZE_TO_POINTER(found));
@@ -215,9 +223,55 @@ static void blame_weights(const ScgBuilder *builder, GError **error)
     }
 }
 
+/* What is left of a name without its case, its width and a full stop. */
+static char *loosen(const char *name)
+{
+    g_autofree char *narrow = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    char *loose = g_utf8_casefold(narrow, -1);
+    if (g_str_has_suffix(loose, "."))
+        loose[strlen(loose) - 1] = '\0';
+    return loose;
+}
+
+static void note_lookalikes(const ScgBuilder *builder, GString *notes)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **name = (char **)builder->names->pdata; *name != NULL; name++) {
+        g_autofree char *loose = loosen(*name);
+        const char *other = g_hash_table_lookup(seen, loose);
+        if (other != NULL) {
+            g_string_append_printf(notes, "; note that \"%s\" and \"%s\" are two nodes", other,
+                                   *name);
+            return;
+        }
+        g_hash_table_insert(seen, g_steal_pointer(&loose), *name);
+    }
+}
+
+/* Any text can be a name, so a slip of the hand makes a new node. This points out likely ones. */
+static bool check_names(const ScgBuilder *builder, GString *notes, GError **error)
+{
+    if (builder->text_names == 0)
+        return true;
+    if (builder->text_names * 2 > builder->node_count) {
+        note_lookalikes(builder, notes);
+        return true;
+    }
+    if (builder->first_text[0] == '#' ||
+        scg_text_is_heading(builder->first_text, "na|nan|null|none|inf|infinity"))
+        return scg_text_refuse(builder->first_text_line, builder->first_text,
+                               "is a missing number, not a node; mend or remove the row", error);
+    g_string_append_printf(notes, "; note that \"%s\" on line %zu is a node among numbered ones",
+                           builder->first_text, builder->first_text_line);
+    return true;
+}
+
 ScgReading *scg_builder_finish(ScgBuilder *builder, const char *format, const char *notes,
                                GError **error)
 {
+    g_autoptr(GString) all_notes = g_string_new(notes);
+    if (!check_names(builder, all_notes, error))
+        return NULL;
     if (g_hash_table_size(builder->by_name) > 0)
         sort_names(builder);
     else
@@ -232,7 +286,7 @@ ScgReading *scg_builder_finish(ScgBuilder *builder, const char *format, const ch
         blame_weights(builder, error);
         return NULL;
     }
-    ScgReading *reading = scg_reading_new(graph, format, notes);
+    ScgReading *reading = scg_reading_new(graph, format, all_notes->str);
     reading->names = steal_names(builder);
     return reading;
 }

@@ -11,7 +11,7 @@
 #define TO_WORDS \
     "target|tgt|to|destination|dest|dst|head|child|receiver|recipient|node2|vertex2|id2|nodeb"
 
-const char *const scg_graph_comment_marks[] = {"#", "%", "//", NULL};
+const char *const scg_graph_comment_marks[] = {"#", "%", "//", "```", NULL};
 
 /* The first rows of the file. */
 typedef struct {
@@ -241,10 +241,15 @@ static bool find_layout(const Sample *sample, Layout *layout, GError **error)
             return false;
         layout->first = layout->titles;
     }
+    if (heading < sample->count && columns->wanted == NULL &&
+        scg_text_is_heading(cell(sample, heading, columns->to), "weight"))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "line %zu: column 2 holds weights; an edge needs two columns of nodes",
+                        sample->lines[heading]);
     return scg_columns_resolve(columns, layout->heading, error);
 }
 
-static char *describe_layout(const Layout *layout, size_t width)
+static char *describe_layout(const Layout *layout, size_t width, size_t comments)
 {
     const ScgColumns *columns = &layout->columns;
     GString *notes = g_string_new(layout->heading != NULL ? ", a heading" : ", no heading");
@@ -253,10 +258,10 @@ static char *describe_layout(const Layout *layout, size_t width)
         g_string_append_printf(notes, " and weights in %zu", columns->weight + 1);
     else if (width > 2)
         g_string_append_printf(notes, " of %zu (no weights)", width);
-    if (layout->titles > 0) {
+    if (layout->titles > 0)
         scg_text_append_count(notes, layout->titles, "title row");
-        g_string_append(notes, " skipped");
-    }
+    if (comments > 0)
+        scg_text_append_count(notes, comments, "comment line");
     return g_string_free(notes, FALSE);
 }
 
@@ -317,6 +322,6 @@ ScgReading *scg_read_edge_list(const char *text, ScgColumns columns, ScgBuilder 
                              "line %zu could count the nodes and edges, or be an edge; start it "
                              "with #, or name the columns (1,2) if it is an edge",
                              sample.lines[layout.first]);
-    g_autofree char *notes = describe_layout(&layout, sample.widths[layout.first]);
+    g_autofree char *notes = describe_layout(&layout, sample.widths[layout.first], rows->comments);
     return scg_builder_finish(builder, "edge list", notes, error);
 }

@@ -53,7 +53,7 @@ ScgReading *scg_read_gset(ScgRows *rows, ScgBuilder *builder, GError **error)
 ScgReading *scg_read_matrix_market(const char *text, ScgColumns columns, ScgBuilder *builder,
                                    GError **error)
 {
-    const char *start = text + strspn(text, " \t\n");
+    const char *start = strcasestr(text, "%MatrixMarket");
     g_autofree char *banner = g_ascii_strdown(start, (gssize)strcspn(start, "\n"));
     if (strstr(banner, "coordinate") == NULL || strstr(banner, "skew") != NULL)
         return scg_fail_null(error, SCG_ERROR_INVALID,

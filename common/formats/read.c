@@ -80,7 +80,12 @@ static bool looks_like(const char *start, const char *pattern)
 
 static bool is_json(const char *text)
 {
+    /* JSON under a comment is refused as JSON, which says so, and not as an edge list. */
     text += strspn(text, " \t\n");
+    while (g_str_has_prefix(text, "//") || g_str_has_prefix(text, "```")) {
+        text = strchrnul(text, '\n');
+        text += strspn(text, " \t\n");
+    }
     return *text == '{' || *text == '[';
 }
 
@@ -111,7 +116,7 @@ static ScgReading *read_text_graph(const char *text, ScgColumns columns, ScgBuil
                                    GError **error)
 {
     g_autofree char *start = g_strndup(text, strnlen(text, SNIFF_BYTES));
-    if (looks_like(start, "\\A\\s*%+MatrixMarket"))
+    if (looks_like(start, "%MatrixMarket\\s+matrix"))
         return scg_read_matrix_market(text, columns, builder, error);
     if (looks_like(start, "^[ \t]*\\*vertices[ \t]+\\d"))
         return scg_read_pajek(text, columns, builder, error);

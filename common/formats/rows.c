@@ -44,6 +44,11 @@ static void on_row_end(G_GNUC_UNUSED int terminator, void *data)
 
 static bool is_comment(const char *line, const char *const *marks)
 {
+    static const char *const SPREADSHEET_ERRORS[] = {"#N/A",    "#REF!",  "#VALUE!",
+                                                     "#DIV/0!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; line[0] == '#' && i < G_N_ELEMENTS(SPREADSHEET_ERRORS); i++)
+        if (scg_text_starts(line, SPREADSHEET_ERRORS[i]))
+            return false;
     for (; *marks != NULL; marks++)
         if (line[0] == (*marks)[0] && strncmp(line, *marks, strlen(*marks)) == 0)
             return true;

@@ -9,7 +9,7 @@
 /* What a spreadsheet takes for the start of a formula. */
 #define FORMULA_STARTS "=+-@\t\r"
 
-static const char *const COMMENT_MARKS[] = {"# ", NULL};
+static const char *const COMMENT_MARKS[] = {"# ", "```", NULL};
 
 typedef struct {
     char **cells;
