@@ -1,0 +1,118 @@
+"""A worker that speaks the bus by itself and does only what a test tells it to, when it does."""
+
+import functools
+import hashlib
+import importlib
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+import uuid
+
+import zmq
+
+from harness import ROOT, wait_until
+
+VERIFIER, FALSIFIER = 1, 2
+LEAF = 1
+
+
+@functools.cache
+def messages():
+    """The module that protoc makes of the bus's messages."""
+    with tempfile.TemporaryDirectory() as folder:
+        sources = sorted((ROOT / "proto").glob("*.proto"))
+        subprocess.run(["protoc", f"-I{ROOT}/proto", f"--python_out={folder}", *sources], check=True)
+        sys.path.insert(0, folder)
+        try:
+            return importlib.import_module("bus_pb2")
+        finally:
+            sys.path.remove(folder)
+
+
+def claim_id(lab, family, params):
+    return hashlib.blake2b(f"{lab}\n{family}\n{params}".encode(), digest_size=16).hexdigest()
+
+
+def result_of(job, lab):
+    """A well-formed Result of a match on given claims: the first seat verifies, and wins."""
+    result = messages().Envelope().result
+    result.job = job.id
+    numbers = {}
+    for encounter, plan in enumerate(job.match.encounters, 1):
+        identity = claim_id(lab, plan.family, plan.given)
+        if identity not in numbers:
+            numbers[identity] = len(numbers) + 1
+            result.match.claims.add(id=identity, family=plan.family, params=plan.given)
+        moves = json.dumps([{"point": "p", "by": "verifier", "value": 1}])
+        game = result.match.games.add(encounter=encounter, claim=numbers[identity], moves=moves)
+        game.winner, game.ended, game.margin = VERIFIER, LEAF, 1
+    return result
+
+
+class ScriptedWorker:
+    """Says Hello, and collects what comes, on a thread of its own until it is closed."""
+
+    def __init__(self, address, slots=1, version=1):
+        self.name = str(uuid.uuid4())
+        self.slots = slots
+        self.version = version
+        self.silent = False
+        self.held = set()
+        self._inbox = []
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._socket = zmq.Context.instance().socket(zmq.DEALER)
+        self._socket.linger = 0
+        self._socket.connect(address)
+        messages()
+        self._thread = threading.Thread(target=self._listen, daemon=True)
+        self._thread.start()
+
+    def _listen(self):
+        beat = 0
+        while not self._closed.wait(0.005):
+            if beat % 50 == 0 and not self.silent:
+                hello = {"worker": self.name, "slots": self.slots, "offers": ["referee/1"]}
+                self.send(hello={**hello, "jobs": list(self.held)})
+            beat += 1
+            with self._lock:
+                while self._socket.poll(0):
+                    envelope = messages().Envelope.FromString(self._socket.recv())
+                    if envelope.HasField("job"):
+                        self.held.add(envelope.job.id)
+                    self._inbox.append(envelope)
+
+    def send_bytes(self, frame):
+        with self._lock:
+            self._socket.send(frame)
+
+    def send(self, **body):
+        self.send_bytes(messages().Envelope(version=self.version, **body).SerializeToString())
+
+    def poll(self, kind):
+        """The oldest message of a kind that has not been taken yet, or None."""
+        with self._lock:
+            for envelope in self._inbox:
+                if envelope.HasField(kind):
+                    self._inbox.remove(envelope)
+                    return getattr(envelope, kind)
+        return None
+
+    def take(self, kind):
+        return wait_until(lambda: self.poll(kind), f"a {kind} comes", timeout=30)
+
+    def report(self, result):
+        self.send(result=result)
+        self.held.discard(result.job)
+
+    def sync(self):
+        """Returns once the matcher has read all that was sent before."""
+        self.send(blob_request={"hash": "0" * 64})
+        assert self.take("blob").missing
+
+    def close(self):
+        self._closed.set()
+        self._thread.join()
+        self._socket.close()
