@@ -23,7 +23,9 @@ def messages():
     """The module that protoc makes of the bus's messages."""
     with tempfile.TemporaryDirectory() as folder:
         sources = sorted((ROOT / "proto").glob("*.proto"))
-        subprocess.run(["protoc", f"-I{ROOT}/proto", f"--python_out={folder}", *sources], check=True)
+        subprocess.run(
+            ["protoc", f"-I{ROOT}/proto", f"--python_out={folder}", *sources], check=True
+        )
         sys.path.insert(0, folder)
         try:
             return importlib.import_module("bus_pb2")

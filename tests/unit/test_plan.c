@@ -30,7 +30,8 @@ static ScgPlan *plan_of(const char *members, guint topics, guint entrants)
     return plan;
 }
 
-static guint topic_at(const ScgPlan *plan, guint entrants, guint round, guint board, guint encounter)
+static guint topic_at(const ScgPlan *plan, guint entrants, guint round, guint board,
+                      guint encounter)
 {
     return (guint)g_ascii_strtoull(scg_plan_topic(plan, entrants, round, board, encounter)->given,
                                    NULL, 10);
