@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgNodeNames, scg_node_names_free)
 /* Copies the names (NULL-terminated, by number) of the nodes of the parameter `graph`. */
 void scg_node_names_add(ScgNodeNames *names, const char *graph, char *const *nodes);
 
+/* Whether the values of `domain` are made of nodes that have names. */
+bool scg_node_names_apply(const ScgNodeNames *names, const char *domain);
+
 /* For people: like scg_value_describe, with each node's name for its number. `names` and `domain`
  * may be NULL. */
 char *scg_node_names_describe(const ScgNodeNames *names, const char *domain, ScgValue *value,
