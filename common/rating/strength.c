@@ -12,10 +12,12 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { MAX_STEPS = 300, MAX_INNER_STEPS = 2000, MAX_PRINTED_STEPS = 1000 };
+enum { MAX_STEPS = 30, MAX_INNER_STEPS = 2000, MAX_PRINTED_STEPS = 1000 };
 
-/* A step this short ends the search; what is left after it is shorter still. */
-static const double SETTLED_STEP = 1e-11;
+/* The search ends at a step this short that leaves this little imbalance in all. The columns' sums
+ * make the latter a bound on the error of the step. */
+static const double SETTLED_STEP = 5e-10;
+static const double SETTLED_IMBALANCE = 2e-10;
 /* A step may cover this share of the way to 0 or 1. */
 static const double MAX_APPROACH = 0.9;
 /* A first guess keeps this far from 0 and 1. */
@@ -26,6 +28,7 @@ static const double INNER_TOLERANCE = 1e-4;
 typedef struct {
     const ScgPayoffs *payoffs;
     size_t count;
+    double draws; /* imaginary drawn games: 1, but for the detour */
     double *strength;
     double *mobility; /* 1 / (W + L + 1), or 0 for a fixed scholar */
     double *imbalance;
@@ -33,13 +36,21 @@ typedef struct {
     double *shadow, *direction, *image, *scaled, *second_image; /* BiCGSTAB's */
 } Solver;
 
-enum { SOLVER_VECTORS = 8 };
+enum { SOLVER_VECTORS = 8, DETOUR_FIRST_POWER = 40 };
 
 static double dot(const Solver *solver, const double *a, const double *b)
 {
     double sum = 0;
     for (size_t i = 0; i < solver->count; i++)
         sum += a[i] * b[i];
+    return sum;
+}
+
+static double total_imbalance(const Solver *solver)
+{
+    double sum = 0;
+    for (size_t i = 0; i < solver->count; i++)
+        sum += fabs(solver->imbalance[i]);
     return sum;
 }
 
@@ -97,7 +108,7 @@ static void linearise(Solver *solver)
     double *totals = solver->scaled, *lost = solver->image;
     for (size_t i = 0; i < solver->count; i++) {
         solver->imbalance[i] = lost[i] = 0;
-        totals[i] = 1;
+        totals[i] = solver->draws;
     }
     weigh(solver->payoffs, s, totals, totals);
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
@@ -110,7 +121,8 @@ static void linearise(Solver *solver)
     }
     for (size_t i = 0; i < solver->count; i++) {
         bool mobile = solver->mobility[i] > 0;
-        solver->imbalance[i] = mobile ? solver->imbalance[i] + lost[i] + (0.5 - s[i]) : 0;
+        solver->imbalance[i] =
+            mobile ? solver->imbalance[i] + lost[i] + solver->draws * (0.5 - s[i]) : 0;
         solver->mobility[i] = mobile ? 1 / totals[i] : 0;
     }
 }
@@ -121,8 +133,10 @@ static void try_step(Solver *solver, const double *vector, double *relief)
 {
     const double *s = solver->strength;
     double *x = solver->scaled;
-    for (size_t i = 0; i < solver->count; i++)
-        relief[i] = x[i] = vector[i] * solver->mobility[i];
+    for (size_t i = 0; i < solver->count; i++) {
+        x[i] = vector[i] * solver->mobility[i];
+        relief[i] = solver->draws * x[i];
+    }
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
         const ScgMeeting *meeting = &solver->payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
@@ -145,7 +159,7 @@ static void find_step(Solver *solver)
         solver->shadow[i] = solver->direction[i] = rest[i];
     }
     double rho = dot(solver, rest, rest);
-    double enough = rho * INNER_TOLERANCE * INNER_TOLERANCE;
+    double enough = fmax(total_imbalance(solver) * INNER_TOLERANCE, SETTLED_IMBALANCE);
     for (int round = 0; round < MAX_INNER_STEPS; round++) {
         try_step(solver, solver->direction, solver->image);
         double alpha = rho / dot(solver, solver->shadow, solver->image);
@@ -161,7 +175,7 @@ static void find_step(Solver *solver)
             return;
         add_scaled(solver, solver->step, omega, solver->scaled);
         add_scaled(solver, rest, -omega, solver->second_image);
-        if (dot(solver, rest, rest) <= enough)
+        if (total_imbalance(solver) <= enough)
             return;
 
         double next_rho = dot(solver, solver->shadow, rest);
@@ -185,6 +199,32 @@ static double take_step(Solver *solver)
     return longest;
 }
 
+static bool settle(Solver *solver)
+{
+    for (int round = 0; round < MAX_STEPS; round++) {
+        linearise(solver);
+        find_step(solver);
+        if (take_step(solver) < SETTLED_STEP &&
+            total_imbalance(solver) <= SETTLED_IMBALANCE * solver->draws)
+            return true;
+    }
+    return false;
+}
+
+/* From far away, very heavy payoffs can send Newton's method in circles. With enough imaginary
+ * draws everyone is near 1/2, and each result on the way down to one is a close guess at the next.
+ */
+static void take_detour(Solver *solver)
+{
+    for (size_t i = 0; i < solver->count; i++)
+        solver->strength[i] = 0.5;
+    fix_the_one_sided(solver);
+    for (int power = DETOUR_FIRST_POWER; power >= 0; power -= 2) {
+        solver->draws = ldexp(1, power);
+        settle(solver);
+    }
+}
+
 void scg_strength_solve(const ScgPayoffs *payoffs, double *strengths)
 {
     size_t count = payoffs->scholar_count;
@@ -193,6 +233,7 @@ void scg_strength_solve(const ScgPayoffs *payoffs, double *strengths)
     g_autofree double *space = g_new0(double, (SOLVER_VECTORS * count));
     Solver solver = {.payoffs = payoffs,
                      .count = count,
+                     .draws = 1,
                      .strength = strengths,
                      .mobility = space,
                      .imbalance = space + count,
@@ -203,12 +244,8 @@ void scg_strength_solve(const ScgPayoffs *payoffs, double *strengths)
                      .scaled = space + 6 * count,
                      .second_image = space + 7 * count};
     fix_the_one_sided(&solver);
-    for (int round = 0; round < MAX_STEPS; round++) {
-        linearise(&solver);
-        find_step(&solver);
-        if (take_step(&solver) < SETTLED_STEP)
-            break;
-    }
+    if (!settle(&solver))
+        take_detour(&solver);
 }
 
 void scg_strength_printed(const ScgPayoffs *payoffs, double *strengths)

@@ -15,7 +15,8 @@ static const double MAX_PAYOFF = 1e9;
 typedef struct {
     const ScgTable *table;
     int winner_column, loser_column, payoff_column;
-    GHashTable *ids; /* by name, borrowed from the table */
+    char decimal_mark; /* of the payoffs so far, or 0 */
+    GHashTable *ids;   /* by name */
     ScgTally *tally;
 } Results;
 
@@ -56,12 +57,43 @@ static bool parse_payoff(const char *cell, double *payoff, GError **error)
     return true;
 }
 
+/* Beside "0,5", "1.200" is more likely twelve hundred. */
+static bool check_decimal_mark(Results *results, const char *cell, GError **error)
+{
+    const char *mark = strpbrk(cell, ".,");
+    if (mark == NULL)
+        return true;
+    if (results->decimal_mark != 0 && results->decimal_mark != *mark)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the payoff \"%s\" has \"%c\" where earlier ones have \"%c\"; "
+                        "write a point for decimals, and nothing for thousands",
+                        cell, *mark, results->decimal_mark);
+    results->decimal_mark = *mark;
+    return true;
+}
+
+/* Names that look the same are one scholar: accents are composed, and all spaces are plain. */
+static char *plain_name(const char *cell)
+{
+    if (g_str_is_ascii(cell))
+        return g_strdup(cell);
+    g_autofree char *composed = g_utf8_normalize(cell, -1, G_NORMALIZE_NFC);
+    GString *name = g_string_new(NULL);
+    for (const char *at = composed; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool space = g_unichar_type(character) == G_UNICODE_SPACE_SEPARATOR;
+        g_string_append_unichar(name, space ? ' ' : character);
+    }
+    char *text = g_string_free(name, false);
+    return g_strstrip(text);
+}
+
 static int id_of(Results *results, const char *name)
 {
     guint id = GPOINTER_TO_UINT(g_hash_table_lookup(results->ids, name));
     if (id == 0) {
         id = g_hash_table_size(results->ids) + 1;
-        g_hash_table_insert(results->ids, (gpointer)name, GUINT_TO_POINTER(id));
+        g_hash_table_insert(results->ids, g_strdup(name), GUINT_TO_POINTER(id));
     }
     return (int)id;
 }
@@ -69,8 +101,9 @@ static int id_of(Results *results, const char *name)
 /* A row is one encounter. With a payoff of 0 it is nobody's fault. */
 static bool add_row(Results *results, size_t row, GError **error)
 {
-    const char *winner = scg_table_cell(results->table, row, results->winner_column);
-    const char *loser = scg_table_cell(results->table, row, results->loser_column);
+    g_autofree char *winner =
+        plain_name(scg_table_cell(results->table, row, results->winner_column));
+    g_autofree char *loser = plain_name(scg_table_cell(results->table, row, results->loser_column));
     if (winner[0] == '\0' || loser[0] == '\0')
         return scg_fail(error, SCG_ERROR_INVALID, "the %s is missing; a result names two scholars",
                         winner[0] == '\0' ? "winner" : "loser");
@@ -78,7 +111,8 @@ static bool add_row(Results *results, size_t row, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is both the winner and the loser",
                         winner);
     double payoff = 0;
-    if (!parse_payoff(scg_table_cell(results->table, row, results->payoff_column), &payoff, error))
+    const char *cell = scg_table_cell(results->table, row, results->payoff_column);
+    if (!parse_payoff(cell, &payoff, error) || !check_decimal_mark(results, cell, error))
         return false;
     int winner_id = id_of(results, winner), loser_id = id_of(results, loser);
     scg_tally_add(results->tally, winner_id, loser_id,
@@ -90,7 +124,7 @@ static bool add_row(Results *results, size_t row, GError **error)
 
 static GArray *rate(const ScgTable *table, const char *path, bool printed, GError **error)
 {
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(ScgTally) tally = scg_tally_new();
     Results results = {.table = table,
                        .winner_column = scg_table_column(table, "winner"),
