@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all test unit-test system-test lint install clean
+.PHONY: all test unit-test system-test fuzz lint install clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
@@ -20,6 +20,11 @@ unit-test: all
 
 system-test: all
 	$(PYTHON) -m pytest
+
+fuzz:
+	@ops/install-packages build fuzz
+	@$(CONFIGURE) -B build/fuzz -DCMAKE_C_COMPILER=clang -DSCG_SANITIZE=ON -DSCG_FUZZ=ON
+	@cmake --build build/fuzz --target fuzz
 
 lint:
 	@ops/install-packages build run test lint

@@ -86,6 +86,7 @@ static Signature read_signature(const ScgBuiltin *entry)
         at += strlen(" in ");
         signature.types[count++] = at;
     }
+    g_assert(count > 0);
     signature.parameter_count = count - 1;
     return signature;
 }

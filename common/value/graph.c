@@ -56,7 +56,7 @@ static void sort_edges(ScgEdge *edges, size_t count, size_t nodes)
         qsort(edges, count, sizeof(ScgEdge), scg_edge_compare);
         return;
     }
-    g_autofree ScgEdge *spare = g_new(ScgEdge, count);
+    g_autofree ScgEdge *spare = g_new0(ScgEdge, count);
     distribute(edges, spare, count, nodes, false);
     distribute(spare, edges, count, nodes, true);
 }

@@ -149,7 +149,7 @@ static void deep_json_is_refused(G_GNUC_UNUSED void **state)
     memset(memset(text, ']', sizeof text), '[', sizeof text / 2);
     g_autoptr(GError) error = NULL;
     g_autoptr(ScgValue) deepest = scg_value_parse(text + 1, sizeof text - 2, NULL, &error);
-    assert_no_error(error);
+    assert_non_null(deepest);
     assert_null(scg_value_parse(text, sizeof text, NULL, &error));
     assert_int_equal(error->code, SCG_ERROR_LIMIT);
 }
