@@ -105,8 +105,9 @@ class ScriptedWorker:
     def take(self, kind):
         return wait_until(lambda: self.poll(kind), f"a {kind} comes", timeout=30)
 
-    def report(self, result):
-        self.send(result=result)
+    def report(self, result, alter=bytes):
+        """`alter` may change the packed message in ways that protobuf would refuse."""
+        self.send_bytes(alter(messages().Envelope(version=1, result=result).SerializeToString()))
         self.held.discard(result.job)
 
     def sync(self):
