@@ -39,7 +39,7 @@ static bool send_message(Scg__Job *message, zsock_t *router, GBytes *worker)
 
 static bool send_match(const ScgJob *job, Scg__Job *message, zsock_t *router, GBytes *worker)
 {
-    const ScgPlan *plan = job->tournament->plan;
+    const ScgSchedule *plan = job->tournament->plan;
     char identities[2][24];
     Scg__Seat seats[2] = {SCG__SEAT__INIT, SCG__SEAT__INIT};
     for (guint seat = 0; seat < 2; seat++) {
@@ -58,7 +58,7 @@ static bool send_match(const ScgJob *job, Scg__Job *message, zsock_t *router, GB
         encounters[i].proposer = i % 2;
     }
     Scg__MatchTask task = SCG__MATCH_TASK__INIT;
-    task.seed = scg_plan_match_seed(plan, job->match.round, job->match.board);
+    task.seed = scg_schedule_match_seed(plan, job->match.round, job->match.board);
     task.n_seats = 2;
     task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
     task.n_encounters = plan->encounters;

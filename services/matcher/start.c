@@ -18,7 +18,7 @@ static const char PENDING_CLAIMS[] =
 typedef struct {
     ScgDb *db;
     const Scg__StartTournament *request;
-    ScgPlan *plan;
+    ScgSchedule *plan;
     PGresult *scholars; /* id, version */
     PGresult *pending;  /* NULL unless the plan asks for them */
     gint64 id;
@@ -26,7 +26,7 @@ typedef struct {
 
 static void start_clear(Start *start)
 {
-    scg_plan_free(start->plan);
+    scg_schedule_free(start->plan);
     PQclear(start->scholars);
     PQclear(start->pending);
 }
@@ -78,7 +78,7 @@ static bool read_pending(Start *start, GError **error)
         scg_db_query(start->db, PENDING_CLAIMS,
                      SCG_ARGS(SCG_INT(start->request->lab_id), start->plan->only_family), error);
     for (int row = 0; row < PQntuples(rows); row++)
-        scg_plan_add_topic(start->plan, scg_db_text(rows, row, 1), scg_db_text(rows, row, 2));
+        scg_schedule_add_topic(start->plan, scg_db_text(rows, row, 1), scg_db_text(rows, row, 2));
     start->pending = rows;
     return rows != NULL;
 }
@@ -86,10 +86,10 @@ static bool read_pending(Start *start, GError **error)
 static bool insert_tournament(Start *start, GError **error)
 {
     const Scg__StartTournament *request = start->request;
-    const ScgPlan *plan = start->plan;
+    const ScgSchedule *plan = start->plan;
     guint entrants = (guint)PQntuples(start->scholars);
     guint rounds = plan->topics->len > 0 ? plan->rounds : 0;
-    g_autofree char *warning = rounds > 0 ? scg_plan_warning(plan, entrants) : NULL;
+    g_autofree char *warning = rounds > 0 ? scg_schedule_warning(plan, entrants) : NULL;
     const char *reason = rounds > 0 ? NULL : "no meta-lab is waiting for a claim of this lab";
     g_autoptr(PGresult) rows = scg_db_query(
         start->db,
@@ -145,9 +145,9 @@ static bool insert_dealt_claims(const Start *start, GError **error)
 
 static bool create(Start *start, GError **error)
 {
-    start->plan = scg_plan_parse(start->request->plan, error);
+    start->plan = scg_schedule_parse(start->request->plan, error);
     if (start->plan == NULL || !read_scholars(start, error) || !read_pending(start, error) ||
-        !scg_plan_schedule(start->plan, (guint)PQntuples(start->scholars), error) ||
+        !scg_schedule_complete(start->plan, (guint)PQntuples(start->scholars), error) ||
         !insert_tournament(start, error) || !insert_entrants(start, error) ||
         !insert_dealt_claims(start, error))
         return false;

@@ -6,7 +6,7 @@ static void clear(void *data)
     g_free(tournament->lab_name);
     g_free(tournament->bundle);
     g_free(tournament->rank_by);
-    scg_plan_free(tournament->plan);
+    scg_schedule_free(tournament->plan);
     g_free(tournament->entrants);
 }
 
@@ -39,7 +39,7 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->lab_name = g_strdup(scg_db_text(rows, 0, 1));
     tournament->bundle = g_strdup(scg_db_text(rows, 0, 2));
     tournament->rank_by = g_strdup(scg_db_text(rows, 0, 3));
-    tournament->plan = scg_plan_parse(scg_db_text(rows, 0, 4), error);
+    tournament->plan = scg_schedule_parse(scg_db_text(rows, 0, 4), error);
     if (tournament->plan == NULL)
         return false;
     tournament->plan->rounds = (guint)scg_db_int(rows, 0, 5);
@@ -76,7 +76,8 @@ static bool load_dealt_claims(ScgDb *db, ScgTournament *tournament, GError **err
                      "WHERE tournament_id = $1 ORDER BY place",
                      SCG_ARGS(SCG_INT(tournament->id)), error);
     for (int row = 0; row < PQntuples(rows); row++)
-        scg_plan_add_topic(tournament->plan, scg_db_text(rows, row, 0), scg_db_text(rows, row, 1));
+        scg_schedule_add_topic(tournament->plan, scg_db_text(rows, row, 0),
+                               scg_db_text(rows, row, 1));
     return rows != NULL;
 }
 
@@ -93,8 +94,8 @@ ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error)
 const ScgTopic *scg_tournament_topic(const ScgTournament *tournament, const ScgMatch *match,
                                      guint encounter)
 {
-    return scg_plan_topic(tournament->plan, tournament->entrant_count, match->round, match->board,
-                          encounter);
+    return scg_schedule_topic(tournament->plan, tournament->entrant_count, match->round,
+                              match->board, encounter);
 }
 
 GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint round,

@@ -1,7 +1,7 @@
 /* tournament.h - all that is fixed when a tournament starts. Never changed, so threads share it. */
 #pragma once
 #include "base/hash.h"
-#include "matcher/plan.h"
+#include "matcher/schedule.h"
 #include "store/db.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     char *lab_name;
     char *bundle;
     char *rank_by;        /* as the lab's settings spell it */
-    ScgPlan *plan;        /* scheduled */
+    ScgSchedule *plan;    /* completed */
     ScgEntrant *entrants; /* by place */
     guint entrant_count;
 } ScgTournament;

@@ -1,57 +1,57 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "matcher/plan.h"
+#include "matcher/schedule.h"
 
 #define SWISS "\"format\":\"swiss\",\"claims\":\"alternate\""
 #define ROUND_ROBIN "\"format\":\"round-robin\",\"claims\":\"alternate\""
 #define PENDING "\"format\":\"round-robin\",\"claims\":\"pending\""
 
 /* Its topics are "0", "1"... */
-static ScgPlan *try_plan(const char *members, guint topics, guint entrants, GError **error)
+static ScgSchedule *try_plan(const char *members, guint topics, guint entrants, GError **error)
 {
     g_autofree char *text =
         g_strdup_printf("{\"family\":\"F\",\"seed\":\"7\",\"sweep\":[\"0\"],%s}", members);
-    g_autoptr(ScgPlan) plan = scg_plan_parse(text, error);
+    g_autoptr(ScgSchedule) plan = scg_schedule_parse(text, error);
     if (plan == NULL)
         return NULL;
     while (plan->topics->len < topics) {
         g_autofree char *given = g_strdup_printf("%u", plan->topics->len);
-        scg_plan_add_topic(plan, "F", given);
+        scg_schedule_add_topic(plan, "F", given);
     }
-    return scg_plan_schedule(plan, entrants, error) ? g_steal_pointer(&plan) : NULL;
+    return scg_schedule_complete(plan, entrants, error) ? g_steal_pointer(&plan) : NULL;
 }
 
-static ScgPlan *plan_of(const char *members, guint topics, guint entrants)
+static ScgSchedule *plan_of(const char *members, guint topics, guint entrants)
 {
     g_autoptr(GError) error = NULL;
-    ScgPlan *plan = try_plan(members, topics, entrants, &error);
+    ScgSchedule *plan = try_plan(members, topics, entrants, &error);
     assert_no_error(error);
     return plan;
 }
 
-static guint topic_at(const ScgPlan *plan, guint entrants, guint round, guint board,
+static guint topic_at(const ScgSchedule *plan, guint entrants, guint round, guint board,
                       guint encounter)
 {
-    return (guint)g_ascii_strtoull(scg_plan_topic(plan, entrants, round, board, encounter)->given,
-                                   NULL, 10);
+    return (guint)g_ascii_strtoull(
+        scg_schedule_topic(plan, entrants, round, board, encounter)->given, NULL, 10);
 }
 
 static void default_swiss_rounds_grow_with_the_logarithm(void **state G_GNUC_UNUSED)
 {
     const guint cases[][2] = {{2, 1}, {3, 3}, {6, 5}, {8, 6}, {64, 9}, {65, 10}, {10000, 17}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(ScgPlan) plan = plan_of(SWISS, 1, cases[i][0]);
+        g_autoptr(ScgSchedule) plan = plan_of(SWISS, 1, cases[i][0]);
         assert_int_equal(plan->rounds, cases[i][1]);
         assert_int_equal(plan->encounters, 10);
-        assert_null(scg_plan_warning(plan, cases[i][0]));
+        assert_null(scg_schedule_warning(plan, cases[i][0]));
     }
 }
 
 static void more_rounds_than_opponents_warns(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(ScgPlan) plan = plan_of(SWISS ",\"rounds\":6", 1, 6);
-    g_autofree char *warning = scg_plan_warning(plan, 6);
+    g_autoptr(ScgSchedule) plan = plan_of(SWISS ",\"rounds\":6", 1, 6);
+    g_autofree char *warning = scg_schedule_warning(plan, 6);
     assert_contains(warning, "rematches");
 }
 
@@ -75,7 +75,7 @@ static void senseless_plans_are_refused_with_advice(void **state G_GNUC_UNUSED)
 
 static void both_propose_on_each_swept_value(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(ScgPlan) plan = plan_of(ROUND_ROBIN ",\"proposed\":true,\"encounters\":4", 5, 4);
+    g_autoptr(ScgSchedule) plan = plan_of(ROUND_ROBIN ",\"proposed\":true,\"encounters\":4", 5, 4);
     const guint expected[3][4] = {{0, 0, 1, 1}, {2, 2, 3, 3}, {4, 4, 0, 0}};
     for (guint round = 1; round <= 3; round++)
         for (guint board = 0; board < 2; board++)
@@ -86,15 +86,15 @@ static void both_propose_on_each_swept_value(void **state G_GNUC_UNUSED)
 
 static void a_sweep_that_is_cut_short_warns(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(ScgPlan) plan = plan_of(ROUND_ROBIN, 31, 4);
-    g_autofree char *warning = scg_plan_warning(plan, 4);
+    g_autoptr(ScgSchedule) plan = plan_of(ROUND_ROBIN, 31, 4);
+    g_autofree char *warning = scg_schedule_warning(plan, 4);
     assert_contains(warning, "only 30 of the 31 swept values");
 }
 
 static void default_matches_give_every_pair_of_two_rounds_each_claim(void **state G_GNUC_UNUSED)
 {
     enum { CLAIMS = 77, ENTRANTS = 5 };
-    g_autoptr(ScgPlan) plan = plan_of(PENDING, CLAIMS, ENTRANTS);
+    g_autoptr(ScgSchedule) plan = plan_of(PENDING, CLAIMS, ENTRANTS);
     guint rounds_with[CLAIMS] = {0};
     for (guint round = 1; round <= plan->rounds; round++) {
         for (guint encounter = 0; encounter < plan->encounters; encounter++) {
@@ -113,15 +113,15 @@ static void every_pending_claim_is_dealt_or_the_owner_is_warned(void **state G_G
     for (int trial = 0; trial < 500; trial++) {
         guint entrants = 2 + (guint)scg_random_below(&random, 9);
         guint claims = 1 + (guint)scg_random_below(&random, 150);
-        g_autoptr(ScgPlan) plan = plan_of(PENDING ",\"encounters\":3", claims, entrants);
+        g_autoptr(ScgSchedule) plan = plan_of(PENDING ",\"encounters\":3", claims, entrants);
         g_autoptr(GHashTable) dealt = g_hash_table_new(NULL, NULL);
         for (guint round = 1; round <= plan->rounds; round++)
             for (guint board = 0; board < entrants / 2; board++)
                 for (guint each = 0; each < 3; each++)
-                    g_hash_table_add(dealt,
-                                     (void *)scg_plan_topic(plan, entrants, round, board, each));
+                    g_hash_table_add(
+                        dealt, (void *)scg_schedule_topic(plan, entrants, round, board, each));
         assert_int_equal(g_hash_table_size(dealt), MIN(claims, plan->rounds * (entrants / 2) * 3));
-        g_autofree char *warning = scg_plan_warning(plan, entrants);
+        g_autofree char *warning = scg_schedule_warning(plan, entrants);
         assert_int_equal(warning != NULL, g_hash_table_size(dealt) < claims);
     }
 }

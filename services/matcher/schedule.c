@@ -1,4 +1,4 @@
-#include "matcher/plan.h"
+#include "matcher/schedule.h"
 
 #include "base/json.h"
 #include "base/random.h"
@@ -20,13 +20,13 @@ static void clear_topic(void *data)
     g_free(topic->given);
 }
 
-void scg_plan_add_topic(ScgPlan *plan, const char *family, const char *given)
+void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *given)
 {
     ScgTopic topic = {g_strdup(family), g_strdup(given)};
     g_array_append_val(plan->topics, topic);
 }
 
-void scg_plan_free(ScgPlan *plan)
+void scg_schedule_free(ScgSchedule *plan)
 {
     if (plan == NULL)
         return;
@@ -61,7 +61,7 @@ static bool read_count(const json_t *json, const char *key, guint most, guint *c
     return true;
 }
 
-static bool read_seed(ScgPlan *plan, const json_t *json, GError **error)
+static bool read_seed(ScgSchedule *plan, const json_t *json, GError **error)
 {
     const char *digits = scg_json_string(json, "seed");
     return (digits != NULL &&
@@ -69,7 +69,7 @@ static bool read_seed(ScgPlan *plan, const json_t *json, GError **error)
            scg_fail(error, SCG_ERROR_INVALID, "the seed must be a whole number below 2^64");
 }
 
-static bool read_sweep(ScgPlan *plan, const json_t *json, GError **error)
+static bool read_sweep(ScgSchedule *plan, const json_t *json, GError **error)
 {
     const char *family = scg_json_string(json, "family");
     const json_t *sweep = json_object_get(json, "sweep");
@@ -79,16 +79,16 @@ static bool read_sweep(ScgPlan *plan, const json_t *json, GError **error)
         const char *given = json_string_value(json_array_get(sweep, i));
         if (given == NULL)
             return scg_fail(error, SCG_ERROR_INVALID, "value %zu of the sweep is not text", i + 1);
-        scg_plan_add_topic(plan, family, given);
+        scg_schedule_add_topic(plan, family, given);
     }
     plan->proposed = json_is_true(json_object_get(json, "proposed"));
     return true;
 }
 
-ScgPlan *scg_plan_parse(const char *text, GError **error)
+ScgSchedule *scg_schedule_parse(const char *text, GError **error)
 {
     g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
-    g_autoptr(ScgPlan) plan = g_new0(ScgPlan, 1);
+    g_autoptr(ScgSchedule) plan = g_new0(ScgSchedule, 1);
     plan->cycles = 1;
     plan->topics = g_array_new(false, false, sizeof(ScgTopic));
     g_array_set_clear_func(plan->topics, clear_topic);
@@ -115,7 +115,7 @@ static guint64 divide_up(guint64 amount, guint64 parts)
     return (amount + parts - 1) / parts;
 }
 
-static bool schedule_rounds(ScgPlan *plan, guint entrants, GError **error)
+static bool schedule_rounds(ScgSchedule *plan, guint entrants, GError **error)
 {
     guint cycle = scg_rounds_per_cycle(entrants);
     if (plan->format == SCG_FORMAT_SWISS) {
@@ -137,7 +137,7 @@ static bool schedule_rounds(ScgPlan *plan, guint entrants, GError **error)
     return true;
 }
 
-static guint default_encounters(const ScgPlan *plan)
+static guint default_encounters(const ScgSchedule *plan)
 {
     if (plan->claims != SCG_CLAIMS_PENDING)
         return DEFAULT_ENCOUNTERS;
@@ -145,7 +145,7 @@ static guint default_encounters(const ScgPlan *plan)
     return (guint)CLAMP(divide_up(plays, plan->rounds), DEFAULT_ENCOUNTERS, LONGEST_DEFAULT_MATCH);
 }
 
-bool scg_plan_schedule(ScgPlan *plan, guint entrants, GError **error)
+bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error)
 {
     if (plan->proposed && plan->encounters % 2 != 0)
         return scg_fail(error, SCG_ERROR_INVALID,
@@ -159,12 +159,12 @@ bool scg_plan_schedule(ScgPlan *plan, guint entrants, GError **error)
 }
 
 /* Where they take turns, each scholar proposes once on a topic. */
-static guint encounters_per_topic(const ScgPlan *plan)
+static guint encounters_per_topic(const ScgSchedule *plan)
 {
     return plan->proposed ? 2 : 1;
 }
 
-static guint64 topics_per_match(const ScgPlan *plan)
+static guint64 topics_per_match(const ScgSchedule *plan)
 {
     return plan->encounters / encounters_per_topic(plan);
 }
@@ -172,7 +172,7 @@ static guint64 topics_per_match(const ScgPlan *plan)
 /* How many different hands of topics a round deals. With one, everybody plays the same, so that
  * whoever knows the truth about a claim gets to say it. More are dealt only to reach every claim.
  */
-static guint64 hands_per_round(const ScgPlan *plan, guint entrants)
+static guint64 hands_per_round(const ScgSchedule *plan, guint entrants)
 {
     if (plan->claims != SCG_CLAIMS_PENDING)
         return 1;
@@ -180,7 +180,7 @@ static guint64 hands_per_round(const ScgPlan *plan, guint entrants)
                  entrants / 2);
 }
 
-char *scg_plan_warning(const ScgPlan *plan, guint entrants)
+char *scg_schedule_warning(const ScgSchedule *plan, guint entrants)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(0, g_free, true);
     if (plan->format == SCG_FORMAT_SWISS && plan->rounds > scg_rounds_per_cycle(entrants))
@@ -198,8 +198,8 @@ char *scg_plan_warning(const ScgPlan *plan, guint entrants)
     return warnings->len > 0 ? g_strjoinv("; ", (char **)warnings->pdata) : NULL;
 }
 
-const ScgTopic *scg_plan_topic(const ScgPlan *plan, guint entrants, guint round, guint board,
-                               guint encounter)
+const ScgTopic *scg_schedule_topic(const ScgSchedule *plan, guint entrants, guint round,
+                                   guint board, guint encounter)
 {
     guint64 hands = hands_per_round(plan, entrants);
     guint64 hand = (round - 1) * hands + board % hands;
@@ -207,7 +207,7 @@ const ScgTopic *scg_plan_topic(const ScgPlan *plan, guint entrants, guint round,
     return &g_array_index(plan->topics, ScgTopic, dealt % plan->topics->len);
 }
 
-guint64 scg_plan_match_seed(const ScgPlan *plan, guint round, guint board)
+guint64 scg_schedule_match_seed(const ScgSchedule *plan, guint round, guint board)
 {
     return scg_seed_derive(scg_seed_derive(plan->seed, round), board);
 }

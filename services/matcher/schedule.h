@@ -1,4 +1,5 @@
-/* plan.h - what the owner asked of a tournament, and the schedule that follows from it. No I/O. */
+/* schedule.h - what the owner asked of a tournament, and the schedule that follows from it. No I/O.
+ */
 #pragma once
 #include "base/error.h"
 
@@ -23,21 +24,21 @@ typedef struct {
     bool proposed;
     char *only_family; /* of the pending claims; NULL for any */
     GArray *topics;    /* of ScgTopic: the sweep, or the claims to deal */
-} ScgPlan;
+} ScgSchedule;
 
 /* Reads the JSON that the table `tournament` describes. A plan of pending claims has no topics. */
-ScgPlan *scg_plan_parse(const char *text, GError **error);
-void scg_plan_add_topic(ScgPlan *plan, const char *family, const char *given);
-void scg_plan_free(ScgPlan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgPlan, scg_plan_free)
+ScgSchedule *scg_schedule_parse(const char *text, GError **error);
+void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *given);
+void scg_schedule_free(ScgSchedule *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgSchedule, scg_schedule_free)
 
 /* Fills in `rounds` and `encounters` for two or more `entrants`. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_plan_schedule(ScgPlan *plan, guint entrants, GError **error);
-/* What the owner should know of a scheduled plan, to free with g_free; or NULL. */
-char *scg_plan_warning(const ScgPlan *plan, guint entrants);
+bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error);
+/* What the owner should know of a completed plan, to free with g_free; or NULL. */
+char *scg_schedule_warning(const ScgSchedule *plan, guint entrants);
 
-/* Of a scheduled plan that has topics. `round` counts from 1; `board` and `encounter` from 0. */
-const ScgTopic *scg_plan_topic(const ScgPlan *plan, guint entrants, guint round, guint board,
-                               guint encounter);
-guint64 scg_plan_match_seed(const ScgPlan *plan, guint round, guint board);
+/* Of a completed plan that has topics. `round` counts from 1; `board` and `encounter` from 0. */
+const ScgTopic *scg_schedule_topic(const ScgSchedule *plan, guint entrants, guint round,
+                                   guint board, guint encounter);
+guint64 scg_schedule_match_seed(const ScgSchedule *plan, guint round, guint board);
