@@ -1,6 +1,9 @@
 #include "matcher/holdings.h"
 
 #include "matcher/columns.h"
+#include "matcher/job.h"
+
+enum { CACHED_ROWS = 100000 };
 
 typedef struct {
     ScgClaimId claim;
@@ -12,6 +15,12 @@ typedef struct {
 struct ScgHoldings {
     GPtrArray *rows;
     GHashTable *index; /* a set of the same rows */
+};
+
+struct ScgHeldCache {
+    GMutex lock;
+    ScgHoldings *known;
+    gint64 as_of;
 };
 
 /* LIMIT keeps this one look in the index a key, whatever the planner believes of the table. */
@@ -68,21 +77,41 @@ static void add_key(ScgColumns *columns, const Row *row)
     scg_array_add_int(columns->at[1], row->scholar_id);
 }
 
-bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, GError **error)
+/* Returns the rows that the cache cannot give. */
+static GPtrArray *load_from_cache(ScgHoldings *holdings, ScgHeldCache *cache, gint64 as_of)
 {
-    if (holdings->rows->len == 0)
+    GPtrArray *missing = g_ptr_array_new();
+    g_mutex_lock(&cache->lock);
+    for (guint i = 0; i < holdings->rows->len; i++) {
+        Row *row = holdings->rows->pdata[i];
+        const Row *known =
+            cache->as_of >= as_of ? g_hash_table_lookup(cache->known->index, row) : NULL;
+        if (known != NULL)
+            row->current = row->stored = known->current;
+        else
+            g_ptr_array_add(missing, row);
+    }
+    g_mutex_unlock(&cache->lock);
+    return missing;
+}
+
+bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, ScgHeldCache *cache, gint64 as_of,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) missing = load_from_cache(holdings, cache, as_of);
+    if (missing->len == 0)
         return true;
     g_auto(ScgColumns) keys = scg_columns_new(2);
-    for (guint i = 0; i < holdings->rows->len; i++)
-        add_key(&keys, holdings->rows->pdata[i]);
+    for (guint i = 0; i < missing->len; i++)
+        add_key(&keys, missing->pdata[i]);
     g_autoptr(PGresult) found = scg_columns_query(
         db, "SELECT n, position = 'verifier', avatar_version, since_game " LOOK_UP_KEYS, &keys,
         error);
     for (int i = 0; i < PQntuples(found); i++) {
-        Row *row = holdings->rows->pdata[scg_db_int(found, i, 0) - 1];
+        Row *row = missing->pdata[scg_db_int(found, i, 0) - 1];
         row->stored = (ScgHolding){scg_db_bool(found, i, 1) ? SCG__ROLE__ROLE_VERIFIER
                                                             : SCG__ROLE__ROLE_FALSIFIER,
-                                   scg_db_int(found, i, 2), scg_db_int(found, i, 3)};
+                                   (gint32)scg_db_int(found, i, 2), scg_db_int(found, i, 3)};
         row->current = row->stored;
     }
     return found != NULL;
@@ -95,7 +124,7 @@ static bool has_changed(const Row *row)
            row->current.since_game != row->stored.since_game;
 }
 
-static bool save(const ScgHoldings *holdings, ScgDb *db, GError **error)
+bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, GError **error)
 {
     g_auto(ScgColumns) dropped = scg_columns_new(2);
     g_auto(ScgColumns) taken = scg_columns_new(5);
@@ -122,47 +151,34 @@ static bool save(const ScgHoldings *holdings, ScgDb *db, GError **error)
                &taken, error);
 }
 
-/* What one game does to one scholar's position. */
-typedef struct {
-    ScgHolding *holding;
-    ScgHolding won; /* nothing, for a loser */
-} Effect;
-
-static void add_effects(GArray *effects, ScgHoldings *holdings, const ScgJob *job,
-                        const Scg__Game *game, gint64 game_id)
+ScgHeldCache *scg_held_cache_new(void)
 {
-    if (game->ended == SCG__ENDING__ENDING_VOID || game->ended == SCG__ENDING__ENDING_FORFEIT)
-        return;
-    const char *claim = scg_job_outcome(job)->claims[game->claim - 1]->id;
-    for (Scg__Role role = SCG__ROLE__ROLE_VERIFIER; role <= SCG__ROLE__ROLE_FALSIFIER; role++) {
-        if (role == game->forced)
-            continue;
-        const ScgEntrant *entrant = scg_job_entrant(job, scg_game_seat(game, role));
-        Effect effect = {.holding = scg_holdings_at(holdings, claim, entrant->scholar_id)};
-        if (role == game->winner)
-            effect.won = (ScgHolding){role, entrant->avatar_version, game_id};
-        g_array_append_val(effects, effect);
-    }
+    ScgHeldCache *cache = g_new0(ScgHeldCache, 1);
+    g_mutex_init(&cache->lock);
+    cache->known = scg_holdings_new();
+    return cache;
 }
 
-bool scg_holdings_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids, GError **error)
+void scg_held_cache_free(ScgHeldCache *cache)
 {
-    g_autoptr(ScgHoldings) holdings = scg_holdings_new();
-    g_autoptr(GArray) effects = g_array_new(false, false, sizeof(Effect));
-    for (guint i = 0; i < jobs->len; i++) {
-        const Scg__MatchResult *outcome = scg_job_outcome(jobs->pdata[i]);
-        for (size_t game = 0; game < outcome->n_games; game++)
-            add_effects(effects, holdings, jobs->pdata[i], outcome->games[game], *game_ids++);
+    scg_holdings_free(cache->known);
+    g_mutex_clear(&cache->lock);
+    g_free(cache);
+}
+
+void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,
+                           gint64 after)
+{
+    g_mutex_lock(&cache->lock);
+    /* Games that someone else stored in between may have changed any row. */
+    if (cache->as_of != before || cache->known->rows->len > CACHED_ROWS) {
+        scg_holdings_free(cache->known);
+        cache->known = scg_holdings_new();
     }
-    if (!scg_holdings_load(holdings, db, error))
-        return false;
-    /* A loser holds nothing: it either lost with its position, or had revised it. A winner's
-     * earlier evidence still counts if it is for the same side. */
-    for (guint i = 0; i < effects->len; i++) {
-        Effect *effect = &g_array_index(effects, Effect, i);
-        if (effect->won.position == effect->holding->position)
-            effect->won.since_game = effect->holding->since_game;
-        *effect->holding = effect->won;
+    for (guint i = 0; i < saved->rows->len; i++) {
+        const Row *row = saved->rows->pdata[i];
+        *scg_holdings_at(cache->known, row->claim.text, row->scholar_id) = row->current;
     }
-    return save(holdings, db, error);
+    cache->as_of = after;
+    g_mutex_unlock(&cache->lock);
 }

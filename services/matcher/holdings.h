@@ -1,14 +1,27 @@
-/* holdings.h - a working copy of some rows of the table `held`. */
+/* holdings.h - working copies of rows of the table `held`, and a cache of them.
+ *
+ * Those rows change only in a transaction that stores games of their lab. So the lab's newest game
+ * is their version, and tells whether a cache is good enough. */
 #pragma once
-#include "matcher/job.h"
+#include "bus/bus.h"
+#include "store/db.h"
 
 typedef struct {
     Scg__Role position; /* none where nothing is held */
-    gint64 avatar_version;
+    gint32 avatar_version;
     gint64 since_game;
 } ScgHolding;
 
 typedef struct ScgHoldings ScgHoldings;
+/* Bounded, of one lab, and safe to share between threads. */
+typedef struct ScgHeldCache ScgHeldCache;
+
+ScgHeldCache *scg_held_cache_new(void);
+void scg_held_cache_free(ScgHeldCache *cache);
+/* `saved` has been committed, by a transaction that took the lab's newest game from `before` to
+ * `after`. */
+void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,
+                           gint64 after);
 
 ScgHoldings *scg_holdings_new(void);
 void scg_holdings_free(ScgHoldings *holdings);
@@ -17,10 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgHoldings, scg_holdings_free)
 /* The row for a well-formed claim id and a scholar; borrowed. Asking for it makes it one of the
  * rows that are loaded. */
 ScgHolding *scg_holdings_at(ScgHoldings *holdings, const char *claim, gint64 scholar_id);
+/* Loads the rows as they were after the lab's game `as_of`, or later. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, GError **error);
-
-/* Applies the games of `jobs`, whose ids are `game_ids`, in their order. The caller's transaction
- * has the lab's head locked. */
+bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, ScgHeldCache *cache, gint64 as_of,
+                       GError **error);
+/* Writes those that have changed since. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_holdings_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids, GError **error);
+bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, GError **error);

@@ -1,6 +1,5 @@
 #include "matcher/lookups.h"
 
-#include "matcher/holdings.h"
 #include "matcher/verify.h"
 #include "store/blob.h"
 
@@ -13,18 +12,12 @@ typedef struct {
     size_t size;
 } CachedBlob;
 
-typedef struct {
-    GBytes *peer;
-    Scg__Envelope *envelope;
-} HeldQuestion;
-
 struct ScgLookups {
     ScgDb *db;
     zsock_t *router;
     GHashTable *blobs; /* owns the CachedBlobs */
     GQueue oldest_first;
     size_t cached_bytes;
-    GArray *questions;
 };
 
 static void cached_blob_free(void *data)
@@ -34,27 +27,17 @@ static void cached_blob_free(void *data)
     g_free(blob);
 }
 
-static void clear_question(void *data)
-{
-    HeldQuestion *question = data;
-    g_bytes_unref(question->peer);
-    scg_envelope_free(question->envelope);
-}
-
 ScgLookups *scg_lookups_new(ScgDb *db, zsock_t *router)
 {
     ScgLookups *lookups = g_new0(ScgLookups, 1);
     lookups->db = db;
     lookups->router = router;
     lookups->blobs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, cached_blob_free);
-    lookups->questions = g_array_new(false, false, sizeof(HeldQuestion));
-    g_array_set_clear_func(lookups->questions, clear_question);
     return lookups;
 }
 
 void scg_lookups_free(ScgLookups *lookups)
 {
-    g_array_unref(lookups->questions);
     g_queue_clear(&lookups->oldest_first);
     g_hash_table_unref(lookups->blobs);
     g_free(lookups);
@@ -107,47 +90,50 @@ bool scg_lookups_send_blob(ScgLookups *lookups, GBytes *peer, const char *hash, 
     return true;
 }
 
-void scg_lookups_ask_held(ScgLookups *lookups, GBytes *peer, Scg__Envelope *envelope)
+/* An array of Scg__Held. A new version of an avatar is asked afresh, so its positions are left out.
+ */
+static GArray *find_positions(ScgDb *db, const ScgJob *job, const Scg__HeldRequest *request,
+                              GError **error)
 {
-    HeldQuestion question = {g_bytes_ref(peer), envelope};
-    g_array_append_val(lookups->questions, question);
-}
-
-/* The positions that `holdings` has for the question, as an array of Scg__Held. A new version of an
- * avatar is asked afresh. NULL if the job is not that worker's match. */
-static GArray *find_positions(ScgHoldings *holdings, const ScgWorkforce *workforce,
-                              const HeldQuestion *question)
-{
-    const Scg__HeldRequest *request = question->envelope->held_request;
-    const ScgJob *job = scg_workforce_find(workforce, question->peer, request->job);
-    if (job == NULL || job->tournament == NULL)
-        return NULL;
-    GArray *positions = g_array_new(false, false, sizeof(Scg__Held));
+    g_autoptr(ScgHoldings) holdings = scg_holdings_new();
+    g_autoptr(GPtrArray) claims = g_ptr_array_new();
     for (size_t i = 0; i < MIN(request->n_claims, SCG_MAX_ENCOUNTERS); i++) {
         if (!scg_is_hex(request->claims[i], sizeof(ScgClaimId) - 1))
             continue;
-        for (guint seat = 0; seat < 2; seat++) {
-            const ScgEntrant *entrant = scg_job_entrant(job, seat);
-            const ScgHolding *holding =
-                scg_holdings_at(holdings, request->claims[i], entrant->scholar_id);
-            Scg__Held held = SCG__HELD__INIT;
-            held.claim = request->claims[i];
-            held.seat = seat;
-            held.position = holding->position;
-            if (holding->position != SCG__ROLE__ROLE_NONE &&
-                holding->avatar_version == entrant->avatar_version)
-                g_array_append_val(positions, held);
-        }
+        g_ptr_array_add(claims, request->claims[i]);
+        for (guint seat = 0; seat < 2; seat++)
+            scg_holdings_at(holdings, request->claims[i], scg_job_entrant(job, seat)->scholar_id);
+    }
+    if (!scg_holdings_load(holdings, db, job->tournament->held, job->after_game, error))
+        return NULL;
+    GArray *positions = g_array_new(false, false, sizeof(Scg__Held));
+    for (guint i = 0; i < 2 * claims->len; i++) {
+        Scg__Held held = SCG__HELD__INIT;
+        held.claim = claims->pdata[i / 2];
+        held.seat = i % 2;
+        const ScgEntrant *entrant = scg_job_entrant(job, held.seat);
+        const ScgHolding *holding = scg_holdings_at(holdings, held.claim, entrant->scholar_id);
+        held.position = holding->position;
+        if (holding->position != SCG__ROLE__ROLE_NONE &&
+            holding->avatar_version == entrant->avatar_version)
+            g_array_append_val(positions, held);
     }
     return positions;
 }
 
-static void send_positions(zsock_t *router, const HeldQuestion *question, const GArray *positions)
+bool scg_lookups_send_held(ScgLookups *lookups, GBytes *peer, const Scg__HeldRequest *request,
+                           const ScgJob *job, GError **error)
 {
     Scg__HeldReply reply = SCG__HELD_REPLY__INIT;
-    reply.job = question->envelope->held_request->job;
-    reply.withdrawn = positions == NULL;
-    reply.n_positions = positions != NULL ? positions->len : 0;
+    reply.job = request->job;
+    reply.withdrawn = job == NULL;
+    g_autoptr(GArray) positions = NULL;
+    if (job != NULL && job->tournament != NULL) {
+        positions = find_positions(lookups->db, job, request, error);
+        if (positions == NULL)
+            return false;
+        reply.n_positions = positions->len;
+    }
     g_autofree Scg__Held **listed = g_new(Scg__Held *, reply.n_positions);
     for (size_t i = 0; i < reply.n_positions; i++)
         listed[i] = &g_array_index(positions, Scg__Held, i);
@@ -155,25 +141,6 @@ static void send_positions(zsock_t *router, const HeldQuestion *question, const 
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_HELD_REPLY;
     envelope.held_reply = &reply;
-    scg_bus_send(router, question->peer, &envelope);
-}
-
-bool scg_lookups_send_held(ScgLookups *lookups, const ScgWorkforce *workforce, GError **error)
-{
-    if (lookups->questions->len == 0)
-        return true;
-    const HeldQuestion *questions = &g_array_index(lookups->questions, HeldQuestion, 0);
-    g_autoptr(ScgHoldings) holdings = scg_holdings_new();
-    /* The first pass finds nothing, but tells `holdings` which rows to load. */
-    for (guint i = 0; i < lookups->questions->len; i++) {
-        GArray *nothing = find_positions(holdings, workforce, &questions[i]);
-        g_clear_pointer(&nothing, g_array_unref);
-    }
-    bool loaded = scg_holdings_load(holdings, lookups->db, error);
-    for (guint i = 0; loaded && i < lookups->questions->len; i++) {
-        g_autoptr(GArray) positions = find_positions(holdings, workforce, &questions[i]);
-        send_positions(lookups->router, &questions[i], positions);
-    }
-    g_array_set_size(lookups->questions, 0);
-    return loaded;
+    scg_bus_send(lookups->router, peer, &envelope);
+    return true;
 }

@@ -2,7 +2,7 @@
  *
  * While PostgreSQL is unavailable a request goes unanswered, and the worker repeats it. */
 #pragma once
-#include "matcher/workforce.h"
+#include "matcher/job.h"
 
 typedef struct ScgLookups ScgLookups;
 
@@ -13,8 +13,7 @@ void scg_lookups_free(ScgLookups *lookups);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_lookups_send_blob(ScgLookups *lookups, GBytes *peer, const char *hash, GError **error);
 
-/* Takes an envelope that holds a HeldRequest, to answer with the others. */
-void scg_lookups_ask_held(ScgLookups *lookups, GBytes *peer, Scg__Envelope *envelope);
-/* Answers them all from one query. */
+/* `job` is the one that the request names, or NULL if that is not this worker's. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_lookups_send_held(ScgLookups *lookups, const ScgWorkforce *workforce, GError **error);
+bool scg_lookups_send_held(ScgLookups *lookups, GBytes *peer, const Scg__HeldRequest *request,
+                           const ScgJob *job, GError **error);

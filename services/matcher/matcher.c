@@ -7,6 +7,7 @@
 #include "matcher/roster.h"
 #include "matcher/supply.h"
 #include "matcher/verify.h"
+#include "matcher/workforce.h"
 
 #include <sodium.h>
 
@@ -139,6 +140,12 @@ static void hear_result(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope
     scg_recorder_add(matcher->recorder, job, matcher->now);
 }
 
+static void hear_held_request(Matcher *matcher, GBytes *peer, const Scg__HeldRequest *request)
+{
+    const ScgJob *job = scg_workforce_find(matcher->workforce, peer, request->job);
+    check(matcher, scg_lookups_send_held(matcher->lookups, peer, request, job, &matcher->error));
+}
+
 static void hear(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope)
 {
     if ((*envelope)->version != SCG_BUS_VERSION) {
@@ -161,7 +168,7 @@ static void hear(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope)
                                              (*envelope)->blob_request->hash, &matcher->error));
         break;
     case SCG__ENVELOPE__BODY_HELD_REQUEST:
-        scg_lookups_ask_held(matcher->lookups, peer, g_steal_pointer(envelope));
+        hear_held_request(matcher, peer, (*envelope)->held_request);
         break;
     case SCG__ENVELOPE__BODY_REQUEST:
         image = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope));
@@ -182,7 +189,6 @@ static void read_messages(Matcher *matcher)
             break;
         hear(matcher, peer, &envelope);
     }
-    check(matcher, scg_lookups_send_held(matcher->lookups, matcher->workforce, &matcher->error));
 }
 
 static void settle_stored(Matcher *matcher, const GPtrArray *jobs, bool advanced)

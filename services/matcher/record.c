@@ -5,7 +5,7 @@
 #include "matcher/columns.h"
 #include "matcher/game_rows.h"
 #include "matcher/history.h"
-#include "matcher/holdings.h"
+#include "matcher/positions.h"
 #include "matcher/round.h"
 #include "store/blob.h"
 
@@ -129,21 +129,15 @@ static GPtrArray *finish_matches(ScgDb *db, const GPtrArray *jobs, GError **erro
     return fresh;
 }
 
-static bool store_matches(ScgDb *db, const ScgTournament *tournament, const GPtrArray *jobs,
-                          bool *advanced, GError **error)
+static bool count_games(ScgDb *db, const ScgTournament *tournament, guint matches,
+                        const ScgStoredGames *games, bool *advanced, GError **error)
 {
-    g_auto(ScgStoredGames) games = {0};
-    if (!store_blobs(db, jobs, error) || !store_played_claims(db, jobs, error) ||
-        !scg_game_rows_store(db, jobs, &games, error) ||
-        !scg_holdings_record(db, jobs, games.ids, error) || !store_logs(db, jobs, error) ||
-        (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, jobs, error)))
-        return false;
-    g_autoptr(PGresult) rows =
-        scg_db_query(db, COUNT_GAMES,
-                     SCG_ARGS(SCG_INT(tournament->id), SCG_INT(tournament->lab_id),
-                              SCG_INT(games.ids[games.count - 1]), SCG_INT(jobs->len),
-                              SCG_INT(games.count), SCG_INT(games.void_count), games.void_reason),
-                     error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db, COUNT_GAMES,
+        SCG_ARGS(SCG_INT(tournament->id), SCG_INT(tournament->lab_id),
+                 SCG_INT(games->ids[games->count - 1]), SCG_INT(matches), SCG_INT(games->count),
+                 SCG_INT(games->void_count), games->void_reason),
+        error);
     if (rows == NULL)
         return false;
     if (!scg_db_bool(rows, 0, 0))
@@ -152,18 +146,39 @@ static bool store_matches(ScgDb *db, const ScgTournament *tournament, const GPtr
     return scg_round_advance(db, tournament, (guint)scg_db_int(rows, 0, 1), error);
 }
 
+static bool lock_head(ScgDb *db, gint64 lab_id, gint64 *last_game, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, "SELECT last_game FROM lab_head WHERE lab_id = $1 FOR NO KEY UPDATE",
+                     SCG_ARGS(SCG_INT(lab_id)), error);
+    if (rows != NULL)
+        *last_game = scg_db_int(rows, 0, 0);
+    return rows != NULL;
+}
+
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    gint64 last_game = 0;
     g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
     if (transaction == NULL || !scg_db_script(db, PREFER_INDEXES, error) ||
-        !scg_db_run(db, "SELECT FROM lab_head WHERE lab_id = $1 FOR NO KEY UPDATE",
-                    SCG_ARGS(SCG_INT(tournament->lab_id)), error))
+        !lock_head(db, tournament->lab_id, &last_game, error))
         return false;
     g_autoptr(GPtrArray) fresh = finish_matches(db, jobs, error);
-    return fresh != NULL &&
-           (fresh->len == 0 || store_matches(db, tournament, fresh, advanced, error)) &&
-           scg_transaction_commit(transaction, error);
+    if (fresh == NULL || fresh->len == 0)
+        return fresh != NULL;
+
+    g_auto(ScgStoredGames) games = {0};
+    if (!store_blobs(db, fresh, error) || !store_played_claims(db, fresh, error) ||
+        !scg_game_rows_store(db, fresh, &games, error) || !store_logs(db, fresh, error) ||
+        (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, fresh, error)))
+        return false;
+    g_autoptr(ScgHoldings) held = scg_positions_record(db, fresh, games.ids, last_game, error);
+    if (held == NULL || !count_games(db, tournament, fresh->len, &games, advanced, error) ||
+        !scg_transaction_commit(transaction, error))
+        return false;
+    scg_held_cache_update(tournament->held, held, last_game, games.ids[games.count - 1]);
+    return true;
 }
 
 bool scg_record_images(ScgDb *db, const GPtrArray *jobs, GError **error)

@@ -8,6 +8,7 @@ static void clear(void *data)
     g_free(tournament->rank_by);
     scg_schedule_free(tournament->plan);
     g_free(tournament->entrants);
+    scg_held_cache_free(tournament->held);
 }
 
 ScgTournament *scg_tournament_ref(ScgTournament *tournament)
@@ -62,7 +63,7 @@ static bool load_entrants(ScgDb *db, ScgTournament *tournament, GError **error)
     for (int row = 0; row < PQntuples(rows); row++) {
         ScgEntrant *entrant = &tournament->entrants[row];
         entrant->scholar_id = scg_db_int(rows, row, 0);
-        entrant->avatar_version = scg_db_int(rows, row, 1);
+        entrant->avatar_version = (gint32)scg_db_int(rows, row, 1);
         g_strlcpy(entrant->source.text, PQgetvalue(rows, row, 2), sizeof entrant->source.text);
     }
     return true;
@@ -85,6 +86,7 @@ ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error)
 {
     g_autoptr(ScgTournament) tournament = g_atomic_rc_box_new0(ScgTournament);
     tournament->id = id;
+    tournament->held = scg_held_cache_new();
     if (!load_plan(db, tournament, error) || !load_entrants(db, tournament, error) ||
         !load_dealt_claims(db, tournament, error))
         return NULL;

@@ -1,12 +1,13 @@
-/* tournament.h - all that is fixed when a tournament starts. Never changed, so threads share it. */
+/* tournament.h - all that is fixed when a tournament starts. Threads share it. */
 #pragma once
 #include "base/hash.h"
+#include "matcher/holdings.h"
 #include "matcher/schedule.h"
 #include "store/db.h"
 
 typedef struct {
     gint64 scholar_id;
-    gint64 avatar_version;
+    gint32 avatar_version;
     ScgHash source;
 } ScgEntrant;
 
@@ -19,6 +20,7 @@ typedef struct {
     ScgSchedule *plan;    /* completed */
     ScgEntrant *entrants; /* by place */
     guint entrant_count;
+    ScgHeldCache *held; /* the one part that changes, under its own lock */
 } ScgTournament;
 
 typedef struct {
