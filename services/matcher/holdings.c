@@ -21,7 +21,11 @@ struct ScgHeldCache {
     GMutex lock;
     ScgHoldings *known;
     gint64 as_of;
+    bool complete; /* a row that is not known does not exist */
+    bool warmed;   /* read and written by the thread that stores games alone */
 };
+
+#define HOLDING_COLUMNS "position = 'verifier', avatar_version, since_game"
 
 /* LIMIT keeps this one look in the index a key, whatever the planner believes of the table. */
 #define LOOK_UP_KEYS                                                                     \
@@ -77,6 +81,13 @@ static void add_key(ScgColumns *columns, const Row *row)
     scg_array_add_int(columns->at[1], row->scholar_id);
 }
 
+static ScgHolding read_holding(const PGresult *rows, int row)
+{
+    return (ScgHolding){scg_db_bool(rows, row, 0) ? SCG__ROLE__ROLE_VERIFIER
+                                                  : SCG__ROLE__ROLE_FALSIFIER,
+                        (gint32)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)};
+}
+
 /* Returns the rows that the cache cannot give. */
 static GPtrArray *load_from_cache(ScgHoldings *holdings, ScgHeldCache *cache, gint64 as_of)
 {
@@ -88,7 +99,7 @@ static GPtrArray *load_from_cache(ScgHoldings *holdings, ScgHeldCache *cache, gi
             cache->as_of >= as_of ? g_hash_table_lookup(cache->known->index, row) : NULL;
         if (known != NULL)
             row->current = row->stored = known->current;
-        else
+        else if (cache->as_of < as_of || !cache->complete)
             g_ptr_array_add(missing, row);
     }
     g_mutex_unlock(&cache->lock);
@@ -104,15 +115,11 @@ bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, ScgHeldCache *cache, gi
     g_auto(ScgColumns) keys = scg_columns_new(2);
     for (guint i = 0; i < missing->len; i++)
         add_key(&keys, missing->pdata[i]);
-    g_autoptr(PGresult) found = scg_columns_query(
-        db, "SELECT n, position = 'verifier', avatar_version, since_game " LOOK_UP_KEYS, &keys,
-        error);
+    g_autoptr(PGresult) found =
+        scg_columns_query(db, "SELECT " HOLDING_COLUMNS ", n " LOOK_UP_KEYS, &keys, error);
     for (int i = 0; i < PQntuples(found); i++) {
-        Row *row = missing->pdata[scg_db_int(found, i, 0) - 1];
-        row->stored = (ScgHolding){scg_db_bool(found, i, 1) ? SCG__ROLE__ROLE_VERIFIER
-                                                            : SCG__ROLE__ROLE_FALSIFIER,
-                                   (gint32)scg_db_int(found, i, 2), scg_db_int(found, i, 3)};
-        row->current = row->stored;
+        Row *row = missing->pdata[scg_db_int(found, i, 3) - 1];
+        row->current = row->stored = read_holding(found, i);
     }
     return found != NULL;
 }
@@ -166,6 +173,29 @@ void scg_held_cache_free(ScgHeldCache *cache)
     g_free(cache);
 }
 
+bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 lab_id, gint64 last_game,
+                         GError **error)
+{
+    if (cache->warmed)
+        return true;
+    g_autoptr(PGresult) rows =
+        scg_db_query(db,
+                     "SELECT " HOLDING_COLUMNS ", replace(id::text, '-', ''), scholar_id "
+                     "FROM claim JOIN held ON claim_id = id WHERE lab_id = $1 LIMIT $2",
+                     SCG_ARGS(SCG_INT(lab_id), SCG_INT(CACHED_ROWS)), error);
+    if (rows == NULL)
+        return false;
+    cache->warmed = true;
+    g_mutex_lock(&cache->lock);
+    for (int i = 0; i < PQntuples(rows); i++)
+        *scg_holdings_at(cache->known, scg_db_text(rows, i, 3), scg_db_int(rows, i, 4)) =
+            read_holding(rows, i);
+    cache->as_of = last_game;
+    cache->complete = PQntuples(rows) < CACHED_ROWS;
+    g_mutex_unlock(&cache->lock);
+    return true;
+}
+
 void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,
                            gint64 after)
 {
@@ -174,6 +204,7 @@ void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64
     if (cache->as_of != before || cache->known->rows->len > CACHED_ROWS) {
         scg_holdings_free(cache->known);
         cache->known = scg_holdings_new();
+        cache->complete = false;
     }
     for (guint i = 0; i < saved->rows->len; i++) {
         const Row *row = saved->rows->pdata[i];

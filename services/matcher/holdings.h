@@ -18,6 +18,11 @@ typedef struct ScgHeldCache ScgHeldCache;
 
 ScgHeldCache *scg_held_cache_new(void);
 void scg_held_cache_free(ScgHeldCache *cache);
+/* The first time, reads all that is held in the lab, if that fits: then the cache also knows what
+ * nobody holds. The caller's transaction has locked the lab's head, which is at `last_game`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 lab_id, gint64 last_game,
+                         GError **error);
 /* `saved` has been committed, by a transaction that took the lab's newest game from `before` to
  * `after`. */
 void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,

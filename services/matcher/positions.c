@@ -1,5 +1,8 @@
 #include "matcher/positions.h"
 
+/* A tournament with fewer encounters would not repay reading all of its lab's positions. */
+enum { ENCOUNTERS_WORTH_WARMING = 5000 };
+
 /* What one game does to one scholar's position. */
 typedef struct {
     ScgHolding *holding;
@@ -23,6 +26,14 @@ static void add_effects(GArray *effects, ScgHoldings *holdings, const ScgJob *jo
     }
 }
 
+static bool warm_cache(ScgDb *db, const ScgTournament *tournament, gint64 last_game, GError **error)
+{
+    const ScgSchedule *plan = tournament->plan;
+    guint64 encounters = (guint64)plan->rounds * plan->encounters * (tournament->entrant_count / 2);
+    return encounters < ENCOUNTERS_WORTH_WARMING ||
+           scg_held_cache_warm(tournament->held, db, tournament->lab_id, last_game, error);
+}
+
 ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids,
                                   gint64 last_game, GError **error)
 {
@@ -34,7 +45,8 @@ ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64
             add_effects(effects, holdings, jobs->pdata[i], outcome->games[game], *game_ids++);
     }
     const ScgJob *first = jobs->pdata[0];
-    if (!scg_holdings_load(holdings, db, first->tournament->held, last_game, error))
+    if (!warm_cache(db, first->tournament, last_game, error) ||
+        !scg_holdings_load(holdings, db, first->tournament->held, last_game, error))
         return NULL;
     /* A loser holds nothing: it either lost with its position, or had revised it. A winner's
      * earlier evidence still counts if it is for the same side. */

@@ -130,6 +130,15 @@ def test_a_forced_loss_leaves_a_position_held(deployment, lab_of):
     assert evidence_of(deployment, lab, "a") == [(True, False)] * 2
 
 
+def test_a_long_tournament_finds_and_keeps_the_positions_of_an_earlier_one(deployment, lab_of):
+    lab = lab_of({"holder": avatar(first='print("asked")'), "other": avatar(WRONG)})
+    lab.play("--encounters 100 --param n=0..99")
+    tournament = lab.start("--rounds 50 --encounters 100 --param n=0..199")
+    assert {game["retired"] for game in lab.finish(tournament)} == {False}
+    logged = "SELECT round FROM avatar_log JOIN match m ON m.id = match_id WHERE tournament_id = %s"
+    assert deployment.sql(logged, tournament) == [(2,)]
+
+
 def test_only_the_newest_logs_are_kept(deployment, lab_of):
     lab = lab_of({"talker": avatar(WRONG, first='print("hello")'), "other": avatar()})
     tournament = lab.start("--format round-robin --cycles 25 --encounters 1 --param n=4")
