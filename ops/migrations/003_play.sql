@@ -90,7 +90,7 @@ CREATE TABLE claim (
     family text NOT NULL,
     params text NOT NULL -- canonical JSON, which jsonb would rewrite
 );
-CREATE INDEX ON claim (lab_id);
+CREATE INDEX ON claim (lab_id, id);
 
 -- Rows are only added. There are no foreign keys: they would triple the cost of a game.
 CREATE TABLE game (
