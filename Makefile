@@ -3,11 +3,21 @@ PREFIX ?= /usr/local
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all test unit-test system-test fuzz lint install clean
+.PHONY: all demo bench test unit-test system-test fuzz lint install clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
 	@cmake --build build
+
+demo:
+	@ops/install-packages build run
+	@$(MAKE) --no-print-directory all
+	@build/bin/scg demo $${GRAPH:+--graph "$$GRAPH"}
+
+bench:
+	@ops/install-packages build run test
+	@$(MAKE) --no-print-directory all
+	PYTHONPATH=tests/system $(PYTHON) tests/bench/throughput.py
 
 test:
 	@ops/install-packages build run test

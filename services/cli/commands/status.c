@@ -1,0 +1,128 @@
+#include "cli/client.h"
+#include "cli/command.h"
+#include "cli/deployment/folder.h"
+#include "cli/output.h"
+
+#include <errno.h>
+#include <signal.h>
+
+static json_int_t number_of(const json_t *service, const char *key)
+{
+    return json_integer_value(json_object_get(service, key));
+}
+
+static bool runs_here(const json_t *service)
+{
+    return g_strcmp0(scg_json_string(service, "host"), g_get_host_name()) == 0;
+}
+
+static json_t *ask_gateway(GError **error)
+{
+    g_autoptr(ScgClient) client = scg_client_new(error);
+    if (client == NULL)
+        return NULL;
+    scg_client_set_patience(client, 0);
+    json_t *status = scg_client_get(client, SCG_PATH("/status"), error);
+    if (status == NULL)
+        return NULL;
+    json_t *bus = json_array_get(json_object_get(status, "matchers"), 0);
+    json_object_set(status, "bus", bus != NULL ? bus : json_null());
+    json_object_set_new(status, "url", json_string(scg_client_url(client)));
+    return status;
+}
+
+/* The supervisor knows its children at once, and the gateway knows their games and the workers
+ * that others started. The gateway remembers the dead for a few seconds. */
+static void add_reported(json_t *services, const json_t *reported)
+{
+    if (!runs_here(reported)) {
+        json_array_append_new(services, json_deep_copy(reported));
+        return;
+    }
+    json_int_t pid = number_of(reported, "pid");
+    for (size_t i = 0; i < json_array_size(services); i++) {
+        json_t *service = json_array_get(services, i);
+        if (runs_here(service) && number_of(service, "pid") == pid) {
+            json_object_set(service, "games", json_object_get(reported, "games"));
+            return;
+        }
+    }
+    if (kill((pid_t)pid, 0) == 0 || errno != ESRCH)
+        json_array_append_new(services, json_deep_copy(reported));
+}
+
+static json_t *local_status(GError **error)
+{
+    json_t *status = scg_local_state(error);
+    if (status == NULL)
+        return NULL;
+    json_object_del(status, "token_file");
+    json_t *services = json_object_get(status, "services");
+    size_t i = 0;
+    json_t *service = NULL;
+    json_array_foreach(services, i, service)
+    {
+        json_object_set_new(service, "host", json_string(g_get_host_name()));
+        json_object_set_new(service, "games", json_integer(0));
+        if (number_of(service, "pid") == 0)
+            json_object_set_new(service, "pid", json_null());
+    }
+
+    g_autoptr(GError) silence = NULL;
+    g_autoptr(json_t) reported = ask_gateway(&silence);
+    if (reported == NULL)
+        scg_note("The gateway does not answer, so games are not counted: %s", silence->message);
+    json_array_foreach(json_object_get(reported, "services"), i, service)
+        add_reported(services, service);
+    return status;
+}
+
+static void print_status(const json_t *status)
+{
+    const char *bus = scg_json_string(status, "bus");
+    scg_say("API  %s\nBus  %s\n", scg_json_string(status, "url"), bus != NULL ? bus : "no matcher");
+    g_autoptr(ScgTextTable) table =
+        scg_text_table_new((const char *const[]){"service", "host", ">pid", ">games", NULL});
+    size_t i = 0;
+    const json_t *service = NULL;
+    json_array_foreach(json_object_get(status, "services"), i, service)
+    {
+        const char *kind = scg_json_string(service, "kind");
+        scg_text_table_add(table, "%s", kind);
+        scg_text_table_add(table, "%s", scg_json_string(service, "host"));
+        if (number_of(service, "pid") != 0)
+            scg_text_table_add(table, "%lld", number_of(service, "pid"));
+        else
+            scg_text_table_add(table, "restarting");
+        if (g_str_equal(kind, "referee"))
+            scg_text_table_add(table, "%lld", number_of(service, "games"));
+        else
+            scg_text_table_add(table, "%s", "");
+    }
+    scg_text_table_print(table);
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    if (!scg_cli_parse(cli, NULL, 0, 0, error))
+        return false;
+    const char *url = g_getenv("SCG_URL");
+    g_autoptr(json_t) status =
+        url != NULL && *url != '\0' ? ask_gateway(error) : local_status(error);
+    if (status == NULL)
+        return false;
+    if (cli->json)
+        scg_say_json(status);
+    else
+        print_status(status);
+    return true;
+}
+
+const ScgCommand scg_command_status = {
+    .name = "status",
+    .arguments = "",
+    .summary = "List the running services and workers",
+    .example = "scg status",
+    .group = SCG_GROUP_DEPLOYMENT,
+    .run = run,
+};

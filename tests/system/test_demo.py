@@ -1,0 +1,24 @@
+from harness import Deployment
+
+
+def held_true(deployment):
+    claims = deployment.json("beliefs", "min-basis")["claims"]
+    return sorted(c["claim"]["params"]["n"] for c in claims if c["status"].endswith("-true"))
+
+
+def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
+    deployment = Deployment(tmp_path / "data")
+    graph = tmp_path / "my graph.txt"
+    graph.write_text("a b\nb a\nc d\n")
+    try:
+        for _ in range(2):
+            shown = deployment.run("demo").stdout
+            for part in ("expert", "believed-true", "$ scg game", "consistent", "What to try next"):
+                assert part in shown
+            # The spring, the river, the east well's loop and the mill's.
+            assert held_true(deployment) == [4]
+        deployment.run("demo", "--graph", graph)
+        assert held_true(deployment) == [2, 4]
+        assert "no-such.csv" in deployment.run("demo", "--graph", "no-such.csv", code=1).stderr
+    finally:
+        deployment.down()
