@@ -37,7 +37,11 @@ CREATE TABLE tournament (
     warning text, -- from the start
     reason text,  -- why it ended early
     created_at timestamptz NOT NULL DEFAULT now(),
-    ended_at timestamptz
+    ended_at timestamptz,
+    format text NOT NULL GENERATED ALWAYS AS (plan ->> 'format') STORED,
+    hidden boolean NOT NULL DEFAULT false, -- until it ends, only the owner sees its claims
+    starts_at timestamptz NOT NULL DEFAULT now(),
+    deadline timestamptz -- an avatar that was received later does not play
 );
 CREATE INDEX ON tournament (lab_id, id);
 CREATE INDEX ON tournament (id) WHERE state IN ('scheduled', 'running');
@@ -48,8 +52,21 @@ CREATE TABLE entrant (
     avatar_version integer NOT NULL,
     place integer NOT NULL, -- from 0, drawn by the seed; pairing knows an entrant only by this
     byes integer NOT NULL DEFAULT 0,
+    no_shows integer NOT NULL DEFAULT 0, -- in its latest matches, running
+    withdrawn boolean NOT NULL DEFAULT false,
+    beaten_in integer, -- the round that put it out of a knockout
     PRIMARY KEY (tournament_id, scholar_id)
 );
+
+-- An entrant as it plays in a match. `kind` is a ScgScholarKind.
+CREATE FUNCTION seat(tournament integer, scholar integer, played_version integer)
+RETURNS TABLE (scholar_id integer, avatar_version integer, kind integer, source text, place integer)
+LANGUAGE sql STABLE AS $$
+    SELECT e.scholar_id, v.version, 0, v.source, e.place
+    FROM entrant e JOIN avatar_version v USING (scholar_id)
+    WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar)
+      AND v.version = coalesce(played_version, e.avatar_version)
+$$;
 
 -- The claims of a tournament that plays from a list, in the order in which they are dealt.
 CREATE TABLE dealt_claim (
@@ -80,9 +97,16 @@ CREATE TABLE match (
     board integer NOT NULL, -- from 0 in each round
     first integer NOT NULL,
     second integer, -- null in a bye
-    state text NOT NULL CHECK (state IN ('queued', 'finished', 'bye')),
+    state text NOT NULL CHECK (state IN ('queued', 'parked', 'finished', 'bye', 'cancelled')),
+    first_version integer, -- of each avatar; null for the one with which it entered
+    second_version integer,
+    -- [[family, given, whether a parameter is left to propose]], one for each encounter; null where
+    -- they are dealt from the tournament's list
+    topics jsonb,
+    ended_at timestamptz,
     UNIQUE (tournament_id, round, first)
 );
+CREATE INDEX ON match (tournament_id, id) WHERE state IN ('queued', 'parked');
 
 CREATE TABLE claim (
     id uuid PRIMARY KEY, -- scg_claim_id

@@ -48,3 +48,21 @@ bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, guint finishe
                                scg_array_text(seats.at[0]), scg_array_text(seats.at[1])),
                       error);
 }
+
+bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
+{
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    if (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, jobs, error))
+        return false;
+    g_autoptr(PGresult) rows =
+        scg_db_query(db,
+                     "UPDATE tournament SET unfinished = unfinished - $2 WHERE id = $1 "
+                     "RETURNING unfinished = 0 AND state = 'running', round",
+                     SCG_ARGS(SCG_INT(tournament->id), SCG_INT(jobs->len)), error);
+    if (rows == NULL)
+        return false;
+    if (!scg_db_bool(rows, 0, 0))
+        return true;
+    *advanced = true;
+    return scg_round_advance(db, tournament, (guint)scg_db_int(rows, 0, 1), error);
+}

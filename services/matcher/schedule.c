@@ -22,7 +22,7 @@ static void clear_topic(void *data)
 
 void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *given)
 {
-    ScgTopic topic = {g_strdup(family), g_strdup(given)};
+    ScgTopic topic = {g_strdup(family), g_strdup(given), plan->proposed};
     g_array_append_val(plan->topics, topic);
 }
 
@@ -75,13 +75,13 @@ static bool read_sweep(ScgSchedule *plan, const json_t *json, GError **error)
     const json_t *sweep = json_object_get(json, "sweep");
     if (family == NULL || json_array_size(sweep) == 0)
         return scg_fail(error, SCG_ERROR_INVALID, "the plan lacks a family or its parameters");
+    plan->proposed = json_is_true(json_object_get(json, "proposed"));
     for (size_t i = 0; i < json_array_size(sweep); i++) {
         const char *given = json_string_value(json_array_get(sweep, i));
         if (given == NULL)
             return scg_fail(error, SCG_ERROR_INVALID, "value %zu of the sweep is not text", i + 1);
         scg_schedule_add_topic(plan, family, given);
     }
-    plan->proposed = json_is_true(json_object_get(json, "proposed"));
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef enum { SCG_CLAIMS_ALTERNATE, SCG_CLAIMS_PENDING } ScgClaimSource;
 typedef struct {
     char *family;
     char *given;
+    bool proposed; /* whether any are left */
 } ScgTopic;
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     guint rounds; /* this and `encounters` are 0 where they are left to the schedule */
     guint encounters;
     guint cycles;
+    guint cut;   /* how many claims a proposer offers for the other to choose from; or 0 */
+    bool binary; /* the game; otherwise it is the CAG */
     bool proposed;
     char *only_family; /* of the pending claims; NULL for any */
     GArray *topics;    /* of ScgTopic: the sweep, or the claims to deal */

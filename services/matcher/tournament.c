@@ -114,11 +114,80 @@ GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint 
         return NULL;
     GArray *matches = g_array_new(false, false, sizeof(ScgMatch));
     for (int row = 0; row < PQntuples(rows); row++) {
-        ScgMatch match = {scg_db_int(rows, row, 0),
-                          round,
-                          (guint)scg_db_int(rows, row, 1),
-                          {(guint)scg_db_int(rows, row, 2), (guint)scg_db_int(rows, row, 3)}};
+        ScgMatch match = {.id = scg_db_int(rows, row, 0),
+                          .round = round,
+                          .board = (guint)scg_db_int(rows, row, 1),
+                          .places = {(guint)scg_db_int(rows, row, 2), (guint)scg_db_int(rows, row, 3)}};
         g_array_append_val(matches, match);
     }
     return matches;
+}
+
+static void read_seat(ScgEntrant *seat, guint *place, const PGresult *rows, int row, int column)
+{
+    seat->scholar_id = scg_db_int(rows, row, column);
+    seat->avatar_version = (gint32)scg_db_int(rows, row, column + 1);
+    seat->kind = (ScgScholarKind)scg_db_int(rows, row, column + 2);
+    g_strlcpy(seat->source.text, PQgetvalue(rows, row, column + 3), sizeof seat->source.text);
+    *place = (guint)scg_db_int(rows, row, column + 4);
+}
+
+GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
+                         GError **error)
+{
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    for (guint i = 0; i < ids->len; i++)
+        scg_array_add_int(wanted, g_array_index(ids, gint64, i));
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT m.id, m.round, m.board, m.topics, a.*, b.* FROM match m,"
+        "    seat(m.tournament_id, m.first, m.first_version) a,"
+        "    seat(m.tournament_id, m.second, m.second_version) b "
+        "WHERE m.id = ANY ($2::bigint[]) AND m.tournament_id = $1 AND m.state = 'queued' "
+        "ORDER BY m.id",
+        SCG_ARGS(SCG_INT(tournament->id), scg_array_text(wanted)), error);
+    if (rows == NULL)
+        return NULL;
+    GArray *matches = g_array_new(false, false, sizeof(ScgMatch));
+    g_array_set_clear_func(matches, (GDestroyNotify)scg_match_clear);
+    for (int row = 0; row < PQntuples(rows); row++) {
+        ScgMatch match = {.id = scg_db_int(rows, row, 0),
+                          .round = (guint)scg_db_int(rows, row, 1),
+                          .board = (guint)scg_db_int(rows, row, 2)};
+        read_seat(&match.seats[0], &match.places[0], rows, row, 4);
+        read_seat(&match.seats[1], &match.places[1], rows, row, 9);
+        g_array_append_val(matches, match);
+    }
+    return matches;
+}
+
+ScgMatch scg_match_copy(const ScgMatch *match)
+{
+    if (match->topics != NULL)
+        g_array_ref(match->topics);
+    return *match;
+}
+
+void scg_match_clear(ScgMatch *match)
+{
+    g_clear_pointer(&match->topics, g_array_unref);
+}
+
+guint scg_match_encounter_count(const ScgTournament *tournament, const ScgMatch *match)
+{
+    return match->topics != NULL ? match->topics->len : tournament->plan->encounters;
+}
+
+ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgMatch *match,
+                                     guint encounter)
+{
+    const ScgTopic *topic = match->topics != NULL
+                                ? &g_array_index(match->topics, ScgTopic, encounter)
+                                : scg_tournament_topic(tournament, match, encounter);
+    return (ScgEncounterPlan){topic, encounter % 2, topic->proposed ? tournament->plan->cut : 0};
+}
+
+guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match)
+{
+    return scg_schedule_match_seed(tournament->plan, match->round, match->board);
 }

@@ -5,10 +5,18 @@
 #include "matcher/schedule.h"
 #include "store/db.h"
 
+typedef enum {
+    SCG_SCHOLAR_HOSTED,
+    SCG_SCHOLAR_STORED,
+    SCG_SCHOLAR_REMOTE,
+    SCG_SCHOLAR_PERSON,
+} ScgScholarKind;
+
 typedef struct {
     gint64 scholar_id;
     gint32 avatar_version;
-    ScgHash source;
+    ScgScholarKind kind;
+    ScgHash source; /* empty for a remote avatar and a person */
 } ScgEntrant;
 
 typedef struct {
@@ -28,7 +36,15 @@ typedef struct {
     guint round; /* from 1 */
     guint board;
     guint places[2]; /* of the entrant in each seat */
+    ScgEntrant seats[2];
+    GArray *topics; /* of ScgTopic, where the match has its own; read scg_match_encounter */
 } ScgMatch;
+
+typedef struct {
+    const ScgTopic *topic; /* lives as long as the match and its tournament do */
+    guint proposer;        /* a seat */
+    guint cut;             /* how many claims the proposer offers; 0 if it just proposes */
+} ScgEncounterPlan;
 
 ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error);
 ScgTournament *scg_tournament_ref(ScgTournament *tournament);
@@ -42,3 +58,17 @@ const ScgTopic *scg_tournament_topic(const ScgTournament *tournament, const ScgM
 /* The matches of `round` that are still to be played: an array of ScgMatch, in order of id. */
 GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint round,
                               GError **error);
+
+/* Those of `ids` (gint64) that are still queued: an array of ScgMatch, in order of id. The array
+ * clears its elements; to keep one, use scg_match_copy. */
+GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
+                         GError **error);
+ScgMatch scg_match_copy(const ScgMatch *match);
+void scg_match_clear(ScgMatch *match);
+
+/* A match's length, which may differ between the matches of one tournament. */
+guint scg_match_encounter_count(const ScgTournament *tournament, const ScgMatch *match);
+/* `encounter` counts from 0. */
+ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgMatch *match,
+                                     guint encounter);
+guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match);
