@@ -44,6 +44,7 @@ typedef struct {
     guint64 seed;
     ScgPromptKind kind;
     int seat;
+    size_t encounter; /* from 0 */
     const ScgFamily *family;
     ScgValue *params; /* in a proposal, those that the owner gave */
     ScgGame *game;    /* at a move. It knows the opponent's secrets */
@@ -84,7 +85,8 @@ void scg_match_prompts(const ScgMatch *match, int seat, GPtrArray *prompts);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error);
 /* Closes an open prompt against its scholar: a move loses by `ending`, and a proposal or position
- * forfeits. With SCG_ENDED_VOID the fault is ours, and the encounter is void. */
+ * forfeits. With SCG_ENDED_VOID the fault is ours, and the encounter is void. To resign at a turn
+ * that may be passed is to pass. */
 void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *reason);
 /* Voids every encounter that is not over. */
 void scg_match_void(ScgMatch *match, const char *reason);

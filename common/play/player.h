@@ -1,0 +1,32 @@
+/* player.h - someone who answers a seat's prompts at once, and the driver that asks them. */
+#pragma once
+#include "game/match.h"
+#include "sandbox/sandbox.h"
+
+typedef struct ScgPlayer ScgPlayer;
+
+/* The first member of each kind of player. */
+struct ScgPlayer {
+    /* Fills one of the zeroed `replies` for each prompt; errors are as in sandbox.h. */
+    void (*answer)(ScgPlayer *player, const ScgPrompt *const *prompts, size_t count,
+                   ScgReply *replies);
+    /* Its answer was illegal. Returns true to be asked again, false to lose by it. May be NULL. */
+    bool (*reject)(ScgPlayer *player, const ScgPrompt *prompt, const char *why);
+    /* What only its author may read; free it with g_free. May be NULL. */
+    char *(*log)(const ScgPlayer *player);
+    void (*free)(ScgPlayer *player);
+};
+
+void scg_player_free(ScgPlayer *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgPlayer, scg_player_free)
+
+/* Puts each seat's open prompts to its player, in one batch, and hands the match the answers.
+ * Fails, with SCG_ERROR_UNAVAILABLE, only if a player could not be run. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_play_step(ScgMatch *match, ScgPlayer *const players[SCG_SEATS], GError **error);
+
+/* A Lua avatar, for one match. Where it has no `propose`, it proposes at random. */
+ScgPlayer *scg_hosted_player_new(ScgSandbox *sandbox, const ScgHostedSpec *spec);
+
+/* Fills `reply` with a legal answer that the prompt's seed picks, if one can be found. */
+void scg_reply_at_random(const ScgPrompt *prompt, const ScgHost *host, ScgReply *reply);

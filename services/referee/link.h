@@ -1,0 +1,36 @@
+/* link.h - the conversation with one matcher. It belongs to the bus thread.
+ *
+ * A matcher's job ids mean something only within one connection. So when that breaks, its jobs
+ * are abandoned, and the matcher gives them out again. */
+#pragma once
+#include "referee/job.h"
+
+typedef struct ScgLink ScgLink;
+
+/* What a referee's links share. */
+typedef struct {
+    ScgDesk *desk;
+    char *id;
+    guint32 slots; /* 0 while it drains */
+    guint64 games;
+    char **matchers; /* from a Welcome, for the owner to take */
+    char *refusal;
+} ScgWorker;
+
+enum { SCG_LINK_POLL_ITEMS = 2 };
+
+ScgLink *scg_link_new(ScgWorker *worker, const char *address, GError **error);
+/* Abandons its jobs. */
+void scg_link_free(ScgLink *link);
+
+const char *scg_link_address(const ScgLink *link);
+bool scg_link_is_connected(const ScgLink *link);
+size_t scg_link_job_count(const ScgLink *link);
+
+void scg_link_poll_items(const ScgLink *link, zmq_pollitem_t items[SCG_LINK_POLL_ITEMS]);
+/* Acts on what the poll of those items found. */
+void scg_link_serve(ScgLink *link, const zmq_pollitem_t items[SCG_LINK_POLL_ITEMS]);
+/* Once a second: says Hello, and repeats the requests that are overdue. */
+void scg_link_beat(ScgLink *link, gint64 now);
+/* Takes `letter`, and sends it on its job's link, unless the job is abandoned. */
+void scg_link_send_letter(ScgLetter *letter, gint64 now);

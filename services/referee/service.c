@@ -1,0 +1,178 @@
+#include "referee/service.h"
+
+#include "base/log.h"
+#include "referee/link.h"
+#include "referee/slot.h"
+
+#include <malloc.h>
+#include <sys/signalfd.h>
+
+#define BEAT_US G_TIME_SPAN_SECOND
+/* A job that takes longer to drain is left to another referee. */
+#define DRAIN_US (5 * G_TIME_SPAN_SECOND)
+/* Idle for this many beats, the slots have emptied their caches. */
+enum { RESTING_BEATS = SCG_SLOT_REST_S + 2 };
+enum { ITEM_STOP, ITEM_LETTERS, OWN_ITEMS };
+
+typedef struct {
+    ScgWorker worker;
+    GPtrArray *links; /* the first is the one that the operator gave */
+    char **matchers;  /* the latest list */
+    int stop_fd;
+    gint64 next_beat;
+    guint idle_beats;
+    gint64 stop_by; /* 0 until it is told to stop */
+} Service;
+
+static gboolean has_address(gconstpointer link, gconstpointer address)
+{
+    return g_str_equal(scg_link_address(link), address);
+}
+
+static bool dial(Service *service, const char *address, GError **error)
+{
+    /* A Welcome spells it in numbers, and one matcher must not get two links. */
+    g_autoptr(GString) plain = g_string_new(address);
+    g_string_replace(plain, "tcp://localhost:", "tcp://127.0.0.1:", 1);
+    if (g_ptr_array_find_with_equal_func(service->links, plain->str, has_address, NULL))
+        return true;
+    ScgLink *link = scg_link_new(&service->worker, plain->str, error);
+    if (link != NULL)
+        g_ptr_array_add(service->links, link);
+    return link != NULL;
+}
+
+static void drop_departed(Service *service)
+{
+    for (guint i = service->links->len - 1; i > 0; i--) {
+        const ScgLink *link = service->links->pdata[i];
+        if (!scg_link_is_connected(link) &&
+            !g_strv_contains((const char *const *)service->matchers, scg_link_address(link)))
+            g_ptr_array_remove_index(service->links, i);
+    }
+}
+
+static void follow_welcome(Service *service)
+{
+    if (service->worker.matchers == NULL)
+        return;
+    g_strfreev(service->matchers);
+    service->matchers = g_steal_pointer(&service->worker.matchers);
+    drop_departed(service);
+    for (char **address = service->matchers; *address != NULL; address++) {
+        g_autoptr(GError) error = NULL;
+        if (!dial(service, *address, &error))
+            scg_log("%s", error->message);
+    }
+}
+
+static size_t jobs_in_hand(const Service *service)
+{
+    size_t count = 0;
+    for (guint i = 0; i < service->links->len; i++)
+        count += scg_link_job_count(service->links->pdata[i]);
+    return count;
+}
+
+static void beat(Service *service, gint64 now)
+{
+    service->next_beat = now + BEAT_US;
+    drop_departed(service);
+    for (guint i = 0; i < service->links->len; i++)
+        scg_link_beat(service->links->pdata[i], now);
+    if (++service->idle_beats == RESTING_BEATS) {
+        scg_desk_rest(service->worker.desk);
+        malloc_trim(0);
+    }
+}
+
+/* The first signal drains; a second stops at once. */
+static void take_signal(Service *service, gint64 now)
+{
+    struct signalfd_siginfo signal;
+    if (read(service->stop_fd, &signal, sizeof signal) < 0)
+        return;
+    service->stop_by = service->stop_by == 0 ? now + DRAIN_US : now;
+    service->worker.slots = 0;
+    beat(service, now);
+}
+
+static void turn(Service *service)
+{
+    size_t links = service->links->len;
+    size_t count = OWN_ITEMS + links * SCG_LINK_POLL_ITEMS;
+    g_autofree zmq_pollitem_t *items = g_new(zmq_pollitem_t, count);
+    ScgDesk *desk = service->worker.desk;
+    items[ITEM_STOP] = (zmq_pollitem_t){.fd = service->stop_fd, .events = ZMQ_POLLIN};
+    items[ITEM_LETTERS] = (zmq_pollitem_t){.fd = scg_desk_letters_fd(desk), .events = ZMQ_POLLIN};
+    for (size_t i = 0; i < links; i++)
+        scg_link_poll_items(service->links->pdata[i], &items[OWN_ITEMS + i * SCG_LINK_POLL_ITEMS]);
+    gint64 wait_us = MAX(0, service->next_beat - g_get_monotonic_time());
+    if (zmq_poll(items, (int)count, wait_us / G_TIME_SPAN_MILLISECOND + 1) < 0)
+        return;
+
+    gint64 now = g_get_monotonic_time();
+    for (size_t i = 0; i < links; i++)
+        scg_link_serve(service->links->pdata[i], &items[OWN_ITEMS + i * SCG_LINK_POLL_ITEMS]);
+    if (items[ITEM_LETTERS].revents != 0) {
+        service->idle_beats = 0;
+        for (ScgLetter *letter; (letter = scg_desk_next_letter(desk)) != NULL;)
+            scg_link_send_letter(letter, now);
+    }
+    follow_welcome(service);
+    if (items[ITEM_STOP].revents != 0)
+        take_signal(service, now);
+    if (now >= service->next_beat)
+        beat(service, now);
+}
+
+static bool should_stop(const Service *service)
+{
+    return service->worker.refusal != NULL ||
+           (service->stop_by != 0 &&
+            (jobs_in_hand(service) == 0 || g_get_monotonic_time() >= service->stop_by));
+}
+
+/* Returns whether the slots have ended. One that is busy with a job which nobody wants any more is
+ * not waited for: it ends with the process, and so do its children. */
+static bool run(Service *service, guint slot_count)
+{
+    g_autoptr(GPtrArray) slots = g_ptr_array_new();
+    for (guint i = 0; i < slot_count; i++)
+        g_ptr_array_add(slots, scg_slot_start(service->worker.desk));
+    scg_log("started with %u slots", slot_count);
+    while (!should_stop(service))
+        turn(service);
+
+    size_t unfinished = jobs_in_hand(service);
+    scg_desk_close(service->worker.desk);
+    if (unfinished > 0) {
+        scg_log("leaving %zu jobs to other referees", unfinished);
+        return false;
+    }
+    for (guint i = 0; i < slots->len; i++)
+        g_thread_join(slots->pdata[i]);
+    return true;
+}
+
+bool scg_referee_serve(const char *bus_address, guint slot_count, int stop_fd, GError **error)
+{
+    Service service = {
+        .worker = {.desk = scg_desk_new(), .id = g_uuid_string_random(), .slots = slot_count},
+        .links = g_ptr_array_new_with_free_func((GDestroyNotify)scg_link_free),
+        .matchers = g_new0(char *, 1),
+        .stop_fd = stop_fd};
+    bool served = dial(&service, bus_address, error);
+    bool desk_is_unused = !served || run(&service, slot_count);
+    if (service.worker.refusal != NULL)
+        served = scg_fail(error, SCG_ERROR_FORBIDDEN, "the matcher refuses this referee: %s",
+                          service.worker.refusal);
+
+    g_ptr_array_unref(service.links);
+    if (desk_is_unused)
+        scg_desk_free(service.worker.desk);
+    g_strfreev(service.matchers);
+    g_free(service.worker.refusal);
+    g_free(service.worker.id);
+    return served;
+}

@@ -1,0 +1,49 @@
+#include "referee/slot.h"
+
+#include "base/log.h"
+#include "referee/task.h"
+
+#define REST_US (SCG_SLOT_REST_S * G_TIME_SPAN_SECOND)
+#define TRIM_EVERY_US G_TIME_SPAN_SECOND
+
+static void report_failure(ScgJob *job, const GError *error)
+{
+    if (!scg_job_is_wanted(job, NULL))
+        return;
+    scg_log("job %" G_GUINT64_FORMAT " failed: %s", scg_job_message(job)->id, error->message);
+    g_autofree char *text = scg_task_reason(error->message);
+    Scg__Result result = SCG__RESULT__INIT;
+    result.outcome_case = SCG__RESULT__OUTCOME_FAILURE;
+    result.failure = text;
+    scg_job_finish(job, &result);
+}
+
+static gpointer work(gpointer data)
+{
+    ScgDesk *desk = data;
+    g_autoptr(ScgStock) stock = scg_stock_new();
+    gint64 worked_at = 0;
+    gint64 trimmed_at = 0;
+    while (!scg_desk_is_closed(desk)) {
+        g_autoptr(ScgJob) job = scg_desk_next_job(desk, TRIM_EVERY_US);
+        g_autoptr(GError) error = NULL;
+        if (job != NULL && !scg_task_run(stock, job, &error))
+            report_failure(job, error);
+
+        gint64 now = g_get_monotonic_time();
+        if (job != NULL)
+            worked_at = now;
+        if (now - trimmed_at >= TRIM_EVERY_US) {
+            scg_sandbox_trim(scg_stock_sandbox(stock), REST_US);
+            trimmed_at = now;
+        }
+        if (now - worked_at >= REST_US)
+            scg_stock_empty(stock);
+    }
+    return NULL;
+}
+
+GThread *scg_slot_start(ScgDesk *desk)
+{
+    return g_thread_new("slot", work, desk);
+}

@@ -1,0 +1,143 @@
+#include "referee/stock.h"
+
+#include "base/paths.h"
+#include "referee/cache.h"
+#include "value/json.h"
+
+enum {
+    MAX_CHILDREN = 160, /* a tournament's avatars stay warm; each is started only when it plays */
+    LAB_CACHE_BYTES = 2 << 20, /* of bundles */
+    VALUE_CACHE_BYTES = 48 << 20,
+};
+
+typedef struct {
+    ScgLab *lab;
+    bool model_loads;
+} StockedLab;
+
+struct ScgStock {
+    ScgSandbox *sandbox;
+    ScgCache *labs;
+    ScgCache *values;
+};
+
+static void stocked_lab_free(gpointer data)
+{
+    StockedLab *stocked = data;
+    scg_lab_free(stocked->lab);
+    g_free(stocked);
+}
+
+ScgStock *scg_stock_new(void)
+{
+    g_autofree char *program = scg_path_program("scg-sandbox");
+    ScgStock *stock = g_new(ScgStock, 1);
+    *stock =
+        (ScgStock){.sandbox = scg_sandbox_new(program, MAX_CHILDREN),
+                   .labs = scg_cache_new(LAB_CACHE_BYTES, stocked_lab_free),
+                   .values = scg_cache_new(VALUE_CACHE_BYTES, (GDestroyNotify)scg_value_unref)};
+    return stock;
+}
+
+void scg_stock_free(ScgStock *stock)
+{
+    scg_sandbox_free(stock->sandbox);
+    scg_cache_free(stock->values);
+    scg_cache_free(stock->labs);
+    g_free(stock);
+}
+
+ScgSandbox *scg_stock_sandbox(const ScgStock *stock)
+{
+    return stock->sandbox;
+}
+
+void scg_stock_empty(ScgStock *stock)
+{
+    scg_cache_shrink(stock->values, 0);
+    scg_cache_shrink(stock->labs, 0);
+}
+
+static StockedLab *compile(ScgStock *stock, ScgJob *job, const char *hash, GError **error)
+{
+    g_autoptr(GBytes) bundle = scg_job_fetch_blob(job, hash, error);
+    if (bundle == NULL)
+        return NULL;
+    size_t size = g_bytes_get_size(bundle);
+    ScgLab *lab = scg_lab_from_bundle(g_bytes_get_data(bundle, NULL), size, error);
+    if (lab == NULL)
+        return NULL;
+    StockedLab *stocked = g_new0(StockedLab, 1);
+    stocked->lab = lab;
+    scg_cache_put(stock->labs, hash, stocked, size);
+    return stocked;
+}
+
+const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GError **error)
+{
+    const char *hash = scg_job_message(job)->lab;
+    StockedLab *stocked = scg_cache_get(stock->labs, hash);
+    if (stocked == NULL)
+        stocked = compile(stock, job, hash, error);
+    if (stocked == NULL)
+        return NULL;
+    /* A failure is not remembered: running out of time may not happen again. */
+    if (!stocked->model_loads)
+        stocked->model_loads = scg_sandbox_check_model(stock->sandbox, stocked->lab, broken);
+    if (g_error_matches(*broken, SCG_ERROR, SCG_ERROR_UNAVAILABLE)) {
+        g_propagate_error(error, g_steal_pointer(broken));
+        return NULL;
+    }
+    return stocked->lab;
+}
+
+static ScgValue *large_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
+                             GError **error)
+{
+    /* One text is a graph in one lab and a digraph in another. */
+    g_autofree char *type_text = scg_type_text(type);
+    g_autofree char *key = g_strconcat(hash, " ", type_text, NULL);
+    ScgValue *value = scg_cache_get(stock->values, key);
+    if (value != NULL)
+        return scg_value_ref(value);
+    g_autoptr(GBytes) text = scg_job_fetch_blob(job, hash, error);
+    if (text == NULL)
+        return NULL;
+    value = scg_value_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), type, error);
+    if (value != NULL)
+        scg_cache_put(stock->values, key, scg_value_ref(value), scg_value_weight(value));
+    return value;
+}
+
+ScgValue *scg_stock_params(ScgStock *stock, ScgJob *job, const ScgFamily *family, const char *text,
+                           GHashTable *named, GError **error)
+{
+    g_autoptr(json_t) object = scg_json_parse(text, strlen(text), error);
+    if (object == NULL)
+        return NULL;
+    if (!json_is_object(object))
+        return scg_fail_null(error, SCG_ERROR_INVALID, "the parameters are not a JSON object");
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)scg_value_unref);
+    const char *name = NULL;
+    json_t *json = NULL;
+    json_object_foreach(object, name, json)
+    {
+        const ScgType *type = scg_family_param_find(family, name, error);
+        if (type == NULL)
+            return NULL;
+        const char *hash = scg_json_value_reference(json);
+        ScgValue *value = hash != NULL ? large_value(stock, job, hash, type, error)
+                                       : scg_value_from_json(json, error);
+        if (value == NULL)
+            return NULL;
+        if (hash != NULL)
+            g_hash_table_add(named, g_strdup(hash));
+        g_ptr_array_add(names, (gpointer)name);
+        g_ptr_array_add(values, value);
+    }
+    g_ptr_array_set_free_func(values, NULL);
+    return scg_value_record((const char *const *)names->pdata, (ScgValue *const *)values->pdata,
+                            values->len);
+}

@@ -1,0 +1,166 @@
+#include "referee/task.h"
+
+#include "value/json.h"
+
+enum { MAX_REASON_BYTES = 2000 };
+
+char *scg_task_reason(const char *text)
+{
+    return g_utf8_make_valid(text, (gssize)strnlen(text, MAX_REASON_BYTES));
+}
+
+/* The sandbox's host, watched: the evaluator would turn our own failure into a void game or a
+ * refused move, when the job should be tried again. */
+
+static ScgValue *watched(ScgTask *task, ScgValue *value, GError *problem, GError **error)
+{
+    if (task->outage == NULL && g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+        task->outage = g_error_copy(problem);
+    if (problem != NULL)
+        g_propagate_error(error, problem);
+    return value;
+}
+
+static ScgValue *call_extern(void *data, const ScgLab *lab, const char *name, ScgValue *arguments,
+                             GError **error)
+{
+    ScgTask *task = data;
+    const ScgHost *host = scg_sandbox_host(scg_stock_sandbox(task->stock));
+    GError *problem = NULL;
+    ScgValue *value = host->call_extern(host->data, lab, name, arguments, &problem);
+    return watched(task, value, problem, error);
+}
+
+static ScgValue *run_algo(void *data, const ScgLab *lab, ScgValue *algo, ScgValue *input,
+                          gint64 *steps, GError **error)
+{
+    ScgTask *task = data;
+    const ScgHost *host = scg_sandbox_host(scg_stock_sandbox(task->stock));
+    GError *problem = NULL;
+    ScgValue *value = host->run_algo(host->data, lab, algo, input, steps, &problem);
+    return watched(task, value, problem, error);
+}
+
+static void blob_free(gpointer data)
+{
+    Scg__Blob *blob = data;
+    g_free(blob->body.data);
+    g_free(blob);
+}
+
+bool scg_task_finish(ScgTask *task, Scg__Result *result, GError **error)
+{
+    if (task->outage != NULL) {
+        g_propagate_error(error, g_steal_pointer(&task->outage));
+        return false;
+    }
+    g_autoptr(GPtrArray) blobs = g_ptr_array_new_with_free_func(blob_free);
+    g_autoptr(GList) hashes = g_hash_table_get_keys(task->large);
+    for (const GList *hash = hashes; hash != NULL; hash = hash->next) {
+        if (g_hash_table_contains(task->named, hash->data))
+            continue;
+        char *text = scg_value_text(g_hash_table_lookup(task->large, hash->data));
+        Scg__Blob *blob = g_new(Scg__Blob, 1);
+        scg__blob__init(blob);
+        blob->hash = hash->data;
+        blob->body = (ProtobufCBinaryData){.len = strlen(text), .data = (guint8 *)text};
+        g_ptr_array_add(blobs, blob);
+    }
+    result->blobs = (Scg__Blob **)blobs->pdata;
+    result->n_blobs = blobs->len;
+    scg_job_finish(task->job, result);
+    return true;
+}
+
+static bool report_image(ScgTask *task, Scg__ImageResult *image, GError **error)
+{
+    Scg__Result result = SCG__RESULT__INIT;
+    result.outcome_case = SCG__RESULT__OUTCOME_IMAGE;
+    result.image = image;
+    return scg_task_finish(task, &result, error);
+}
+
+static bool report_image_claim(ScgTask *task, const ScgFamily *target, const ScgValue *params,
+                               GError **error)
+{
+    g_autofree char *text = scg_params_text(params, task->large);
+    ScgClaimId id =
+        scg_claim_id(scg_lab_name(scg_family_lab(target)), scg_family_name(target), text);
+    Scg__Claim claim = SCG__CLAIM__INIT;
+    claim.id = id.text;
+    claim.family = (char *)scg_family_name(target);
+    claim.params = text;
+    Scg__ImageResult image = SCG__IMAGE_RESULT__INIT;
+    image.outcome_case = SCG__IMAGE_RESULT__OUTCOME_IMAGE;
+    image.image = &claim;
+    return report_image(task, &image, error);
+}
+
+static bool report_no_image(ScgTask *task, const GError *why, bool outside, GError **error)
+{
+    g_autofree char *reason = scg_task_reason(why->message);
+    Scg__ImageResult image = SCG__IMAGE_RESULT__INIT;
+    if (outside) {
+        image.outcome_case = SCG__IMAGE_RESULT__OUTCOME_OUTSIDE;
+        image.outside = true;
+    } else {
+        image.outcome_case = SCG__IMAGE_RESULT__OUTCOME_ERROR;
+        image.error = reason;
+    }
+    return report_image(task, &image, error);
+}
+
+static bool compute_image(ScgTask *task, const Scg__ImageTask *message, GError **error)
+{
+    const ScgFamily *reduction = scg_lab_family(task->lab, message->reduction, error);
+    if (reduction == NULL)
+        return false;
+    const ScgFamily *source = scg_reduction_source(reduction);
+    if (source == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is not a reduction", message->reduction);
+    if (task->broken != NULL)
+        return report_no_image(task, task->broken, false, error);
+    g_autoptr(ScgValue) given =
+        scg_stock_params(task->stock, task->job, source, message->params, task->named, error);
+    if (given == NULL)
+        return false;
+
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(ScgValue) params = scg_family_bind(source, given, true, &task->host, &problem);
+    if (params == NULL)
+        return report_no_image(task, problem, false, error);
+    g_autoptr(ScgValue) image = scg_reduction_image(reduction, params, &task->host, &problem);
+    if (image == NULL)
+        return report_no_image(task, problem, problem->code == SCG_ERROR_NOT_FOUND, error);
+    return report_image_claim(task, scg_reduction_target(reduction), image, error);
+}
+
+static void task_clear(ScgTask *task)
+{
+    g_clear_error(&task->broken);
+    g_clear_error(&task->outage);
+    g_hash_table_unref(task->named);
+    g_hash_table_unref(task->large);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgTask, task_clear)
+
+bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error)
+{
+    if (!scg_job_is_wanted(job, error))
+        return false;
+    const Scg__Job *message = scg_job_message(job);
+    if (message->task_case != SCG__JOB__TASK_MATCH && message->task_case != SCG__JOB__TASK_IMAGE)
+        return scg_fail(error, SCG_ERROR_INVALID, "the job has no task that this referee knows");
+
+    g_auto(ScgTask) task = {.stock = stock,
+                            .job = job,
+                            .host = {call_extern, run_algo, &task},
+                            .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            .large = scg_large_values_new()};
+    task.lab = scg_stock_lab(stock, job, &task.broken, error);
+    if (task.lab == NULL)
+        return false;
+    if (message->task_case == SCG__JOB__TASK_MATCH)
+        return scg_task_match(&task, message->match, error);
+    return compute_image(&task, message->image, error);
+}
