@@ -4,12 +4,14 @@ CREATE TABLE lab (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name text NOT NULL UNIQUE,
     version integer NOT NULL,
+    epoch integer NOT NULL DEFAULT 1, -- that version's
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
 CREATE TABLE lab_version (
     lab_id integer NOT NULL REFERENCES lab,
     version integer NOT NULL,
+    epoch integer NOT NULL DEFAULT 1, -- counts the changes of meaning
     bundle text NOT NULL REFERENCES blob, -- what a referee needs
     readme text NOT NULL,
     settings jsonb NOT NULL, -- scg_lab_settings_json

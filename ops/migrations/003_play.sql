@@ -8,7 +8,8 @@ CREATE TYPE ending AS ENUM ('leaf', 'illegal', 'resigned', 'timeout', 'crashed',
 CREATE TABLE lab_head (
     lab_id integer PRIMARY KEY REFERENCES lab,
     last_game bigint NOT NULL DEFAULT 0,
-    games bigint NOT NULL DEFAULT 0
+    games bigint NOT NULL DEFAULT 0,
+    changes bigint NOT NULL DEFAULT 0 -- goes up with each transaction that may change `held`
 );
 
 CREATE TABLE tournament (
@@ -116,46 +117,98 @@ CREATE TABLE claim (
 );
 CREATE INDEX ON claim (lab_id, id);
 
+CREATE TYPE response AS ENUM ('dispute', 'strengthen', 'agree');
+CREATE TYPE claim_status AS ENUM (
+    'open', 'disputed', 'believed-true', 'believed-false', 'proved-true', 'proved-false');
+
 -- Rows are only added. There are no foreign keys: they would triple the cost of a game.
+-- A submission has no match, tournament, round or loser.
 CREATE TABLE game (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    match_id bigint NOT NULL,
+    match_id bigint,
     margin float8 NOT NULL,
+    played_at timestamptz NOT NULL DEFAULT now(), -- of a submission, when it was received
     lab_id integer NOT NULL,
-    tournament_id integer NOT NULL,
-    round integer NOT NULL,
+    epoch integer NOT NULL, -- of the lab's version that judged it
+    tournament_id integer,
+    round integer,
     encounter integer NOT NULL,
-    verifier integer NOT NULL,
-    falsifier integer NOT NULL,
+    verifier integer,
+    falsifier integer,
     proposer side,
     forced side,
     winner side, -- null if void
     ended ending NOT NULL,
-    claim_id uuid, -- null where nobody proposed one
+    status_before claim_status, -- the claim's; null if it had not been played
+    claim_id uuid,              -- null where nobody proposed one
     proof boolean NOT NULL,
     moves text NOT NULL, -- as Game.moves on the bus
-    reason text          -- null at a leaf
+    reason text,         -- null at a leaf
+    -- These five are null but in the binary game, whose proponent is the `proposer`.
+    response response,
+    proposal_id uuid, -- the claim that was proposed, which `strengthen` replaces
+    proponent_payoff float8,
+    opponent_payoff float8,
+    distance float8,
+    replaces bigint,   -- the game as it was played, if this is that game judged again
+    lifted_from bigint -- the game, in another lab, whose moves were lifted to make this one
 );
 CREATE INDEX ON game (lab_id, id);
 CREATE INDEX ON game (claim_id);
+CREATE UNIQUE INDEX ON game (replaces, epoch) WHERE replaces IS NOT NULL;
+
+-- One key stores one submission.
+CREATE TABLE submission (
+    key uuid PRIMARY KEY,
+    game_id bigint NOT NULL
+);
 
 -- A scholar's evidence for a claim counts from `since_game`; what came before is retired.
 CREATE TABLE held (
     claim_id uuid NOT NULL,
     scholar_id integer NOT NULL,
+    epoch integer NOT NULL,
     position side NOT NULL,
-    avatar_version integer NOT NULL,
+    avatar_version integer NOT NULL, -- 0 if only rejudged games support it
     since_game bigint NOT NULL,
-    PRIMARY KEY (claim_id, scholar_id)
+    PRIMARY KEY (claim_id, scholar_id, epoch)
 ) WITH (fillfactor = 80);
 
--- A game with what the rules make of it. `evidence` is the unforced winner's verdict on the claim;
--- `payoff` goes to the winner, and where it is not null the loser has a fault.
-CREATE VIEW judged_game AS
+CREATE VIEW current_held AS
+SELECT lab.id AS lab_id, held.*
+FROM held JOIN scholar ON scholar.id = scholar_id JOIN lab ON lab.id = scholar.lab_id
+WHERE held.epoch = lab.epoch;
+
+-- A scholar gave up the position that it held: by saying so, or by playing the other side unforced.
+-- Within a lab, ids follow the order of commits.
+CREATE TABLE revision (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    lab_id integer NOT NULL,
+    epoch integer NOT NULL,
+    scholar_id integer NOT NULL,
+    claim_id uuid NOT NULL,
+    position side NOT NULL,     -- the side that it went over to
+    after_game bigint NOT NULL, -- it came after the lab's games with ids up to this
+    revised_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON revision (lab_id, id);
+
+-- This version of the avatar gave an invalid solution, and is not paired until the row goes.
+CREATE TABLE suspension (
+    scholar_id integer NOT NULL,
+    avatar_version integer NOT NULL,
+    game_id bigint NOT NULL,
+    PRIMARY KEY (scholar_id, avatar_version)
+);
+
+-- A game of any epoch, with what the rules make of it. `evidence` is the unforced winner's verdict
+-- on the claim. `payoff` is the amount that the winner gains for strength, and where it is not
+-- null the loser has a fault.
+CREATE VIEW any_judged_game AS
 SELECT g.*, who.winner_id, who.loser_id, worth.evidence, worth.payoff,
        worth.evidence IS NOT NULL AND NOT EXISTS (
            SELECT FROM held h
-           WHERE h.claim_id = g.claim_id AND h.scholar_id = who.winner_id
+           WHERE h.claim_id = g.claim_id AND h.scholar_id = who.winner_id AND h.epoch = g.epoch
              AND h.position = g.winner AND h.since_game <= g.id) AS retired
 FROM game g,
 LATERAL (SELECT CASE g.winner WHEN 'verifier' THEN g.verifier
@@ -163,9 +216,17 @@ LATERAL (SELECT CASE g.winner WHEN 'verifier' THEN g.verifier
                 CASE g.winner WHEN 'verifier' THEN g.falsifier
                               WHEN 'falsifier' THEN g.verifier END AS loser_id) who,
 LATERAL (SELECT CASE WHEN g.ended NOT IN ('forfeit', 'void') AND g.forced IS DISTINCT FROM g.winner
+                      AND who.winner_id IS NOT NULL
                      THEN g.winner = 'verifier' END AS evidence,
-                CASE WHEN g.ended <> 'void' AND (g.forced IS NULL OR g.forced = g.winner)
-                     THEN g.margin END AS payoff) worth;
+                CASE WHEN who.loser_id IS NULL OR g.forced <> g.winner THEN NULL
+                     WHEN g.response IS NULL THEN g.margin
+                     ELSE least(1, greatest(0, (g.proponent_payoff - g.opponent_payoff)
+                                               / CASE g.winner WHEN g.proposer THEN 2 ELSE -2 END))
+                END AS payoff) worth;
+
+-- The games that count: those judged by the lab's present meaning.
+CREATE VIEW judged_game AS
+SELECT * FROM any_judged_game g WHERE epoch = (SELECT epoch FROM lab WHERE id = g.lab_id);
 
 -- The newest logs of each avatar; older ones are deleted.
 CREATE TABLE avatar_log (

@@ -3,11 +3,11 @@
 
 #include <sodium.h>
 
-enum { MAX_REASON_BYTES = 2000, FIELD_COUNT = 17 };
+enum { MAX_REASON_BYTES = 2000, FIELD_COUNT = 18 };
 
 static const char COPY_GAMES[] =
     "COPY game (id, match_id, margin, lab_id, tournament_id, round, encounter, verifier, falsifier,"
-    "           proposer, forced, winner, ended, claim_id, proof, moves, reason) "
+    "           proposer, forced, winner, ended, claim_id, proof, moves, reason, epoch) "
     "FROM STDIN (FORMAT binary)";
 
 /* The signature, no flags and no extension. */
@@ -92,6 +92,7 @@ static void put_game(GString *rows, const ScgJob *job, const Scg__Game *game, gi
     g_autofree char *reason =
         *game->reason != '\0' ? scg_storable_text(game->reason, MAX_REASON_BYTES) : NULL;
     put_text(rows, reason);
+    put_int(rows, job->tournament->epoch, 4);
 }
 
 static bool draw_ids(ScgDb *db, const GPtrArray *jobs, ScgStoredGames *games, GError **error)

@@ -18,6 +18,8 @@ struct ScgHoldings {
 };
 
 struct ScgHeldCache {
+    gint64 lab_id;
+    gint64 epoch;
     GMutex lock;
     ScgHoldings *known;
     gint64 as_of;
@@ -28,10 +30,11 @@ struct ScgHeldCache {
 #define HOLDING_COLUMNS "position = 'verifier', avatar_version, since_game"
 
 /* LIMIT keeps this one look in the index a key, whatever the planner believes of the table. */
-#define LOOK_UP_KEYS                                                                     \
-    "FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY wanted (claim, scholar, n),"     \
-    "LATERAL (SELECT ctid, * FROM held WHERE claim_id = claim AND scholar_id = scholar " \
-    "         LIMIT 1) found"
+#define LOOK_UP_KEYS                                                                              \
+    "FROM unnest($1::uuid[], $2::int[], $3::int[]) WITH ORDINALITY wanted (claim, scholar, era, " \
+    "n),"                                                                                         \
+    "LATERAL (SELECT ctid, * FROM held WHERE claim_id = claim AND scholar_id = scholar "          \
+    "         AND epoch = era LIMIT 1) found"
 
 static guint hash_row(const void *data)
 {
@@ -75,10 +78,11 @@ ScgHolding *scg_holdings_at(ScgHoldings *holdings, const char *claim, gint64 sch
     return &row->current;
 }
 
-static void add_key(ScgColumns *columns, const Row *row)
+static void add_key(ScgColumns *columns, const Row *row, gint64 epoch)
 {
     scg_array_add_text(columns->at[0], row->claim.text);
     scg_array_add_int(columns->at[1], row->scholar_id);
+    scg_array_add_int(columns->at[2], epoch);
 }
 
 static ScgHolding read_holding(const PGresult *rows, int row)
@@ -112,9 +116,9 @@ bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, ScgHeldCache *cache, gi
     g_autoptr(GPtrArray) missing = load_from_cache(holdings, cache, as_of);
     if (missing->len == 0)
         return true;
-    g_auto(ScgColumns) keys = scg_columns_new(2);
+    g_auto(ScgColumns) keys = scg_columns_new(3);
     for (guint i = 0; i < missing->len; i++)
-        add_key(&keys, missing->pdata[i]);
+        add_key(&keys, missing->pdata[i], cache->epoch);
     g_autoptr(PGresult) found =
         scg_columns_query(db, "SELECT " HOLDING_COLUMNS ", n " LOOK_UP_KEYS, &keys, error);
     for (int i = 0; i < PQntuples(found); i++) {
@@ -131,36 +135,39 @@ static bool has_changed(const Row *row)
            row->current.since_game != row->stored.since_game;
 }
 
-bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, GError **error)
+bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, gint64 epoch, GError **error)
 {
-    g_auto(ScgColumns) dropped = scg_columns_new(2);
-    g_auto(ScgColumns) taken = scg_columns_new(5);
+    g_auto(ScgColumns) dropped = scg_columns_new(3);
+    g_auto(ScgColumns) taken = scg_columns_new(6);
     for (guint i = 0; i < holdings->rows->len; i++) {
         const Row *row = holdings->rows->pdata[i];
         if (!has_changed(row))
             continue;
         if (row->stored.position != SCG__ROLE__ROLE_NONE)
-            add_key(&dropped, row);
+            add_key(&dropped, row, epoch);
         if (row->current.position == SCG__ROLE__ROLE_NONE)
             continue;
-        add_key(&taken, row);
-        scg_array_add_text(taken.at[2], scg_role_side(row->current.position));
-        scg_array_add_int(taken.at[3], row->current.avatar_version);
-        scg_array_add_int(taken.at[4], row->current.since_game);
+        add_key(&taken, row, epoch);
+        scg_array_add_text(taken.at[3], scg_role_side(row->current.position));
+        scg_array_add_int(taken.at[4], row->current.avatar_version);
+        scg_array_add_int(taken.at[5], row->current.since_game);
     }
     return scg_columns_run(
                db, "DELETE FROM held WHERE ctid = ANY (ARRAY(SELECT found.ctid " LOOK_UP_KEYS "))",
                &dropped, error) &&
-           scg_columns_run(
-               db,
-               "INSERT INTO held (claim_id, scholar_id, position, avatar_version, since_game) "
-               "SELECT * FROM unnest($1::uuid[], $2::int[], $3::side[], $4::int[], $5::bigint[])",
-               &taken, error);
+           scg_columns_run(db,
+                           "INSERT INTO held (claim_id, scholar_id, epoch, position, "
+                           "avatar_version, since_game) "
+                           "SELECT * FROM unnest($1::uuid[], $2::int[], $3::int[], $4::side[], "
+                           "$5::int[], $6::bigint[])",
+                           &taken, error);
 }
 
-ScgHeldCache *scg_held_cache_new(void)
+ScgHeldCache *scg_held_cache_new(gint64 lab_id, gint64 epoch)
 {
     ScgHeldCache *cache = g_new0(ScgHeldCache, 1);
+    cache->lab_id = lab_id;
+    cache->epoch = epoch;
     g_mutex_init(&cache->lock);
     cache->known = scg_holdings_new();
     return cache;
@@ -173,16 +180,15 @@ void scg_held_cache_free(ScgHeldCache *cache)
     g_free(cache);
 }
 
-bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 lab_id, gint64 last_game,
-                         GError **error)
+bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 changes, GError **error)
 {
     if (cache->warmed)
         return true;
-    g_autoptr(PGresult) rows =
-        scg_db_query(db,
-                     "SELECT " HOLDING_COLUMNS ", replace(id::text, '-', ''), scholar_id "
-                     "FROM claim JOIN held ON claim_id = id WHERE lab_id = $1 LIMIT $2",
-                     SCG_ARGS(SCG_INT(lab_id), SCG_INT(CACHED_ROWS)), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT " HOLDING_COLUMNS ", replace(id::text, '-', ''), scholar_id "
+        "FROM claim JOIN held ON claim_id = id WHERE lab_id = $1 AND epoch = $2 LIMIT $3",
+        SCG_ARGS(SCG_INT(cache->lab_id), SCG_INT(cache->epoch), SCG_INT(CACHED_ROWS)), error);
     if (rows == NULL)
         return false;
     cache->warmed = true;
@@ -190,18 +196,17 @@ bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 lab_id, gint64 l
     for (int i = 0; i < PQntuples(rows); i++)
         *scg_holdings_at(cache->known, scg_db_text(rows, i, 3), scg_db_int(rows, i, 4)) =
             read_holding(rows, i);
-    cache->as_of = last_game;
+    cache->as_of = changes;
     cache->complete = PQntuples(rows) < CACHED_ROWS;
     g_mutex_unlock(&cache->lock);
     return true;
 }
 
-void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,
-                           gint64 after)
+void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 changes)
 {
     g_mutex_lock(&cache->lock);
     /* Games that someone else stored in between may have changed any row. */
-    if (cache->as_of != before || cache->known->rows->len > CACHED_ROWS) {
+    if (cache->as_of != changes || cache->known->rows->len > CACHED_ROWS) {
         scg_holdings_free(cache->known);
         cache->known = scg_holdings_new();
         cache->complete = false;
@@ -210,6 +215,6 @@ void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64
         const Row *row = saved->rows->pdata[i];
         *scg_holdings_at(cache->known, row->claim.text, row->scholar_id) = row->current;
     }
-    cache->as_of = after;
+    cache->as_of = changes + 1;
     g_mutex_unlock(&cache->lock);
 }

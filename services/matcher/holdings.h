@@ -1,7 +1,7 @@
 /* holdings.h - working copies of rows of the table `held`, and a cache of them.
  *
- * Those rows change only in a transaction that stores games of their lab. So the lab's newest game
- * is their version, and tells whether a cache is good enough. */
+ * A transaction that may change those rows adds one to `lab_head.changes`. That count tells
+ * whether a cache is good enough. */
 #pragma once
 #include "bus/bus.h"
 #include "store/db.h"
@@ -13,20 +13,17 @@ typedef struct {
 } ScgHolding;
 
 typedef struct ScgHoldings ScgHoldings;
-/* Bounded, of one lab, and safe to share between threads. */
+/* Bounded, of one epoch of one lab, and safe to share between threads. */
 typedef struct ScgHeldCache ScgHeldCache;
 
-ScgHeldCache *scg_held_cache_new(void);
+ScgHeldCache *scg_held_cache_new(gint64 lab_id, gint64 epoch);
 void scg_held_cache_free(ScgHeldCache *cache);
 /* The first time, reads all that is held in the lab, if that fits: then the cache also knows what
- * nobody holds. The caller's transaction has locked the lab's head, which is at `last_game`. */
+ * nobody holds. The caller's transaction has locked the lab's head, and read its `changes`. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 lab_id, gint64 last_game,
-                         GError **error);
-/* `saved` has been committed, by a transaction that took the lab's newest game from `before` to
- * `after`. */
-void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 before,
-                           gint64 after);
+bool scg_held_cache_warm(ScgHeldCache *cache, ScgDb *db, gint64 changes, GError **error);
+/* `saved` has been committed, by a transaction that found the count at `changes`. */
+void scg_held_cache_update(ScgHeldCache *cache, const ScgHoldings *saved, gint64 changes);
 
 ScgHoldings *scg_holdings_new(void);
 void scg_holdings_free(ScgHoldings *holdings);
@@ -35,10 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgHoldings, scg_holdings_free)
 /* The row for a well-formed claim id and a scholar; borrowed. Asking for it makes it one of the
  * rows that are loaded. */
 ScgHolding *scg_holdings_at(ScgHoldings *holdings, const char *claim, gint64 scholar_id);
-/* Loads the rows as they were after the lab's game `as_of`, or later. */
+/* Loads the rows as they were when the count was `as_of`, or later. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_holdings_load(ScgHoldings *holdings, ScgDb *db, ScgHeldCache *cache, gint64 as_of,
                        GError **error);
 /* Writes those that have changed since. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, GError **error);
+bool scg_holdings_save(const ScgHoldings *holdings, ScgDb *db, gint64 epoch, GError **error);

@@ -1,11 +1,11 @@
 #include "matcher/job.h"
 
-ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 after_game)
+ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 changes)
 {
     ScgJob *job = g_new0(ScgJob, 1);
     job->tournament = scg_tournament_ref(tournament);
     job->match = *match;
-    job->after_game = after_game;
+    job->changes = changes;
     return job;
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     /* A match... */
     ScgTournament *tournament;
     ScgMatch match;
-    gint64 after_game; /* a game of the lab that is no older than the round before */
+    gint64 changes; /* the lab's, from no earlier than the match's pairing */
     /* ...or, where `tournament` is NULL, an image that a service waits for. */
     Scg__Envelope *request;
     GBytes *asker;
@@ -21,7 +21,7 @@ typedef struct {
     bool suspect;      /* a worker died with it, so from now on it runs alone */
 } ScgJob;
 
-ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 after_game);
+ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 changes);
 /* Takes `request`, which holds an EnterImage with a task. */
 ScgJob *scg_job_new_image(Scg__Envelope *request, GBytes *asker, const char *target_lab);
 void scg_job_free(ScgJob *job);

@@ -104,7 +104,7 @@ static GArray *find_positions(ScgDb *db, const ScgJob *job, const Scg__HeldReque
         for (guint seat = 0; seat < 2; seat++)
             scg_holdings_at(holdings, request->claims[i], scg_job_entrant(job, seat)->scholar_id);
     }
-    if (!scg_holdings_load(holdings, db, job->tournament->held, job->after_game, error))
+    if (!scg_holdings_load(holdings, db, job->tournament->held, job->changes, error))
         return NULL;
     GArray *positions = g_array_new(false, false, sizeof(Scg__Held));
     for (guint i = 0; i < 2 * claims->len; i++) {

@@ -26,16 +26,16 @@ static void add_effects(GArray *effects, ScgHoldings *holdings, const ScgJob *jo
     }
 }
 
-static bool warm_cache(ScgDb *db, const ScgTournament *tournament, gint64 last_game, GError **error)
+static bool warm_cache(ScgDb *db, const ScgTournament *tournament, gint64 changes, GError **error)
 {
     const ScgSchedule *plan = tournament->plan;
     guint64 encounters = (guint64)plan->rounds * plan->encounters * (tournament->entrant_count / 2);
     return encounters < ENCOUNTERS_WORTH_WARMING ||
-           scg_held_cache_warm(tournament->held, db, tournament->lab_id, last_game, error);
+           scg_held_cache_warm(tournament->held, db, changes, error);
 }
 
 ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids,
-                                  gint64 last_game, GError **error)
+                                  gint64 changes, GError **error)
 {
     g_autoptr(ScgHoldings) holdings = scg_holdings_new();
     g_autoptr(GArray) effects = g_array_new(false, false, sizeof(Effect));
@@ -45,8 +45,8 @@ ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64
             add_effects(effects, holdings, jobs->pdata[i], outcome->games[game], *game_ids++);
     }
     const ScgJob *first = jobs->pdata[0];
-    if (!warm_cache(db, first->tournament, last_game, error) ||
-        !scg_holdings_load(holdings, db, first->tournament->held, last_game, error))
+    if (!warm_cache(db, first->tournament, changes, error) ||
+        !scg_holdings_load(holdings, db, first->tournament->held, changes, error))
         return NULL;
     /* A loser holds nothing: it either lost with its position, or had revised it. A winner's
      * earlier evidence still counts if it is for the same side. */
@@ -56,5 +56,7 @@ ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64
             effect->won.since_game = effect->holding->since_game;
         *effect->holding = effect->won;
     }
-    return scg_holdings_save(holdings, db, error) ? g_steal_pointer(&holdings) : NULL;
+    return scg_holdings_save(holdings, db, first->tournament->epoch, error)
+               ? g_steal_pointer(&holdings)
+               : NULL;
 }

@@ -3,6 +3,6 @@
 #include "matcher/job.h"
 
 /* Applies the games of `jobs`, whose ids are `game_ids`, in their order, and returns the rows that
- * they touched. The caller's transaction has locked the lab's head, which was at `last_game`. */
+ * they touched. The caller's transaction has locked the lab's head, and read its `changes`. */
 ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids,
-                                  gint64 last_game, GError **error);
+                                  gint64 changes, GError **error);

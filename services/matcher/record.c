@@ -25,7 +25,8 @@ static const char FINISH_MATCHES[] =
     "  AND (match.first, match.second) = (done.first, done.second) RETURNING n";
 
 static const char COUNT_GAMES[] =
-    "WITH head AS (UPDATE lab_head SET last_game = $3, games = games + $5 WHERE lab_id = $2) "
+    "WITH head AS (UPDATE lab_head SET last_game = $3, games = games + $5,"
+    "    changes = changes + 1 WHERE lab_id = $2) "
     "UPDATE tournament SET last_game = $3, unfinished = unfinished - $4::integer,"
     "    matches_played = matches_played + $4, games = games + $5, void_games = void_games + $6,"
     "    void_reason = coalesce(void_reason, $7) "
@@ -146,23 +147,23 @@ static bool count_games(ScgDb *db, const ScgTournament *tournament, guint matche
     return scg_round_advance(db, tournament, (guint)scg_db_int(rows, 0, 1), error);
 }
 
-static bool lock_head(ScgDb *db, gint64 lab_id, gint64 *last_game, GError **error)
+static bool lock_head(ScgDb *db, gint64 lab_id, gint64 *changes, GError **error)
 {
     g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT last_game FROM lab_head WHERE lab_id = $1 FOR NO KEY UPDATE",
+        scg_db_query(db, "SELECT changes FROM lab_head WHERE lab_id = $1 FOR NO KEY UPDATE",
                      SCG_ARGS(SCG_INT(lab_id)), error);
     if (rows != NULL)
-        *last_game = scg_db_int(rows, 0, 0);
+        *changes = scg_db_int(rows, 0, 0);
     return rows != NULL;
 }
 
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
-    gint64 last_game = 0;
+    gint64 changes = 0;
     g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
     if (transaction == NULL || !scg_db_script(db, PREFER_INDEXES, error) ||
-        !lock_head(db, tournament->lab_id, &last_game, error))
+        !lock_head(db, tournament->lab_id, &changes, error))
         return false;
     g_autoptr(GPtrArray) fresh = finish_matches(db, jobs, error);
     if (fresh == NULL || fresh->len == 0)
@@ -173,11 +174,11 @@ bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError
         !scg_game_rows_store(db, fresh, &games, error) || !store_logs(db, fresh, error) ||
         (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, fresh, error)))
         return false;
-    g_autoptr(ScgHoldings) held = scg_positions_record(db, fresh, games.ids, last_game, error);
+    g_autoptr(ScgHoldings) held = scg_positions_record(db, fresh, games.ids, changes, error);
     if (held == NULL || !count_games(db, tournament, fresh->len, &games, advanced, error) ||
         !scg_transaction_commit(transaction, error))
         return false;
-    scg_held_cache_update(tournament->held, held, last_game, games.ids[games.count - 1]);
+    scg_held_cache_update(tournament->held, held, changes);
     return true;
 }
 

@@ -4,7 +4,7 @@
 typedef struct {
     ScgTournament *tournament;
     guint round;
-    gint64 after_game; /* the lab's newest at the last survey */
+    gint64 changes;    /* the lab's, at the last survey */
     GArray *out;       /* the ids of this round's matches that this matcher has taken */
     bool dry;          /* the stream had nothing more; the next survey tries again */
     guint64 served_at; /* on the count of takes */
@@ -78,7 +78,7 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
 {
     g_autoptr(PGresult) rows =
         scg_db_query(supply->db,
-                     "SELECT id, round, (SELECT last_game FROM lab_head WHERE lab_id = t.lab_id) "
+                     "SELECT id, round, (SELECT changes FROM lab_head WHERE lab_id = t.lab_id) "
                      "FROM tournament t WHERE state = 'running'",
                      SCG_NO_ARGS, error);
     if (rows == NULL)
@@ -94,7 +94,7 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
                          ? found
                          : open_feed(supply, id, first_error);
         if (feed != NULL) {
-            feed->after_game = scg_db_int(rows, row, 2);
+            feed->changes = scg_db_int(rows, row, 2);
             g_hash_table_insert(supply->feeds, &feed->tournament->id, feed);
         }
         if (feed == NULL || !stock(supply, feed, (guint)scg_db_int(rows, row, 1), first_error))
@@ -156,7 +156,7 @@ static bool take_from(ScgSupply *supply, Feed *feed, guint most, GPtrArray *jobs
             MAX(match->places[0], match->places[1]) >= feed->tournament->entrant_count)
             continue;
         g_array_append_val(feed->out, match->id);
-        g_ptr_array_add(jobs, scg_job_new_match(feed->tournament, match, feed->after_game));
+        g_ptr_array_add(jobs, scg_job_new_match(feed->tournament, match, feed->changes));
     }
     return true;
 }

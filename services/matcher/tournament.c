@@ -8,7 +8,7 @@ static void clear(void *data)
     g_free(tournament->rank_by);
     scg_schedule_free(tournament->plan);
     g_free(tournament->entrants);
-    scg_held_cache_free(tournament->held);
+    g_clear_pointer(&tournament->held, scg_held_cache_free);
 }
 
 ScgTournament *scg_tournament_ref(ScgTournament *tournament)
@@ -27,7 +27,7 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     g_autoptr(PGresult) rows = scg_db_query(
         db,
         "SELECT t.lab_id, lab.name, v.bundle, v.settings->>'rank_by', t.plan, t.rounds,"
-        "       t.encounters "
+        "       t.encounters, v.epoch "
         "FROM tournament t JOIN lab ON lab.id = t.lab_id "
         "JOIN lab_version v ON v.lab_id = t.lab_id AND v.version = t.lab_version WHERE t.id = $1",
         SCG_ARGS(SCG_INT(tournament->id)), error);
@@ -40,6 +40,8 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->lab_name = g_strdup(scg_db_text(rows, 0, 1));
     tournament->bundle = g_strdup(scg_db_text(rows, 0, 2));
     tournament->rank_by = g_strdup(scg_db_text(rows, 0, 3));
+    tournament->epoch = scg_db_int(rows, 0, 7);
+    tournament->held = scg_held_cache_new(tournament->lab_id, tournament->epoch);
     tournament->plan = scg_schedule_parse(scg_db_text(rows, 0, 4), error);
     if (tournament->plan == NULL)
         return false;
@@ -86,7 +88,7 @@ ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error)
 {
     g_autoptr(ScgTournament) tournament = g_atomic_rc_box_new0(ScgTournament);
     tournament->id = id;
-    tournament->held = scg_held_cache_new();
+
     if (!load_plan(db, tournament, error) || !load_entrants(db, tournament, error) ||
         !load_dealt_claims(db, tournament, error))
         return NULL;

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     gint64 id;
     gint64 lab_id;
+    gint64 epoch;
     char *lab_name;
     char *bundle;
     char *rank_by;        /* as the lab's settings spell it */
