@@ -1,0 +1,1 @@
+-- Matches that wait for people and remote avatars.

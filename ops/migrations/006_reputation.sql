@@ -1,0 +1,1 @@
+-- Reputation: what scholars have contributed.
