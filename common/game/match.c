@@ -14,12 +14,14 @@ typedef struct {
 struct ScgMatch {
     ScgMatchCommon common;
     ScgEncounter *encounters;
-    size_t proposing;  /* encounters that wait for a proposal */
+    size_t proposing;  /* encounters whose claim may still change */
     size_t unfinished; /* encounters that are not over */
     bool resumed;
     GPtrArray *claims;
     GHashTable *claims_by_id;
     Claim **claim_of; /* each encounter's, or NULL */
+    Claim **proposal_of;
+    json_t *journal; /* an array of entries, or NULL; see match_replay.c */
 };
 
 static void claim_free(gpointer data)
@@ -29,9 +31,9 @@ static void claim_free(gpointer data)
     g_free(claim);
 }
 
-static Claim *enter_claim(ScgMatch *match, const ScgEncounter *encounter)
+static Claim *enter_claim(ScgMatch *match, const ScgEncounter *encounter, ScgValue *params)
 {
-    g_autofree char *text = scg_params_text(encounter->params, NULL);
+    g_autofree char *text = scg_params_text(params, NULL);
     ScgClaimId id = scg_claim_id(scg_lab_name(scg_family_lab(encounter->family)),
                                  scg_family_name(encounter->family), text);
     Claim *claim = g_hash_table_lookup(match->claims_by_id, id.text);
@@ -40,7 +42,7 @@ static Claim *enter_claim(ScgMatch *match, const ScgEncounter *encounter)
     claim = g_new0(Claim, 1);
     claim->claim = (ScgMatchClaim){.index = match->claims->len,
                                    .family = encounter->family,
-                                   .params = encounter->params,
+                                   .params = params,
                                    .params_text = g_steal_pointer(&text),
                                    .id = id};
     g_ptr_array_add(match->claims, claim);
@@ -48,21 +50,43 @@ static Claim *enter_claim(ScgMatch *match, const ScgEncounter *encounter)
     return claim;
 }
 
-/* Called once, after the last proposal, so that the claims' order is not that of the answers. */
+/* Called once, when all are known, so that the claims' order is not that of the answers. */
 static void list_claims(ScgMatch *match)
 {
-    for (size_t i = 0; i < match->common.encounter_count; i++)
-        if (match->encounters[i].claimed)
-            match->claim_of[i] = enter_claim(match, &match->encounters[i]);
+    for (size_t i = 0; i < match->common.encounter_count; i++) {
+        const ScgEncounter *encounter = &match->encounters[i];
+        if (encounter->proposal != NULL)
+            match->claim_of[i] = match->proposal_of[i] =
+                enter_claim(match, encounter, encounter->proposal);
+        if (encounter->stronger != NULL)
+            match->claim_of[i] = enter_claim(match, encounter, encounter->stronger);
+    }
 }
 
-/* Every change to an encounter, which was at the stage `before`, is counted here. */
-static void note_change(ScgMatch *match, const ScgEncounter *encounter, ScgStage before)
+static bool claim_may_change(ScgStage stage)
 {
+    return stage == SCG_STAGE_PROPOSAL || stage == SCG_STAGE_RESPONSE;
+}
+
+/* Every change to an encounter, which was at the stage `before`, ends here. */
+static void note_change(ScgMatch *match, ScgEncounter *encounter, ScgStage before)
+{
+    scg_encounter_mind_absent(encounter, false);
     if (encounter->stage == SCG_STAGE_OVER)
         match->unfinished--;
-    if (before == SCG_STAGE_PROPOSAL && encounter->stage != before && --match->proposing == 0)
+    if (claim_may_change(before) && !claim_may_change(encounter->stage) && --match->proposing == 0)
         list_claims(match);
+}
+
+/* Takes a json_pack format for an entry. */
+static void write_down(const ScgMatch *match, const char *format, ...)
+{
+    if (match->journal == NULL)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    json_array_append_new(match->journal, json_vpack_ex(NULL, 0, format, arguments));
+    va_end(arguments);
 }
 
 /* The owner's parameters, checked. */
@@ -102,7 +126,10 @@ ScgMatch *scg_match_new(const ScgMatchSpec *spec)
         .seed = spec->seed,
         .encounter_count = count,
         .time_ms = {spec->time_ms[0], spec->time_ms[1]},
+        .is_person = {spec->is_person[0], spec->is_person[1]},
         .host = spec->host,
+        .game = spec->game,
+        .hints = spec->hints != NULL ? scg_value_ref(spec->hints) : NULL,
         .reasons = g_string_chunk_new(REASONS_BLOCK_BYTES),
         .words = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scg_value_unref)};
     match->encounters = g_new0(ScgEncounter, count);
@@ -110,19 +137,17 @@ ScgMatch *scg_match_new(const ScgMatchSpec *spec)
     match->claims = g_ptr_array_new_with_free_func(claim_free);
     match->claims_by_id = g_hash_table_new(g_str_hash, g_str_equal);
     match->claim_of = g_new0(Claim *, count);
+    match->proposal_of = g_new0(Claim *, count);
+    match->resumed = spec->game == SCG_GAME_BINARY; /* which asks for no positions */
+    match->journal = spec->journal ? json_array() : NULL;
 
     g_autoptr(GHashTable) bindings = g_hash_table_new_full(NULL, NULL, NULL, binding_free);
     for (size_t i = 0; i < count; i++) {
         ScgEncounter *encounter = &match->encounters[i];
         encounter->common = &match->common;
         encounter->index = i;
-        encounter->family = spec->encounters[i].family;
-        encounter->proposer = SCG_NO_SEAT;
         const Binding *given = bind_once(bindings, &spec->encounters[i], spec->host);
-        if (given->params != NULL)
-            scg_encounter_begin(encounter, given->params, spec->encounters[i].proposer);
-        else
-            scg_encounter_void(encounter, given->error->message);
+        scg_encounter_begin(encounter, &spec->encounters[i], given->params, given->error);
         note_change(match, encounter, SCG_STAGE_PROPOSAL);
     }
     return match;
@@ -132,6 +157,9 @@ void scg_match_free(ScgMatch *match)
 {
     for (size_t i = 0; i < match->common.encounter_count; i++)
         scg_encounter_clear(&match->encounters[i]);
+    json_decref(match->journal);
+    scg_value_unref(match->common.hints);
+    g_free(match->proposal_of);
     g_free(match->claim_of);
     g_hash_table_unref(match->claims_by_id);
     g_ptr_array_unref(match->claims);
@@ -169,14 +197,26 @@ static ScgEncounter *encounter_asking(const ScgMatch *match, guint64 id)
     return prompt->record != NULL && prompt->id == id ? encounter : NULL;
 }
 
+const ScgPrompt *scg_match_prompt(const ScgMatch *match, guint64 id)
+{
+    const ScgEncounter *encounter = encounter_asking(match, id);
+    return encounter != NULL ? &encounter->prompts[id % SCG_LANES] : NULL;
+}
+
 bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error)
 {
     ScgEncounter *encounter = encounter_asking(match, id);
     if (encounter == NULL)
         return scg_fail(error, SCG_ERROR_NOT_FOUND, "prompt %" G_GUINT64_FORMAT " is not open", id);
     ScgStage before = encounter->stage;
+    ScgPromptKind kind = encounter->prompts[id % SCG_LANES].kind;
     if (!scg_encounter_answer(encounter, id % SCG_LANES, answer, error))
         return false;
+    if (match->journal != NULL) {
+        g_autoptr(ScgValue) shortened = scg_encounter_shorten(encounter, kind, answer);
+        g_autofree char *text = scg_value_text(shortened);
+        write_down(match, "[sIs]", "answer", (json_int_t)id, text);
+    }
     note_change(match, encounter, before);
     return true;
 }
@@ -187,8 +227,37 @@ void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *r
     if (encounter == NULL)
         return;
     ScgStage before = encounter->stage;
-    scg_encounter_fail(encounter, id % SCG_LANES, ending, reason);
+    g_autofree char *valid = g_utf8_make_valid(reason, -1);
+    write_down(match, "[sIis]", "fail", (json_int_t)id, ending, valid);
+    scg_encounter_fail(encounter, id % SCG_LANES, ending, valid);
     note_change(match, encounter, before);
+}
+
+void scg_match_abandon(ScgMatch *match, const bool absent[SCG_SEATS])
+{
+    if (!absent[0] && !absent[1])
+        return;
+    write_down(match, "[sbb]", "abandon", absent[0], absent[1]);
+    for (int seat = 0; seat < SCG_SEATS; seat++)
+        match->common.absent[seat] |= absent[seat];
+    for (size_t i = 0; i < match->common.encounter_count; i++) {
+        ScgEncounter *encounter = &match->encounters[i];
+        ScgStage before = encounter->stage;
+        if (before != SCG_STAGE_OVER) {
+            scg_encounter_mind_absent(encounter, true);
+            note_change(match, encounter, before);
+        }
+    }
+}
+
+bool scg_match_is_absent(const ScgMatch *match, int seat)
+{
+    return match->common.absent[seat];
+}
+
+char *scg_match_journal(const ScgMatch *match)
+{
+    return scg_json_text(match->journal);
 }
 
 void scg_match_void(ScgMatch *match, const char *reason)
@@ -217,14 +286,17 @@ const ScgMatchClaim *scg_match_claim_at(const ScgMatch *match, size_t index)
 bool scg_match_hold(ScgMatch *match, const char *claim_id, int seat, ScgRole position)
 {
     Claim *claim = g_hash_table_lookup(match->claims_by_id, claim_id);
-    if (claim != NULL)
-        claim->held[seat] = (ScgPosition){.taken = true, .role = position};
-    return claim != NULL;
+    if (claim == NULL)
+        return false;
+    write_down(match, "[ssbb]", "hold", claim_id, seat == 1, position == SCG_VERIFIER);
+    claim->held[seat] = (ScgPosition){.taken = true, .role = position};
+    return true;
 }
 
 void scg_match_resume(ScgMatch *match)
 {
     g_assert(scg_match_state(match) == SCG_MATCH_NEEDS_HELD);
+    write_down(match, "[s]", "resume");
     match->resumed = true;
     for (size_t i = 0; i < match->common.encounter_count; i++) {
         ScgEncounter *encounter = &match->encounters[i];
@@ -241,8 +313,10 @@ GPtrArray *scg_match_games(const ScgMatch *match)
     for (size_t i = 0; i < match->common.encounter_count; i++) {
         ScgEncounter *encounter = &match->encounters[i];
         for (size_t k = 0; k < encounter->game_count; k++) {
-            if (match->claim_of[i] != NULL)
+            if (match->claim_of[i] != NULL) {
                 encounter->games[k].claim = &match->claim_of[i]->claim;
+                encounter->games[k].proposal = &match->proposal_of[i]->claim;
+            }
             g_ptr_array_add(games, &encounter->games[k]);
         }
     }

@@ -1,10 +1,11 @@
-/* match.h - a match: contradiction-agreement games between two seats, 0 and 1. No I/O.
+/* match.h - a match: encounters of one kind between two seats, 0 and 1. No I/O.
  *
  * A match lists its open prompts and takes their answers, in any order. Prompts, their ids and the
  * games follow from the spec, the held positions and the answers alone, so giving the same answers
  * to a new match brings it to the same state. */
 #pragma once
 #include "base/hash.h"
+#include "game/binary.h"
 #include "game/game.h"
 
 enum { SCG_SEATS = 2, SCG_NO_SEAT = -1 };
@@ -15,6 +16,8 @@ typedef struct {
     const ScgFamily *family;
     ScgValue *given; /* a record; encounters that share the object have it checked once */
     int proposer;    /* the seat that fills in the other parameters, if any are left */
+    size_t cut;      /* if not 0, it offers this many claims, and the other seat picks one */
+    ScgValue *records; /* a list of the strongest known claims that fit `given`, or NULL */
 } ScgEncounterSpec;
 
 typedef struct {
@@ -22,12 +25,16 @@ typedef struct {
     const ScgEncounterSpec *encounters;
     size_t encounter_count;
     gint64 time_ms[SCG_SEATS]; /* what each seat's prompts promise; the caller keeps the clock */
+    bool is_person[SCG_SEATS]; /* its prompts also have the texts that a person needs */
     const ScgHost *host;
+    ScgGameKind game;
+    ScgValue *hints; /* a list that a reduction's falsifier is shown, or NULL */
+    bool journal;    /* whether scg_match_journal will be called */
 } ScgMatchSpec;
 
 typedef enum {
     SCG_MATCH_ASKING,     /* some prompt is open */
-    SCG_MATCH_NEEDS_HELD, /* the claims are known: call scg_match_hold, then scg_match_resume */
+    SCG_MATCH_NEEDS_HELD, /* a CAG's claims are known: call scg_match_hold, then scg_match_resume */
     SCG_MATCH_OVER,
 } ScgMatchState;
 
@@ -36,6 +43,9 @@ typedef enum {
     SCG_PROMPT_POSITION,
     SCG_PROMPT_BRANCH,
     SCG_PROMPT_VALUE,
+    SCG_PROMPT_RESPOND,
+    SCG_PROMPT_CUT,
+    SCG_PROMPT_CHOOSE,
 } ScgPromptKind;
 
 typedef struct {
@@ -46,7 +56,7 @@ typedef struct {
     int seat;
     size_t encounter; /* from 0 */
     const ScgFamily *family;
-    ScgValue *params; /* in a proposal, those that the owner gave */
+    ScgValue *params; /* until there is a claim, those that the owner gave */
     ScgGame *game;    /* at a move. It knows the opponent's secrets */
 } ScgPrompt;
 
@@ -68,6 +78,12 @@ typedef struct {
     ScgOutcome outcome;
     ScgGame *play;      /* NULL if the encounter ended before a game began */
     const char *reason; /* why it ended, unless at a leaf */
+    bool invalid_solution; /* the loser's illegal move was a protocol's solution */
+    /* The rest is of the binary game, whose proponent is `proposer`. */
+    const ScgPayoffs *payoffs; /* NULL in a CAG */
+    ScgResponse response;
+    const ScgMatchClaim *proposal; /* `claim`, unless it was strengthened */
+    double distance;
 } ScgMatchGame;
 
 /* Copies `spec`. Its labs and host outlive the match. */
@@ -80,18 +96,31 @@ ScgMatchState scg_match_state(const ScgMatch *match);
 /* Appends the seat's open ScgPrompts to `prompts`. Each is borrowed until it is closed, which only
  * its own answer or failure does (and scg_match_void). */
 void scg_match_prompts(const ScgMatch *match, int seat, GPtrArray *prompts);
+/* The open prompt with that id, or NULL. */
+const ScgPrompt *scg_match_prompt(const ScgMatch *match, guint64 id);
 /* Closes the prompt with `answer`, which may be plain. An illegal answer changes nothing: the
  * caller asks again, or calls scg_match_fail. SCG_ERROR_NOT_FOUND if no such prompt is open. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error);
-/* Closes an open prompt against its scholar: a move loses by `ending`, and a proposal or position
+/* Closes an open prompt against its scholar: a move loses by `ending`, and any other prompt
  * forfeits. With SCG_ENDED_VOID the fault is ours, and the encounter is void. To resign at a turn
  * that may be passed is to pass. */
 void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *reason);
+/* The seats marked `absent` have stopped coming. Each forfeits the encounters in which it has
+ * closed no prompt, and from now on times out wherever else it is asked. */
+void scg_match_abandon(ScgMatch *match, const bool absent[SCG_SEATS]);
+bool scg_match_is_absent(const ScgMatch *match, int seat);
 /* Voids every encounter that is not over. */
 void scg_match_void(ScgMatch *match, const char *reason);
 
-/* The claims so far, each once, in the order of the encounters. None before all are known. */
+/* All that the match has been told, secrets included, as text. Free it with g_free. */
+char *scg_match_journal(const ScgMatch *match);
+/* Tells a new match what one with the same spec was told. An encounter is void if the lab's code
+ * now refuses an answer that it took. Fails only if `text` is no journal. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_match_replay(ScgMatch *match, const char *text, size_t size, GError **error);
+
+/* The claims, each once, in the order of the encounters. None before all are known. */
 size_t scg_match_claim_count(const ScgMatch *match);
 const ScgMatchClaim *scg_match_claim_at(const ScgMatch *match, size_t index);
 /* The seat will not be asked for this position. False if the match has no such claim. */
@@ -106,10 +135,15 @@ int scg_match_game_seat(const ScgMatchGame *game, ScgRole role);
 ScgRole scg_match_game_role(const ScgMatchGame *game, int seat);
 /* The winner's seat, or SCG_NO_SEAT. */
 int scg_match_game_winner(const ScgMatchGame *game);
-/* What the winner scores. */
-double scg_match_game_payoff(const ScgMatchGame *game);
+/* What the seat scores; in the binary game it may be negative. */
+double scg_match_game_payoff(const ScgMatchGame *game, int seat);
 /* Whether the winner's position is evidence. */
 bool scg_match_game_is_evidence(const ScgMatchGame *game);
 /* The moves as they are stored: [{"point","by","value"}], with a role for `by`, and "secret":true
  * where it applies. `large` is as for scg_value_write_brief. Free it with g_free. */
 char *scg_match_game_moves_text(const ScgMatchGame *game, GHashTable *large);
+
+/* Plays `moves`, a list of records as stored, in `game`. With `by_role`, each must have been made
+ * by the side whose turn it is. The error says which move does not fit. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_game_replay(ScgGame *game, const ScgValue *moves, bool by_role, GError **error);

@@ -1,6 +1,7 @@
 /* match_game.c - what a match's finished game is worth, and how its moves are stored. */
 #include "game/match.h"
 
+#include "base/error.h"
 #include "value/json.h"
 
 int scg_match_game_seat(const ScgMatchGame *game, ScgRole role)
@@ -20,10 +21,18 @@ int scg_match_game_winner(const ScgMatchGame *game)
     return scg_match_game_seat(game, game->outcome.winner);
 }
 
-double scg_match_game_payoff(const ScgMatchGame *game)
+double scg_match_game_payoff(const ScgMatchGame *game, int seat)
 {
     int winner = scg_match_game_winner(game);
-    return winner != SCG_NO_SEAT && game->forced != 1 - winner ? game->outcome.margin : 0;
+    if (winner == SCG_NO_SEAT)
+        return 0;
+    if (game->payoffs == NULL)
+        return winner == seat && game->forced != 1 - seat ? game->outcome.margin : 0;
+    ScgParty party = winner == game->proposer ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT;
+    ScgResponse response =
+        game->outcome.ended == SCG_ENDED_FORFEIT ? SCG_RESPONSE_NONE : game->response;
+    ScgBinaryPayoff payoff = scg_binary_payoff(game->payoffs, response, party, game->distance);
+    return seat == game->proposer ? payoff.proponent : payoff.opponent;
 }
 
 bool scg_match_game_is_evidence(const ScgMatchGame *game)
@@ -50,4 +59,30 @@ char *scg_match_game_moves_text(const ScgMatchGame *game, GHashTable *large)
     }
     g_string_append_c(text, ']');
     return g_string_free(text, false);
+}
+
+static bool field_says(const ScgValue *move, const char *name, const char *text)
+{
+    const ScgValue *field = scg_value_field(move, name);
+    return field != NULL && scg_value_kind(field) == SCG_KIND_STRING &&
+           g_str_equal(scg_value_as_text(field), text);
+}
+
+bool scg_game_replay(ScgGame *game, const ScgValue *moves, bool by_role, GError **error)
+{
+    if (scg_value_kind(moves) != SCG_KIND_LIST)
+        return scg_fail(error, SCG_ERROR_INVALID, "the moves are not a list");
+    for (size_t i = 0; i < scg_value_count(moves); i++) {
+        const ScgValue *move = scg_value_at(moves, i);
+        const ScgTurn *turn = scg_game_turn(game);
+        if (turn == NULL || scg_value_kind(move) != SCG_KIND_RECORD ||
+            !field_says(move, "point", turn->point) || scg_value_field(move, "value") == NULL ||
+            (by_role && !field_says(move, "by", scg_role_name(turn->mover))))
+            return scg_fail(error, SCG_ERROR_CONFLICT, "move %zu does not fit the lab", i + 1);
+        if (!scg_game_move(game, scg_value_field(move, "value"), error)) {
+            g_prefix_error(error, "move %zu is not legal in the lab: ", i + 1);
+            return false;
+        }
+    }
+    return true;
 }

@@ -36,6 +36,8 @@ static void take_reply(ScgMatch *match, ScgPlayer *player, const ScgPrompt *prom
 
 static bool ask_seat(ScgMatch *match, int seat, ScgPlayer *player, GError **error)
 {
+    if (player == NULL)
+        return true;
     g_autoptr(GPtrArray) prompts = g_ptr_array_new();
     scg_match_prompts(match, seat, prompts);
     if (prompts->len == 0)
@@ -58,4 +60,15 @@ static bool ask_seat(ScgMatch *match, int seat, ScgPlayer *player, GError **erro
 bool scg_play_step(ScgMatch *match, ScgPlayer *const players[SCG_SEATS], GError **error)
 {
     return ask_seat(match, 0, players[0], error) && ask_seat(match, 1, players[1], error);
+}
+
+bool scg_play_is_parked(const ScgMatch *match, ScgPlayer *const players[SCG_SEATS])
+{
+    if (scg_match_state(match) != SCG_MATCH_ASKING || (players[0] != NULL && players[1] != NULL))
+        return false;
+    g_autoptr(GPtrArray) prompts = g_ptr_array_new();
+    for (int seat = 0; seat < SCG_SEATS; seat++)
+        if (players[seat] != NULL)
+            scg_match_prompts(match, seat, prompts);
+    return prompts->len == 0;
 }

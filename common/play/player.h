@@ -15,17 +15,22 @@ struct ScgPlayer {
     /* What only its author may read; free it with g_free. May be NULL. */
     char *(*log)(const ScgPlayer *player);
     void (*free)(ScgPlayer *player);
+    bool is_person; /* see ScgMatchSpec */
 };
 
 void scg_player_free(ScgPlayer *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgPlayer, scg_player_free)
 
 /* Puts each seat's open prompts to its player, in one batch, and hands the match the answers.
+ * A seat whose player is NULL answers from outside, and is passed over.
  * Fails, with SCG_ERROR_UNAVAILABLE, only if a player could not be run. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_play_step(ScgMatch *match, ScgPlayer *const players[SCG_SEATS], GError **error);
 
-/* A Lua avatar, for one match. Where it has no `propose`, it proposes at random. */
+/* Whether the match can go on only with answers from outside. */
+bool scg_play_is_parked(const ScgMatch *match, ScgPlayer *const players[SCG_SEATS]);
+
+/* A Lua avatar, for one match. A missing `propose`, `cut`, `choose` or `respond` has a default. */
 ScgPlayer *scg_hosted_player_new(ScgSandbox *sandbox, const ScgHostedSpec *spec);
 
 /* Fills `reply` with a legal answer that the prompt's seed picks, if one can be found. */

@@ -91,11 +91,11 @@ const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GErro
     return stocked->lab;
 }
 
-static ScgValue *large_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
+ScgValue *scg_stock_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
                              GError **error)
 {
     /* One text is a graph in one lab and a digraph in another. */
-    g_autofree char *type_text = scg_type_text(type);
+    g_autofree char *type_text = type != NULL ? scg_type_text(type) : NULL;
     g_autofree char *key = g_strconcat(hash, " ", type_text, NULL);
     ScgValue *value = scg_cache_get(stock->values, key);
     if (value != NULL)
@@ -128,7 +128,7 @@ ScgValue *scg_stock_params(ScgStock *stock, ScgJob *job, const ScgFamily *family
         if (type == NULL)
             return NULL;
         const char *hash = scg_json_value_reference(json);
-        ScgValue *value = hash != NULL ? large_value(stock, job, hash, type, error)
+        ScgValue *value = hash != NULL ? scg_stock_value(stock, job, hash, type, error)
                                        : scg_value_from_json(json, error);
         if (value == NULL)
             return NULL;

@@ -1,5 +1,6 @@
 #include "referee/task.h"
 
+#include "referee/references.h"
 #include "value/json.h"
 
 enum { MAX_REASON_BYTES = 2000 };
@@ -7,6 +8,36 @@ enum { MAX_REASON_BYTES = 2000 };
 char *scg_task_reason(const char *text)
 {
     return g_utf8_make_valid(text, (gssize)strnlen(text, MAX_REASON_BYTES));
+}
+
+gpointer scg_task_own(ScgTask *task, gpointer memory)
+{
+    g_ptr_array_add(task->owned, memory);
+    return memory;
+}
+
+static ScgValue *fetch_value(gconstpointer data, const char *hash, GError **error)
+{
+    const ScgTask *task = data;
+    g_hash_table_add(task->named, g_strdup(hash));
+    return scg_stock_value(task->stock, task->job, hash, NULL, error);
+}
+
+ScgValue *scg_task_value(ScgTask *task, const char *text, GError **error)
+{
+    g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
+    return json != NULL ? scg_value_resolve(json, fetch_value, task, error) : NULL;
+}
+
+ScgValue *scg_task_params(ScgTask *task, const ScgFamily *family, const char *text, GError **error)
+{
+    return scg_stock_params(task->stock, task->job, family, text, task->named, error);
+}
+
+ScgValue *scg_task_claim(ScgTask *task, const ScgFamily *family, const char *text, GError **error)
+{
+    g_autoptr(ScgValue) given = scg_task_params(task, family, text, error);
+    return given != NULL ? scg_family_bind(family, given, true, &task->host, error) : NULL;
 }
 
 /* The sandbox's host, watched: the evaluator would turn our own failure into a void game or a
@@ -41,26 +72,19 @@ static ScgValue *run_algo(void *data, const ScgLab *lab, ScgValue *algo, ScgValu
     return watched(task, value, problem, error);
 }
 
-static void blob_free(gpointer data)
-{
-    Scg__Blob *blob = data;
-    g_free(blob->body.data);
-    g_free(blob);
-}
-
 bool scg_task_finish(ScgTask *task, Scg__Result *result, GError **error)
 {
     if (task->outage != NULL) {
         g_propagate_error(error, g_steal_pointer(&task->outage));
         return false;
     }
-    g_autoptr(GPtrArray) blobs = g_ptr_array_new_with_free_func(blob_free);
+    g_autoptr(GPtrArray) blobs = g_ptr_array_new();
     g_autoptr(GList) hashes = g_hash_table_get_keys(task->large);
     for (const GList *hash = hashes; hash != NULL; hash = hash->next) {
         if (g_hash_table_contains(task->named, hash->data))
             continue;
-        char *text = scg_value_text(g_hash_table_lookup(task->large, hash->data));
-        Scg__Blob *blob = g_new(Scg__Blob, 1);
+        char *text = scg_task_own(task, scg_value_text(g_hash_table_lookup(task->large, hash->data)));
+        Scg__Blob *blob = scg_task_own(task, g_new(Scg__Blob, 1));
         scg__blob__init(blob);
         blob->hash = hash->data;
         blob->body = (ProtobufCBinaryData){.len = strlen(text), .data = (guint8 *)text};
@@ -120,8 +144,7 @@ static bool compute_image(ScgTask *task, const Scg__ImageTask *message, GError *
         return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is not a reduction", message->reduction);
     if (task->broken != NULL)
         return report_no_image(task, task->broken, false, error);
-    g_autoptr(ScgValue) given =
-        scg_stock_params(task->stock, task->job, source, message->params, task->named, error);
+    g_autoptr(ScgValue) given = scg_task_params(task, source, message->params, error);
     if (given == NULL)
         return false;
 
@@ -141,26 +164,37 @@ static void task_clear(ScgTask *task)
     g_clear_error(&task->outage);
     g_hash_table_unref(task->named);
     g_hash_table_unref(task->large);
+    g_ptr_array_unref(task->owned);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgTask, task_clear)
+
+static bool run(ScgTask *task, const Scg__Job *message, GError **error)
+{
+    switch (message->task_case) {
+    case SCG__JOB__TASK_MATCH:
+        return scg_task_match(task, message->match, error);
+    case SCG__JOB__TASK_IMAGE:
+        return compute_image(task, message->image, error);
+    case SCG__JOB__TASK_SUBMIT:
+        return scg_task_submit(task, message->submit, error);
+    case SCG__JOB__TASK_REJUDGE:
+        return scg_task_rejudge(task, message->rejudge, error);
+    case SCG__JOB__TASK_SCRIPT:
+        return scg_task_script(task, message->script, error);
+    default:
+        return scg_fail(error, SCG_ERROR_INVALID, "the job has no task that this referee knows");
+    }
+}
 
 bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error)
 {
     if (!scg_job_is_wanted(job, error))
         return false;
-    const Scg__Job *message = scg_job_message(job);
-    if (message->task_case != SCG__JOB__TASK_MATCH && message->task_case != SCG__JOB__TASK_IMAGE)
-        return scg_fail(error, SCG_ERROR_INVALID, "the job has no task that this referee knows");
-
     g_auto(ScgTask) task = {.stock = stock,
                             .job = job,
                             .host = {call_extern, run_algo, &task},
                             .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            .large = scg_large_values_new()};
+                            .large = scg_large_values_new(), .owned = g_ptr_array_new_with_free_func(g_free)};
     task.lab = scg_stock_lab(stock, job, &task.broken, error);
-    if (task.lab == NULL)
-        return false;
-    if (message->task_case == SCG__JOB__TASK_MATCH)
-        return scg_task_match(&task, message->match, error);
-    return compute_image(&task, message->image, error);
+    return task.lab != NULL && run(&task, scg_job_message(job), error);
 }

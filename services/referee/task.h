@@ -21,13 +21,36 @@ typedef struct {
     GError *outage;    /* the first time that `host` could not run the lab's code */
     GHashTable *named; /* the hashes of large values that the job names */
     GHashTable *large; /* the large values that the outcome names */
+    GPtrArray *owned;  /* the parts of the result */
 } ScgTask;
+
+/* Returns `memory`, which is freed (by g_free) with the task. */
+gpointer scg_task_own(ScgTask *task, gpointer memory);
+
+/* These read JSON text, and fetch its large values: as any value, as some parameters of `family`,
+ * and as a claim of it. */
+ScgValue *scg_task_value(ScgTask *task, const char *text, GError **error);
+ScgValue *scg_task_params(ScgTask *task, const ScgFamily *family, const char *text, GError **error);
+ScgValue *scg_task_claim(ScgTask *task, const ScgFamily *family, const char *text, GError **error);
 
 /* Adds the blobs that the matcher lacks, and sends `result`; unless there was an outage, which
  * must not count against anyone. */
 bool scg_task_finish(ScgTask *task, Scg__Result *result, GError **error);
 
-bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error);
+bool scg_task_finish_match(ScgTask *task, Scg__MatchResult *match, GError **error);
+
+/* The task owns these. */
+Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim);
+Scg__Game *scg_task_game_message(ScgTask *task, const ScgMatchGame *game);
+Scg__Ending scg_ending_message(ScgEnding ending);
+
+gint64 scg_task_time_ms(const ScgTask *task, const Scg__Seat *seat);
+ScgMatch *scg_task_open_match(ScgTask *task, const Scg__MatchTask *message, GError **error);
 /* Reports a match that is over. */
 bool scg_task_report_match(ScgTask *task, const ScgMatch *match, char *logs[SCG_SEATS],
                            GError **error);
+
+bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error);
+bool scg_task_submit(ScgTask *task, const Scg__SubmitTask *message, GError **error);
+bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **error);
+bool scg_task_script(ScgTask *task, const Scg__ScriptTask *message, GError **error);

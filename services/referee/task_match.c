@@ -1,75 +1,26 @@
-/* task_match.c - plays a match between two hosted avatars. */
+/* task_match.c - plays a match as far as it can go without answers from outside. */
 #include "referee/task.h"
 
 #include "play/player.h"
+#include "referee/outside.h"
 
-enum { MAX_ENCOUNTERS = 1000 };
-
-static void encounter_clear(gpointer data)
+/* An outside seat has no player. */
+static bool open_seat(ScgTask *task, const Scg__Seat *seat, ScgPlayer **player, GError **error)
 {
-    ScgEncounterSpec *spec = data;
-    scg_value_unref(spec->given);
-}
-
-/* `parsed` borrows the parameters that earlier encounters gave, by their text. */
-static bool read_encounter(ScgTask *task, const Scg__EncounterPlan *plan, GHashTable *parsed,
-                           ScgEncounterSpec *spec, GError **error)
-{
-    if (plan->proposer >= SCG_SEATS)
-        return scg_fail(error, SCG_ERROR_INVALID, "the proposer %u is not a seat", plan->proposer);
-    spec->proposer = (int)plan->proposer;
-    spec->family = scg_lab_family(task->lab, plan->family, error);
-    if (spec->family == NULL)
-        return false;
-    const ScgEncounterSpec *same = g_hash_table_lookup(parsed, plan->given);
-    if (same != NULL && same->family == spec->family) {
-        spec->given = scg_value_ref(same->given);
+    if (seat->outside)
         return true;
-    }
-    spec->given =
-        scg_stock_params(task->stock, task->job, spec->family, plan->given, task->named, error);
-    g_hash_table_insert(parsed, plan->given, spec);
-    return spec->given != NULL;
-}
-
-static ScgMatch *open_match(ScgTask *task, const Scg__MatchTask *message, GError **error)
-{
-    size_t count = message->n_encounters;
-    if (message->n_seats != SCG_SEATS || count == 0 || count > MAX_ENCOUNTERS)
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "the match has %zu seats and %zu encounters; give 2, and 1 to %d",
-                             message->n_seats, count, MAX_ENCOUNTERS);
-    g_autoptr(GArray) specs = g_array_new(false, true, sizeof(ScgEncounterSpec));
-    g_array_set_clear_func(specs, encounter_clear);
-    g_array_set_size(specs, (guint)count);
-    ScgEncounterSpec *encounters = (ScgEncounterSpec *)specs->data;
-    g_autoptr(GHashTable) parsed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < count; i++)
-        if (!read_encounter(task, message->encounters[i], parsed, &encounters[i], error))
-            return NULL;
-
-    gint64 time_ms = scg_lab_settings(task->lab)->move_time_ms;
-    return scg_match_new(&(ScgMatchSpec){.seed = message->seed,
-                                         .encounters = encounters,
-                                         .encounter_count = count,
-                                         .time_ms = {time_ms, time_ms},
-                                         .host = &task->host});
-}
-
-static ScgPlayer *seat_player(ScgTask *task, const Scg__Seat *seat, GError **error)
-{
     if (seat->identity[0] == '\0')
-        return scg_fail_null(error, SCG_ERROR_INVALID, "a seat has no identity");
+        return scg_fail(error, SCG_ERROR_INVALID, "a seat has no identity");
     g_autoptr(GBytes) source = scg_job_fetch_blob(task->job, seat->source, error);
     if (source == NULL)
-        return NULL;
-    const ScgLabSettings *settings = scg_lab_settings(task->lab);
-    return scg_hosted_player_new(scg_stock_sandbox(task->stock),
-                                 &(ScgHostedSpec){.identity = seat->identity,
-                                                  .name = "avatar.lua",
-                                                  .source = g_bytes_get_data(source, NULL),
-                                                  .time_ms = settings->move_time_ms,
-                                                  .memory_mb = settings->memory_mb});
+        return false;
+    ScgHostedSpec spec = {.identity = seat->identity,
+                          .name = "avatar.lua",
+                          .source = g_bytes_get_data(source, NULL),
+                          .time_ms = scg_task_time_ms(task, seat),
+                          .memory_mb = scg_lab_settings(task->lab)->memory_mb};
+    *player = scg_hosted_player_new(scg_stock_sandbox(task->stock), &spec);
+    return true;
 }
 
 static bool hold(ScgMatch *match, const Scg__Held *held, GError **error)
@@ -98,31 +49,47 @@ static bool supply_held(ScgTask *task, ScgMatch *match, GError **error)
     return true;
 }
 
-static bool play(ScgTask *task, ScgMatch *match, ScgPlayer *const *players, GError **error)
+static bool play(ScgTask *task, ScgMatch *match, bool trial, ScgPlayer *const *players,
+                 GError **error)
 {
-    if (task->broken != NULL)
-        scg_match_void(match, task->broken->message);
-    while (scg_match_state(match) != SCG_MATCH_OVER) {
-        bool stepped = scg_match_state(match) == SCG_MATCH_NEEDS_HELD
-                           ? supply_held(task, match, error)
-                           : scg_play_step(match, players, error);
+    while (scg_match_state(match) != SCG_MATCH_OVER && !scg_play_is_parked(match, players)) {
+        bool stepped = true;
+        if (scg_match_state(match) == SCG_MATCH_ASKING)
+            stepped = scg_play_step(match, players, error);
+        else if (trial)
+            scg_match_resume(match);
+        else
+            stepped = supply_held(task, match, error);
         if (!stepped || !scg_job_is_wanted(task->job, error))
             return false;
     }
     return true;
 }
 
+static char *log_of(ScgTask *task, const ScgPlayer *player)
+{
+    return player != NULL ? scg_task_own(task, player->log(player)) : "";
+}
+
 bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error)
 {
-    g_autoptr(ScgMatch) match = open_match(task, message, error);
-    if (match == NULL)
+    g_autoptr(ScgMatch) match = scg_task_open_match(task, message, error);
+    if (match == NULL ||
+        (message->state.len > 0 &&
+         !scg_match_replay(match, (const char *)message->state.data, message->state.len, error)))
         return false;
-    g_autoptr(ScgPlayer) first = seat_player(task, message->seats[0], error);
-    g_autoptr(ScgPlayer) second =
-        first != NULL ? seat_player(task, message->seats[1], error) : NULL;
-    if (second == NULL || !play(task, match, (ScgPlayer *[]){first, second}, error))
+    if (task->broken != NULL)
+        scg_match_void(match, task->broken->message);
+    g_autoptr(GHashTable) refusals = scg_outside_answer(match, message);
+
+    g_autoptr(ScgPlayer) first = NULL;
+    g_autoptr(ScgPlayer) second = NULL;
+    if (!open_seat(task, message->seats[0], &first, error) ||
+        !open_seat(task, message->seats[1], &second, error) ||
+        !play(task, match, message->trial, (ScgPlayer *[]){first, second}, error))
         return false;
-    g_autofree char *first_log = first->log(first);
-    g_autofree char *second_log = second->log(second);
-    return scg_task_report_match(task, match, (char *[]){first_log, second_log}, error);
+    char *logs[] = {log_of(task, first), log_of(task, second)};
+    if (scg_match_state(match) != SCG_MATCH_OVER)
+        return scg_outside_park(task, match, refusals, logs, error);
+    return scg_task_report_match(task, match, logs, error);
 }

@@ -3,12 +3,7 @@
 
 #include "value/json.h"
 
-/* `owned` frees whatever a message points to. */
-static gpointer own(GPtrArray *owned, gpointer memory)
-{
-    g_ptr_array_add(owned, memory);
-    return memory;
-}
+_Static_assert((int)SCG_RESPONSE_DISPUTE == SCG__RESPONSE__RESPONSE_DISPUTE && (int)SCG_RESPONSE_STRENGTHEN == SCG__RESPONSE__RESPONSE_STRENGTHEN && (int)SCG_RESPONSE_AGREE == SCG__RESPONSE__RESPONSE_AGREE, "responses are cast to and from the bus");
 
 static Scg__Role role_of_seat(const ScgMatchGame *game, int seat)
 {
@@ -17,7 +12,7 @@ static Scg__Role role_of_seat(const ScgMatchGame *game, int seat)
     return seat == game->verifier ? SCG__ROLE__ROLE_VERIFIER : SCG__ROLE__ROLE_FALSIFIER;
 }
 
-static Scg__Game *game_message(const ScgMatchGame *game, GHashTable *large, GPtrArray *owned)
+Scg__Ending scg_ending_message(ScgEnding ending)
 {
     static const Scg__Ending endings[] = {
         [SCG_ENDED_LEAF] = SCG__ENDING__ENDING_LEAF,
@@ -28,55 +23,87 @@ static Scg__Game *game_message(const ScgMatchGame *game, GHashTable *large, GPtr
         [SCG_ENDED_FORFEIT] = SCG__ENDING__ENDING_FORFEIT,
         [SCG_ENDED_VOID] = SCG__ENDING__ENDING_VOID,
     };
-    Scg__Game *message = own(owned, g_new(Scg__Game, 1));
+    return endings[ending];
+}
+
+static guint32 number_of(const ScgMatchClaim *claim)
+{
+    return claim != NULL ? (guint32)claim->index + 1 : 0;
+}
+
+static Scg__Binary *binary_message(ScgTask *task, const ScgMatchGame *game)
+{
+    Scg__Binary *message = scg_task_own(task, g_new(Scg__Binary, 1));
+    scg__binary__init(message);
+    message->response = (Scg__Response)game->response;
+    message->proposal = number_of(game->proposal);
+    message->distance = game->distance;
+    message->proponent_payoff = scg_match_game_payoff(game, game->proposer);
+    message->opponent_payoff = scg_match_game_payoff(game, 1 - game->proposer);
+    return message;
+}
+
+Scg__Game *scg_task_game_message(ScgTask *task, const ScgMatchGame *game)
+{
+    Scg__Game *message = scg_task_own(task, g_new(Scg__Game, 1));
     scg__game__init(message);
     message->encounter = (guint32)game->encounter + 1;
-    message->claim = game->claim != NULL ? (guint32)game->claim->index + 1 : 0;
+    message->claim = number_of(game->claim);
     message->verifier = (guint32)game->verifier;
     message->proposer = role_of_seat(game, game->proposer);
     message->forced = role_of_seat(game, game->forced);
     message->winner = role_of_seat(game, scg_match_game_winner(game));
-    message->ended = endings[game->outcome.ended];
+    message->ended = scg_ending_message(game->outcome.ended);
     message->margin = game->outcome.margin;
     message->proof = game->outcome.proof;
-    message->moves = own(owned, scg_match_game_moves_text(game, large));
+    message->moves = scg_task_own(task, scg_match_game_moves_text(game, task->large));
+    message->invalid_solution = game->invalid_solution;
+    if (game->payoffs != NULL)
+        message->binary = binary_message(task, game);
     if (game->reason != NULL)
-        message->reason = own(owned, scg_task_reason(game->reason));
+        message->reason = scg_task_own(task, scg_task_reason(game->reason));
     return message;
 }
 
-static Scg__Claim *claim_message(const ScgMatchClaim *claim, GHashTable *large, GPtrArray *owned)
+Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim)
 {
-    Scg__Claim *message = own(owned, g_new(Scg__Claim, 1));
+    Scg__Claim *message = scg_task_own(task, g_new(Scg__Claim, 1));
     scg__claim__init(message);
     message->id = (char *)claim->id.text;
     message->family = (char *)scg_family_name(claim->family);
     /* Writing them again collects their large values, which a proposer may have made. */
     bool has_large = strstr(claim->params_text, "\"$value\"") != NULL;
     message->params =
-        has_large ? own(owned, scg_params_text(claim->params, large)) : claim->params_text;
+        has_large ? scg_task_own(task, scg_params_text(claim->params, task->large)) : claim->params_text;
     return message;
 }
 
 bool scg_task_report_match(ScgTask *task, const ScgMatch *match, char *logs[SCG_SEATS],
                            GError **error)
 {
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) games = scg_match_games(match);
     Scg__MatchResult outcome = SCG__MATCH_RESULT__INIT;
     outcome.n_claims = scg_match_claim_count(match);
-    outcome.claims = own(owned, g_new(Scg__Claim *, outcome.n_claims));
+    outcome.claims = scg_task_own(task, g_new(Scg__Claim *, outcome.n_claims));
     for (size_t i = 0; i < outcome.n_claims; i++)
-        outcome.claims[i] = claim_message(scg_match_claim_at(match, i), task->large, owned);
+        outcome.claims[i] = scg_task_claim_message(task, scg_match_claim_at(match, i));
     outcome.n_games = games->len;
-    outcome.games = own(owned, g_new(Scg__Game *, outcome.n_games));
+    outcome.games = scg_task_own(task, g_new(Scg__Game *, outcome.n_games));
     for (size_t i = 0; i < outcome.n_games; i++)
-        outcome.games[i] = game_message(games->pdata[i], task->large, owned);
+        outcome.games[i] = scg_task_game_message(task, games->pdata[i]);
     outcome.n_logs = SCG_SEATS;
     outcome.logs = logs;
+    outcome.no_shows = (guint32[SCG_SEATS]){0};
+    for (int seat = 0; seat < SCG_SEATS; seat++)
+        if (scg_match_is_absent(match, seat))
+            outcome.no_shows[outcome.n_no_shows++] = (guint32)seat;
+    return scg_task_finish_match(task, &outcome, error);
+}
 
+bool scg_task_finish_match(ScgTask *task, Scg__MatchResult *match, GError **error)
+{
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_MATCH;
-    result.match = &outcome;
+    result.match = match;
     return scg_task_finish(task, &result, error);
 }

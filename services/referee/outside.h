@@ -1,0 +1,11 @@
+/* outside.h - the seats that answer from outside the referee: their answers in, their prompts out. */
+#pragma once
+#include "referee/task.h"
+
+/* Hands the match the task's answers. Returns why those that may be tried again were refused, by
+ * prompt number. */
+GHashTable *scg_outside_answer(ScgMatch *match, const Scg__MatchTask *message);
+
+/* Reports a match that waits for outside seats. */
+bool scg_outside_park(ScgTask *task, const ScgMatch *match, GHashTable *refusals,
+                      char *logs[SCG_SEATS], GError **error);
