@@ -156,6 +156,7 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
         ScgMatch match = {.id = scg_db_int(rows, row, 0),
                           .round = (guint)scg_db_int(rows, row, 1),
                           .board = (guint)scg_db_int(rows, row, 2)};
+        match.binary = tournament->plan->binary;
         read_seat(&match.seats[0], &match.places[0], rows, row, 4);
         read_seat(&match.seats[1], &match.places[1], rows, row, 9);
         g_array_append_val(matches, match);

@@ -38,6 +38,7 @@ typedef struct {
     guint board;
     guint places[2]; /* of the entrant in each seat */
     ScgEntrant seats[2];
+    bool binary;    /* its game; otherwise it is the CAG */
     GArray *topics; /* of ScgTopic, where the match has its own; read scg_match_encounter */
 } ScgMatch;
 
