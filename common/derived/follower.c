@@ -155,6 +155,7 @@ void scg_follow(ScgService *service, const ScgFollower *follower)
     for (long wait_ms = 0; scg_service_wait(service, NULL, 0, wait_ms);) {
         due |= scg_service_hinted(service, follower->follows);
         due |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_LABS);
+        due |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_GAMES);
         gint64 began = g_get_monotonic_time();
         if (due && began >= rest_until) {
             ScgStep outcome = step_all(&loop);

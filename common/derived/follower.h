@@ -9,13 +9,13 @@
 
 typedef enum {
     SCG_STEP_FAILED,
-    SCG_STEP_SKIPPED, /* another copy is at the cursor */
+    SCG_STEP_SKIPPED, /* another copy is at the cursor, or another service must go first */
     SCG_STEP_DONE,    /* what is left, if anything, can wait for a rest */
     SCG_STEP_BEHIND,  /* go on at once */
 } ScgStep;
 
 typedef struct {
-    Scg__Hint__Topic follows;
+    Scg__Hint__Topic follows; /* besides labs and games, which wake every follower */
     Scg__Hint__Topic announces;
     /* Gives the ids of the labs that need a step, and makes their cursors. */
     const char *labs_behind_sql;

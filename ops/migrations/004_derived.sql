@@ -1,33 +1,43 @@
 -- What follows from the games. All of it can be rebuilt from them.
 
 -- What each scholar did against each opponent in a lab's games with ids in (after, upto]; with a
--- tournament, in those of its games only. A scholar is unforced in exactly one game of an
--- encounter, so the sums of two ranges add up even where they part a pair of test games.
+-- tournament, in those of its games only. A scholar is unforced in exactly one game of a
+-- CAG, so the sums of two ranges add up even where they part a pair of test games.
 CREATE FUNCTION rivalries(lab integer, tournament integer, after bigint, upto bigint)
 RETURNS TABLE (scholar_id integer, opponent_id integer,
                payoff float8, encounters bigint, faults bigint, forfeits bigint)
 LANGUAGE sql STABLE AS $$
-    SELECT seat.scholar_id, seat.opponent_id, sum(seat.payoff),
+    SELECT seat.scholar_id, seat.opponent_id, coalesce(sum(seat.payoff), 0),
            sum(seat.encounters)::bigint, sum(seat.faults)::bigint, sum(seat.forfeits)::bigint
-    FROM (SELECT winner_id, loser_id, coalesce(sum(g.payoff), 0) AS scored,
-                 count(g.evidence) + count(*) FILTER (WHERE ended = 'forfeit') AS unforced_wins,
+    FROM (SELECT winner_id, loser_id,
+                 sum(CASE WHEN response IS NULL THEN g.payoff ELSE least(1, greatest(0, lead)) END)
+                     AS winner_scored,
+                 sum(least(1, -lead)) FILTER (WHERE lead < 0) AS loser_scored,
+                 count(*) FILTER (WHERE response IS NOT NULL OR forced IS DISTINCT FROM winner)
+                     AS winner_encounters,
+                 count(*) FILTER (WHERE response IS NOT NULL OR g.payoff IS NOT NULL)
+                     AS loser_encounters,
                  count(g.payoff) AS unforced_losses,
                  count(*) FILTER (WHERE ended = 'forfeit') AS forfeited
-          FROM judged_game g
-          WHERE lab_id = lab AND id > after AND id <= upto AND ended <> 'void'
+          FROM judged_game g,
+          -- A lab's own payoffs for the binary game may put either side ahead.
+          LATERAL (SELECT (proponent_payoff - opponent_payoff)
+                          / CASE winner WHEN proposer THEN 2 ELSE -2 END AS lead) of_winner
+          WHERE lab_id = lab AND id > after AND id <= upto AND winner_id + loser_id IS NOT NULL
             AND (tournament IS NULL OR tournament_id = tournament)
           GROUP BY winner_id, loser_id) won,
-    LATERAL (VALUES (winner_id, loser_id, scored, unforced_wins, 0, 0),
-                    (loser_id, winner_id, 0, unforced_losses, unforced_losses, forfeited))
+    LATERAL (VALUES (winner_id, loser_id, winner_scored, winner_encounters, 0, 0),
+                    (loser_id, winner_id, loser_scored, loser_encounters, unforced_losses, forfeited))
         seat (scholar_id, opponent_id, payoff, encounters, faults, forfeits)
     GROUP BY seat.scholar_id, seat.opponent_id
 $$;
 
--- The strength service writes these three.
+-- The strength service writes these four.
 
 CREATE TABLE strength_cursor (
     lab_id integer PRIMARY KEY,
-    last_game bigint NOT NULL DEFAULT 0
+    last_game bigint NOT NULL DEFAULT 0,
+    epoch integer NOT NULL DEFAULT 1
 );
 
 -- `rivalries` of the whole lab, up to the cursor.
@@ -56,6 +66,15 @@ CREATE TABLE standing (
 ) WITH (fillfactor = 50);
 CREATE INDEX ON standing (lab_id);
 
+-- A sample of a standing whenever the scholar's encounters have grown by a tenth.
+CREATE TABLE past_standing (
+    scholar_id integer NOT NULL,
+    encounters bigint NOT NULL,
+    strength float8 NOT NULL,
+    played_at timestamptz NOT NULL, -- of the lab's newest game then
+    PRIMARY KEY (scholar_id, encounters)
+);
+
 -- The belief service writes these two.
 
 -- A sweep weighs claims again, in the order of their ids, after strengths or the rule have changed.
@@ -63,6 +82,8 @@ CREATE TABLE belief_cursor (
     lab_id integer PRIMARY KEY,
     last_game bigint NOT NULL DEFAULT 0,    -- the games up to this one are counted
     settled_game bigint NOT NULL DEFAULT 0, -- and no belief rests on strengths older than this one
+    last_revision bigint NOT NULL DEFAULT 0,
+    epoch integer NOT NULL DEFAULT 1,
     rule text,                              -- the `belief` setting in use
     sweep_after uuid,                       -- how far the sweep has come; null between sweeps
     sweep_game bigint NOT NULL DEFAULT 0,   -- `settled_game`, once the sweep ends
@@ -89,3 +110,13 @@ CREATE TABLE belief (
 ) WITH (fillfactor = 70);
 CREATE INDEX ON belief (lab_id, change);
 CREATE INDEX ON belief (lab_id, claim_id) WHERE contested;
+
+-- How far each lab's beliefs have caught up: 0 while a new setting, meaning or revision waits.
+CREATE VIEW settled_belief AS
+SELECT c.lab_id,
+       CASE WHEN c.rule = v.settings ->> 'belief' AND c.epoch = lab.epoch AND NOT EXISTS (
+                SELECT FROM revision r
+                WHERE r.lab_id = c.lab_id AND r.id > c.last_revision AND r.after_game <= c.last_game)
+            THEN c.settled_game ELSE 0 END AS last_game
+FROM belief_cursor c JOIN lab ON lab.id = c.lab_id
+JOIN lab_version v ON (v.lab_id, v.version) = (lab.id, lab.version);

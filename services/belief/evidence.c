@@ -6,6 +6,7 @@
 
 /* One query recalls claims until it has about this many games. */
 enum { RECALL_GAMES = 100000 };
+enum { STEP_REVISIONS = 10000 };
 
 /* The columns of ScgOutcomes, for the games that fit `condition`. The matcher alone decides who
  * holds what: a piece of evidence is retired if it is older than the winner's held position. */
@@ -16,8 +17,10 @@ enum { RECALL_GAMES = 100000 };
     "       count(*) FILTER (WHERE counts AND g.forced IS NOT NULL),"                            \
     "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof) "                 \
     "FROM judged_game g "                                                                        \
-    "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier "                 \
-    "LEFT JOIN held f ON f.claim_id = g.claim_id AND f.scholar_id = g.falsifier, "               \
+    "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier"                  \
+    "    AND v.epoch = g.epoch "                                                                 \
+    "LEFT JOIN held f ON f.claim_id = g.claim_id AND f.scholar_id = g.falsifier"                 \
+    "    AND f.epoch = g.epoch, "                                                                \
     "LATERAL (SELECT g.id >= CASE g.evidence WHEN true THEN v.since_game"                        \
     "                                        WHEN false THEN f.since_game END AS counts) piece " \
     "WHERE " condition " GROUP BY 1, 2, 3, 4, 5, 6"
@@ -104,6 +107,30 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
     add_outcomes(evidence->ledger, rows);
     evidence->last_game = end;
     return true;
+}
+
+bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, GHashTable *claims,
+                                 GError **error)
+{
+    static const char sql[] =
+        "SELECT r.id, r.claim_id, r.scholar_id, (SELECT since_game FROM current_held h"
+        "           WHERE (h.claim_id, h.scholar_id) = (r.claim_id, r.scholar_id)),"
+        "       EXISTS (SELECT FROM belief WHERE claim_id = r.claim_id) "
+        "FROM revision r WHERE r.lab_id = $1 AND r.id > $2 ORDER BY r.id LIMIT $3";
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db, sql,
+        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(*last_revision), SCG_INT(STEP_REVISIONS)),
+        error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
+        const char *claim = scg_db_text(rows, row, 1);
+        *last_revision = scg_db_int(rows, row, 0);
+        scg_ledger_retire(evidence->ledger, claim,
+                          (ScgSeat){(int)scg_db_int(rows, row, 2), scg_db_int(rows, row, 3)});
+        /* A claim with no belief yet has games still to be read, which will see the revision. */
+        if (scg_db_bool(rows, row, 4))
+            g_hash_table_add(claims, g_strdup(claim));
+    }
+    return rows != NULL;
 }
 
 bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,

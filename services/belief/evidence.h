@@ -17,6 +17,11 @@ bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error);
 /* Reads on to the game `end`, and adds the claims that were played to `claims`. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error);
+/* Retires what was given up in the next revisions after `*last_revision`, which it moves, and adds
+ * their claims to `claims`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, GHashTable *claims,
+                                 GError **error);
 /* Weighs `claims`, and stores the beliefs that have changed. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,

@@ -151,6 +151,13 @@ void scg_ledger_add(ScgLedger *ledger, const char *claim_id, const ScgOutcomes *
         add_wins(ledger, claim, wins);
 }
 
+void scg_ledger_retire(ScgLedger *ledger, const char *claim_id, ScgSeat seat)
+{
+    Claim *claim = g_hash_table_lookup(ledger->claims, claim_id);
+    if (claim != NULL)
+        retire_earlier(ledger, claim, index_of(ledger, seat.scholar), seat.holds_since);
+}
+
 static double weight_of(const ScgLedger *ledger, const Wins *wins, ScgBeliefRule rule)
 {
     double winner = g_array_index(ledger->strengths, double, wins->winner);

@@ -11,7 +11,7 @@ typedef struct ScgLedger ScgLedger;
 
 /* A scholar in some games on a claim. */
 typedef struct {
-    int scholar;
+    int scholar; /* 0 for the opponent of a submission, who weighs as one who has not played */
     gint64 holds_since; /* the game from which its evidence now counts; 0 if it holds nothing */
 } ScgSeat;
 
@@ -43,6 +43,8 @@ void scg_ledger_set_strength(ScgLedger *ledger, int scholar, double strength);
 bool scg_ledger_has(const ScgLedger *ledger, const char *claim);
 /* Also retires what either scholar gave while it held an earlier position. */
 void scg_ledger_add(ScgLedger *ledger, const char *claim, const ScgOutcomes *outcomes);
+/* That alone, for a scholar who has revised its position without a game. */
+void scg_ledger_retire(ScgLedger *ledger, const char *claim, ScgSeat seat);
 ScgAppraisal scg_ledger_appraise(const ScgLedger *ledger, const char *claim, ScgBeliefRule rule);
 
 /* Roughly the memory that it holds. */

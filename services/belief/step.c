@@ -1,6 +1,7 @@
 #include "belief/step.h"
 
 #include "belief/evidence.h"
+#include "belief/feats.h"
 
 /* A step sweeps this many claims, or stops early once it has this many games to recall. */
 enum { SWEEP_CLAIMS = 2000, SWEEP_GAMES = 30000 };
@@ -9,12 +10,15 @@ static const char BEFORE_ALL_CLAIMS[] = "00000000-0000-0000-0000-000000000000";
 
 typedef struct {
     ScgEvidence evidence;
+    gint64 epoch;
+    gint64 last_revision;
     gint64 strengths_game; /* the strength service's cursor, when strengths were last read */
 } Memory;
 
 /* A row of belief_cursor. */
 typedef struct {
     gint64 last_game;
+    gint64 last_revision;
     gint64 settled_game;
     const char *rule;
     char sweep_after[sizeof BEFORE_ALL_CLAIMS]; /* "" between sweeps */
@@ -96,11 +100,13 @@ static bool store_cursor(const ScgEvidence *evidence, const Cursor *cursor, GErr
 {
     return scg_db_run(evidence->db,
                       "UPDATE belief_cursor SET last_game = $2, settled_game = $3, rule = $4,"
-                      "    sweep_after = nullif($5, '')::uuid, sweep_game = $6, sweep_all = $7 "
+                      "    sweep_after = nullif($5, '')::uuid, sweep_game = $6, sweep_all = $7,"
+                      "    last_revision = $8 "
                       "WHERE lab_id = $1",
                       SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(cursor->last_game),
                                SCG_INT(cursor->settled_game), cursor->rule, cursor->sweep_after,
-                               SCG_INT(cursor->sweep_game), SCG_INT(cursor->sweep_all)),
+                               SCG_INT(cursor->sweep_game), SCG_INT(cursor->sweep_all),
+                               SCG_INT(cursor->last_revision)),
                       error);
 }
 
@@ -117,14 +123,18 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
     if (cursor->last_game < goal->strengths_game &&
         (!scg_step_end(evidence->db, evidence->lab_id, evidence->last_game, goal->strengths_game,
                        &cursor->last_game, error) ||
+         !scg_feats_record(evidence->db, evidence->lab_id, evidence->last_game, cursor->last_game,
+                           error) ||
          !scg_evidence_read_games(evidence, cursor->last_game, claims, error)))
         return SCG_STEP_FAILED;
 
     begin_sweep_if_due(cursor, goal->rule);
-    if (!sweep_on(evidence, cursor, claims, error) ||
+    if (!scg_evidence_read_revisions(evidence, &cursor->last_revision, claims, error) ||
+        !sweep_on(evidence, cursor, claims, error) ||
         !scg_evidence_weigh(evidence, claims, parse_rule(cursor->rule), error) ||
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
+    memory->last_revision = cursor->last_revision;
     scg_ledger_trim(evidence->ledger, MAX_LEDGER_BYTES);
 
     /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
@@ -133,20 +143,38 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
     return behind ? SCG_STEP_BEHIND : SCG_STEP_DONE;
 }
 
+/* Beliefs follow the strength service into a new epoch, in which none of the old games counts. */
+static bool start_over(ScgDb *db, gint64 lab_id, gint64 epoch, GError **error)
+{
+    static const char sql[] =
+        "WITH beliefs_gone AS (DELETE FROM belief WHERE lab_id = $1),"
+        "feats_gone AS (DELETE FROM feat WHERE lab_id = $1),"
+        "dissent_gone AS (DELETE FROM dissent WHERE lab_id = $1),"
+        "ascents_gone AS (DELETE FROM ascent WHERE lab_id = $1) "
+        "UPDATE belief_cursor SET epoch = $2, last_game = 0, settled_game = 0, sweep_after = NULL "
+        "WHERE lab_id = $1";
+    return scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(epoch)), error);
+}
+
 static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
     static const char sql[] =
         "SELECT c.last_game, settled_game, rule, sweep_after, sweep_game, sweep_all,"
         "       (SELECT settings ->> 'belief' FROM current_lab WHERE id = $1),"
-        "       (SELECT last_game FROM strength_cursor WHERE lab_id = $1),"
-        "       (SELECT last_game FROM lab_head WHERE lab_id = $1) "
-        "FROM belief_cursor c WHERE lab_id = $1 FOR UPDATE SKIP LOCKED";
+        "       s.last_game, (SELECT last_game FROM lab_head WHERE lab_id = $1), last_revision,"
+        "       c.epoch, s.epoch, (SELECT epoch FROM lab WHERE id = $1) "
+        "FROM belief_cursor c JOIN strength_cursor s USING (lab_id) "
+        "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED";
     g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
     if (row == NULL)
         return SCG_STEP_FAILED;
-    if (PQntuples(row) == 0)
+    if (PQntuples(row) == 0 || scg_db_int(row, 0, 11) != scg_db_int(row, 0, 12))
         return SCG_STEP_SKIPPED;
+    gint64 epoch = scg_db_int(row, 0, 11);
+    if (scg_db_int(row, 0, 10) != epoch)
+        return start_over(db, lab_id, epoch, error) ? SCG_STEP_BEHIND : SCG_STEP_FAILED;
     Cursor cursor = {.last_game = scg_db_int(row, 0, 0),
+                     .last_revision = scg_db_int(row, 0, 9),
                      .settled_game = scg_db_int(row, 0, 1),
                      .rule = scg_db_text(row, 0, 2),
                      .sweep_game = scg_db_int(row, 0, 4),
@@ -157,9 +185,11 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
                  .newest_game = scg_db_int(row, 0, 8)};
 
     Memory *memory = *kept;
-    if (memory == NULL || memory->evidence.last_game != cursor.last_game) {
+    if (memory == NULL || memory->evidence.last_game != cursor.last_game ||
+        memory->epoch != epoch || memory->last_revision != cursor.last_revision) {
         g_clear_pointer(kept, memory_free);
         *kept = memory = g_new0(Memory, 1);
+        memory->epoch = epoch;
         memory->evidence = (ScgEvidence){db, lab_id, scg_ledger_new(), cursor.last_game};
     }
     return advance(memory, &cursor, &goal, error);
@@ -172,7 +202,8 @@ const ScgFollower scg_belief_follower = {
         "WITH behind AS ("
         "    SELECT lab_id, c.lab_id IS NULL AS is_new"
         "    FROM strength_cursor s LEFT JOIN belief_cursor c USING (lab_id)"
-        "    WHERE s.last_game > coalesce(c.settled_game, 0)"
+        "    WHERE s.last_game > coalesce(c.settled_game, 0) OR c.epoch <> s.epoch"
+        "       OR c.last_revision < (SELECT max(id) FROM revision WHERE lab_id = c.lab_id)"
         "       OR c.rule <> (SELECT settings ->> 'belief' FROM current_lab WHERE id = lab_id)),"
         "made AS (INSERT INTO belief_cursor SELECT lab_id FROM behind WHERE is_new"
         "         ON CONFLICT DO NOTHING) "

@@ -10,6 +10,7 @@ enum { LOAD_ROWS = 100000 };
 static const double UNMOVED = 1e-11;
 
 typedef struct {
+    gint64 epoch;
     gint64 last_game;
     ScgTally *tally;
     GArray *stored; /* each ScgStanding as it was last written, in the tally's order */
@@ -99,14 +100,19 @@ static bool has_changed(const ScgStanding *now, const ScgStanding *before)
 static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **error)
 {
     static const char sql[] =
-        "INSERT INTO standing "
+        "WITH stored AS (INSERT INTO standing "
         "    (lab_id, scholar_id, circle, strength, payoff, encounters, faults, forfeits) "
         "SELECT $1, * FROM unnest($2::int[], $3::int[], $4::float8[], $5::float8[],"
         "                         $6::bigint[], $7::bigint[], $8::bigint[]) "
         "ON CONFLICT (scholar_id) DO UPDATE "
         "SET circle = excluded.circle, strength = excluded.strength, payoff = excluded.payoff,"
         "    encounters = excluded.encounters, faults = excluded.faults,"
-        "    forfeits = excluded.forfeits";
+        "    forfeits = excluded.forfeits RETURNING *) "
+        "INSERT INTO past_standing "
+        "SELECT scholar_id, encounters, strength, (SELECT played_at FROM game WHERE id = ("
+        "    SELECT last_game FROM strength_cursor WHERE lab_id = $1)) "
+        "FROM stored s WHERE encounters > 1.1 * coalesce("
+        "    (SELECT max(encounters) FROM past_standing WHERE scholar_id = s.scholar_id), 0)";
     g_auto(ScgUnnest) changed = {0};
     g_array_set_size(memory->stored, (guint)scg_tally_count(memory->tally));
     for (guint i = 0; i < memory->stored->len; i++) {
@@ -123,11 +129,24 @@ static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **e
     return scg_unnest_run(&changed, db, sql, lab_id, error);
 }
 
+/* The lab's meaning has changed, so none of the games that were counted still counts. */
+static bool start_over(ScgDb *db, gint64 lab_id, GError **error)
+{
+    static const char sql[] =
+        "WITH table_gone AS (DELETE FROM rivalry WHERE lab_id = $1),"
+        "standings_gone AS (DELETE FROM standing WHERE lab_id = $1 RETURNING scholar_id),"
+        "past_gone AS (DELETE FROM past_standing WHERE scholar_id IN (TABLE standings_gone)) "
+        "UPDATE strength_cursor SET last_game = 0, epoch = (SELECT epoch FROM lab WHERE id = $1) "
+        "WHERE lab_id = $1";
+    return scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+}
+
 static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
     g_autoptr(PGresult) cursor = scg_db_query(
         db,
-        "SELECT c.last_game, h.last_game FROM strength_cursor c JOIN lab_head h USING (lab_id) "
+        "SELECT c.last_game, h.last_game, c.epoch, lab.epoch "
+        "FROM strength_cursor c JOIN lab_head h USING (lab_id) JOIN lab ON lab.id = lab_id "
         "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED",
         SCG_ARGS(SCG_INT(lab_id)), error);
     if (cursor == NULL)
@@ -135,12 +154,16 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
     if (PQntuples(cursor) == 0)
         return SCG_STEP_SKIPPED;
     gint64 after = scg_db_int(cursor, 0, 0), newest = scg_db_int(cursor, 0, 1), end = 0;
+    gint64 epoch = scg_db_int(cursor, 0, 2);
+    if (epoch != scg_db_int(cursor, 0, 3))
+        return start_over(db, lab_id, error) ? SCG_STEP_BEHIND : SCG_STEP_FAILED;
 
     Memory *memory = *kept;
-    if (memory == NULL || memory->last_game != after) {
+    if (memory == NULL || memory->last_game != after || memory->epoch != epoch) {
         g_clear_pointer(kept, memory_free);
         *kept = memory = memory_new();
         memory->last_game = after;
+        memory->epoch = epoch;
         if (!load_rivalries(db, lab_id, memory->tally, error) ||
             !load_guesses(db, lab_id, memory->tally, error))
             return SCG_STEP_FAILED;
@@ -160,7 +183,8 @@ const ScgFollower scg_strength_follower = {
     .labs_behind_sql = "WITH behind AS ("
                        "    SELECT lab_id, c.lab_id IS NULL AS is_new"
                        "    FROM lab_head h LEFT JOIN strength_cursor c USING (lab_id)"
-                       "    WHERE h.last_game > coalesce(c.last_game, 0)),"
+                       "    WHERE h.last_game > coalesce(c.last_game, 0)"
+                       "       OR c.epoch <> (SELECT epoch FROM lab WHERE id = lab_id)),"
                        "made AS (INSERT INTO strength_cursor SELECT lab_id FROM behind WHERE is_new"
                        "         ON CONFLICT DO NOTHING) "
                        "SELECT lab_id FROM behind",
