@@ -2,6 +2,7 @@
 
 #include "belief/evidence.h"
 #include "belief/feats.h"
+#include "belief/records.h"
 
 /* A step sweeps this many claims, or stops early once it has this many games to recall. */
 enum { SWEEP_CLAIMS = 2000, SWEEP_GAMES = 30000 };
@@ -10,6 +11,7 @@ static const char BEFORE_ALL_CLAIMS[] = "00000000-0000-0000-0000-000000000000";
 
 typedef struct {
     ScgEvidence evidence;
+    ScgRecords records;
     gint64 epoch;
     gint64 last_revision;
     gint64 strengths_game; /* the strength service's cursor, when strengths were last read */
@@ -31,17 +33,20 @@ typedef struct {
     const char *rule;
     gint64 strengths_game;
     gint64 newest_game;
+    const char *bundle; /* NULL unless the lab has an optimisation family */
 } Goal;
 
 static void memory_free(void *memory)
 {
     scg_ledger_free(((Memory *)memory)->evidence.ledger);
+    scg_records_clear(&((Memory *)memory)->records);
     g_free(memory);
 }
 
-static size_t memory_bytes(const void *memory)
+static size_t memory_bytes(const void *data)
 {
-    return scg_ledger_bytes(((const Memory *)memory)->evidence.ledger);
+    const Memory *memory = data;
+    return scg_ledger_bytes(memory->evidence.ledger) + scg_records_bytes(&memory->records);
 }
 
 static ScgBeliefRule parse_rule(const char *word)
@@ -132,6 +137,8 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
     if (!scg_evidence_read_revisions(evidence, &cursor->last_revision, claims, error) ||
         !sweep_on(evidence, cursor, claims, error) ||
         !scg_evidence_weigh(evidence, claims, parse_rule(cursor->rule), error) ||
+        (goal->bundle != NULL && !scg_records_update(&memory->records, evidence->db,
+                                                     evidence->lab_id, goal->bundle, error)) ||
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
     memory->last_revision = cursor->last_revision;
@@ -158,31 +165,50 @@ static bool start_over(ScgDb *db, gint64 lab_id, gint64 epoch, GError **error)
 
 static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
+    enum {
+        LAST_GAME,
+        SETTLED_GAME,
+        RULE,
+        SWEEP_AFTER,
+        SWEEP_GAME,
+        SWEEP_ALL,
+        LAB_RULE,
+        STRENGTHS_GAME,
+        NEWEST_GAME,
+        LAST_REVISION,
+        EPOCH,
+        STRENGTHS_EPOCH,
+        LAB_EPOCH,
+        BUNDLE
+    };
     static const char sql[] =
         "SELECT c.last_game, settled_game, rule, sweep_after, sweep_game, sweep_all,"
         "       (SELECT settings ->> 'belief' FROM current_lab WHERE id = $1),"
         "       s.last_game, (SELECT last_game FROM lab_head WHERE lab_id = $1), last_revision,"
-        "       c.epoch, s.epoch, (SELECT epoch FROM lab WHERE id = $1) "
+        "       c.epoch, s.epoch, (SELECT epoch FROM lab WHERE id = $1),"
+        "       (SELECT bundle FROM current_lab"
+        "        WHERE id = $1 AND EXISTS (SELECT FROM optimisation_family WHERE lab_id = $1)) "
         "FROM belief_cursor c JOIN strength_cursor s USING (lab_id) "
         "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED";
     g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
     if (row == NULL)
         return SCG_STEP_FAILED;
-    if (PQntuples(row) == 0 || scg_db_int(row, 0, 11) != scg_db_int(row, 0, 12))
+    if (PQntuples(row) == 0 || scg_db_int(row, 0, STRENGTHS_EPOCH) != scg_db_int(row, 0, LAB_EPOCH))
         return SCG_STEP_SKIPPED;
-    gint64 epoch = scg_db_int(row, 0, 11);
-    if (scg_db_int(row, 0, 10) != epoch)
+    gint64 epoch = scg_db_int(row, 0, STRENGTHS_EPOCH);
+    if (scg_db_int(row, 0, EPOCH) != epoch)
         return start_over(db, lab_id, epoch, error) ? SCG_STEP_BEHIND : SCG_STEP_FAILED;
-    Cursor cursor = {.last_game = scg_db_int(row, 0, 0),
-                     .last_revision = scg_db_int(row, 0, 9),
-                     .settled_game = scg_db_int(row, 0, 1),
-                     .rule = scg_db_text(row, 0, 2),
-                     .sweep_game = scg_db_int(row, 0, 4),
-                     .sweep_all = scg_db_bool(row, 0, 5)};
-    g_strlcpy(cursor.sweep_after, PQgetvalue(row, 0, 3), sizeof cursor.sweep_after);
-    Goal goal = {.rule = scg_db_text(row, 0, 6),
-                 .strengths_game = scg_db_int(row, 0, 7),
-                 .newest_game = scg_db_int(row, 0, 8)};
+    Cursor cursor = {.last_game = scg_db_int(row, 0, LAST_GAME),
+                     .last_revision = scg_db_int(row, 0, LAST_REVISION),
+                     .settled_game = scg_db_int(row, 0, SETTLED_GAME),
+                     .rule = scg_db_text(row, 0, RULE),
+                     .sweep_game = scg_db_int(row, 0, SWEEP_GAME),
+                     .sweep_all = scg_db_bool(row, 0, SWEEP_ALL)};
+    g_strlcpy(cursor.sweep_after, PQgetvalue(row, 0, SWEEP_AFTER), sizeof cursor.sweep_after);
+    Goal goal = {.rule = scg_db_text(row, 0, LAB_RULE),
+                 .strengths_game = scg_db_int(row, 0, STRENGTHS_GAME),
+                 .newest_game = scg_db_int(row, 0, NEWEST_GAME),
+                 .bundle = scg_db_text(row, 0, BUNDLE)};
 
     Memory *memory = *kept;
     if (memory == NULL || memory->evidence.last_game != cursor.last_game ||
