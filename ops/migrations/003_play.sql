@@ -219,7 +219,7 @@ LATERAL (SELECT CASE WHEN g.ended NOT IN ('forfeit', 'void') AND g.forced IS DIS
                       AND who.winner_id IS NOT NULL
                      THEN g.winner = 'verifier' END AS evidence,
                 CASE WHEN who.loser_id IS NULL OR g.forced <> g.winner THEN NULL
-                     WHEN g.response IS NULL THEN g.margin
+                     WHEN g.proponent_payoff IS NULL THEN g.margin
                      ELSE least(1, greatest(0, (g.proponent_payoff - g.opponent_payoff)
                                                / CASE g.winner WHEN g.proposer THEN 2 ELSE -2 END))
                 END AS payoff) worth;

@@ -3,12 +3,16 @@
 
 #include <sodium.h>
 
-enum { MAX_REASON_BYTES = 2000, FIELD_COUNT = 18 };
+enum { FIELD_COUNT = 27 };
+#define MICROSECONDS_FROM_1970_TO_2000 G_GINT64_CONSTANT(946684800000000)
 
 static const char COPY_GAMES[] =
-    "COPY game (id, match_id, margin, lab_id, tournament_id, round, encounter, verifier, falsifier,"
-    "           proposer, forced, winner, ended, claim_id, proof, moves, reason, epoch) "
-    "FROM STDIN (FORMAT binary)";
+    "COPY game (id, lab_id, epoch, played_at, match_id, tournament_id, round, encounter, verifier,"
+    "    falsifier, replaces, lifted_from, claim_id, status_before, proposal_id, margin, proposer,"
+    "    forced, winner, ended, proof, moves, reason, response, proponent_payoff, opponent_payoff,"
+    "    distance) FROM STDIN (FORMAT binary)";
+
+static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dispute", [SCG__RESPONSE__RESPONSE_STRENGTHEN] = "strengthen", [SCG__RESPONSE__RESPONSE_AGREE] = "agree"};
 
 /* The signature, no flags and no extension. */
 static const char COPY_HEADER[19] = "PGCOPY\n\377\r\n";
@@ -24,10 +28,11 @@ char *scg_storable_text(const char *text, size_t most_bytes)
     return g_utf8_make_valid(text, (gssize)strnlen(text, most_bytes));
 }
 
-void scg_stored_games_clear(ScgStoredGames *games)
+ScgGameRow scg_game_row(const Scg__MatchResult *outcome, size_t index)
 {
-    g_free(games->ids);
-    g_free(games->void_reason);
+const Scg__Game *game = outcome->games[index];
+guint proposal = game->binary != NULL ? game->binary->proposal : 0;
+return (ScgGameRow){.game = game, .claim = game->claim != 0 ? outcome->claims[game->claim - 1] : NULL, .proposal = proposal != 0 ? outcome->claims[proposal - 1] : NULL, .encounter = game->encounter};
 }
 
 static void put_big_endian(GString *rows, gint64 number, size_t size)
@@ -61,68 +66,80 @@ static void put_text(GString *rows, const char *text_or_null)
     put_bytes(rows, text_or_null, text_or_null != NULL ? strlen(text_or_null) : 0);
 }
 
-static void put_claim(GString *rows, const Scg__MatchResult *outcome, const Scg__Game *game)
+static void put_int_unless_zero(GString *rows, gint64 number, size_t size)
 {
-    unsigned char uuid[16];
-    if (game->claim != 0)
-        sodium_hex2bin(uuid, sizeof uuid, outcome->claims[game->claim - 1]->id, 2 * sizeof uuid,
-                       NULL, NULL, NULL);
-    put_bytes(rows, game->claim != 0 ? uuid : NULL, sizeof uuid);
+if (number != 0) put_int(rows, number, size); else put_text(rows, NULL);
 }
 
-static void put_game(GString *rows, const ScgJob *job, const Scg__Game *game, gint64 id)
+static void put_claim(GString *rows, const Scg__Claim *claim)
 {
-    put_big_endian(rows, FIELD_COUNT, 2);
-    put_int(rows, id, 8);
-    put_int(rows, job->match.id, 8);
-    put_real(rows, game->margin);
-    put_int(rows, job->tournament->lab_id, 4);
-    put_int(rows, job->tournament->id, 4);
-    put_int(rows, job->match.round, 4);
-    put_int(rows, game->encounter, 4);
-    put_int(rows, scg_job_entrant(job, game->verifier)->scholar_id, 4);
-    put_int(rows, scg_job_entrant(job, 1 - game->verifier)->scholar_id, 4);
-    put_text(rows, scg_role_side(game->proposer));
-    put_text(rows, scg_role_side(game->forced));
-    put_text(rows, scg_role_side(game->winner));
-    put_text(rows, ENDINGS[game->ended]);
-    put_claim(rows, scg_job_outcome(job), game);
-    put_int(rows, game->proof != 0, 1);
-    put_text(rows, game->moves);
-    g_autofree char *reason =
-        *game->reason != '\0' ? scg_storable_text(game->reason, MAX_REASON_BYTES) : NULL;
-    put_text(rows, reason);
-    put_int(rows, job->tournament->epoch, 4);
+unsigned char uuid[16];
+if (claim != NULL) sodium_hex2bin(uuid, sizeof uuid, claim->id, 2 * sizeof uuid, NULL, NULL, NULL);
+put_bytes(rows, claim != NULL ? uuid : NULL, sizeof uuid);
 }
 
-static bool draw_ids(ScgDb *db, const GPtrArray *jobs, ScgStoredGames *games, GError **error)
+static void put_scholar(GString *rows, const ScgEntrant *entrant)
 {
-    for (guint i = 0; i < jobs->len; i++)
-        games->count += (guint)scg_job_outcome(jobs->pdata[i])->n_games;
-    g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT nextval('game_id_seq') FROM generate_series(1, $1::integer)",
-                     SCG_ARGS(SCG_INT(games->count)), error);
-    games->ids = g_new0(gint64, games->count);
-    for (int row = 0; row < PQntuples(rows); row++)
-        games->ids[row] = scg_db_int(rows, row, 0);
-    return rows != NULL;
+put_int_unless_zero(rows, entrant != NULL ? entrant->scholar_id : 0, 4);
 }
 
-bool scg_game_rows_store(ScgDb *db, const GPtrArray *jobs, ScgStoredGames *games, GError **error)
+static void put_setting(GString *rows, const ScgLabHead *head, const ScgGameRow *row)
 {
-    if (!draw_ids(db, jobs, games, error))
-        return false;
-    g_autoptr(GString) rows = g_string_new_len(COPY_HEADER, sizeof COPY_HEADER);
-    const gint64 *next_id = games->ids;
-    for (guint i = 0; i < jobs->len; i++) {
-        const Scg__MatchResult *outcome = scg_job_outcome(jobs->pdata[i]);
-        for (size_t each = 0; each < outcome->n_games; each++) {
-            const Scg__Game *game = outcome->games[each];
-            put_game(rows, jobs->pdata[i], game, *next_id++);
-            if (game->ended == SCG__ENDING__ENDING_VOID && games->void_count++ == 0)
-                games->void_reason = scg_storable_text(game->reason, MAX_REASON_BYTES);
-        }
-    }
-    put_big_endian(rows, -1, 2);
-    return scg_db_copy(db, COPY_GAMES, rows, error);
+put_int(rows, row->id, 8);
+put_int(rows, head->lab_id, 4);
+put_int(rows, head->epoch, 4);
+put_int(rows, row->played_at - MICROSECONDS_FROM_1970_TO_2000, 8);
+put_int_unless_zero(rows, row->match_id, 8);
+put_int_unless_zero(rows, row->tournament_id, 4);
+put_int_unless_zero(rows, row->round, 4);
+put_int(rows, row->encounter, 4);
+put_scholar(rows, row->seats[row->game->verifier]);
+put_scholar(rows, row->seats[1 - row->game->verifier]);
+put_int_unless_zero(rows, row->replaces, 8);
+put_int_unless_zero(rows, row->lifted_from, 8);
+put_claim(rows, row->claim);
+put_text(rows, row->status_before);
+put_claim(rows, row->proposal);
+}
+
+static void put_play(GString *rows, const Scg__Game *game)
+{
+put_real(rows, game->margin);
+put_text(rows, scg_role_side(game->proposer));
+put_text(rows, scg_role_side(game->forced));
+put_text(rows, scg_role_side(game->winner));
+put_text(rows, ENDINGS[game->ended]);
+put_int(rows, game->proof != 0, 1);
+put_text(rows, game->moves);
+g_autofree char *reason = *game->reason != '\0' ? scg_storable_text(game->reason, SCG_MAX_REASON_BYTES) : NULL;
+put_text(rows, reason);
+}
+
+static void put_binary(GString *rows, const Scg__Binary *binary)
+{
+if (binary == NULL) {
+for (int field = 0; field < 4; field++) put_text(rows, NULL);
+return;
+}
+put_text(rows, RESPONSES[binary->response]);
+put_real(rows, binary->proponent_payoff);
+put_real(rows, binary->opponent_payoff);
+put_real(rows, binary->distance);
+}
+
+bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error)
+{
+g_autoptr(PGresult) ids = scg_db_query(db, "SELECT nextval('game_id_seq') FROM generate_series(1, $1::integer)", SCG_ARGS(SCG_INT(rows->len)), error);
+if (ids == NULL) return false;
+g_autoptr(GString) packed = g_string_new_len(COPY_HEADER, sizeof COPY_HEADER);
+for (guint i = 0; i < rows->len; i++) {
+ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
+row->id = scg_db_int(ids, (int)i, 0);
+put_big_endian(packed, FIELD_COUNT, 2);
+put_setting(packed, head, row);
+put_play(packed, row->game);
+put_binary(packed, row->game->binary);
+}
+put_big_endian(packed, -1, 2);
+return scg_db_copy(db, COPY_GAMES, packed, error);
 }

@@ -1,20 +1,39 @@
-/* game_rows.h - adds the games of finished matches to the table `game`. */
+/* game_rows.h - rows of the table `game`. */
 #pragma once
 #include "matcher/job.h"
 
+enum { SCG_MAX_REASON_BYTES = 2000 };
+
+/* A lab whose head the caller's transaction has locked. */
 typedef struct {
-    gint64 *ids; /* rising, in the order of the jobs and their games */
-    guint count;
-    guint void_count;
-    char *void_reason; /* the first, or NULL */
-} ScgStoredGames;
+    gint64 lab_id;
+    gint64 epoch; /* under which the games were judged */
+    gint64 changes;
+    ScgHeldCache *cache;
+} ScgLabHead;
 
-void scg_stored_games_clear(ScgStoredGames *games);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgStoredGames, scg_stored_games_clear)
+/* All is borrowed. A number that is 0 is stored as null. */
+typedef struct {
+    const Scg__Game *game;
+    const Scg__Claim *claim;
+    const Scg__Claim *proposal;
+    const ScgEntrant *seats[2]; /* NULL for an empty one */
+    gint64 tournament_id;
+    gint64 match_id;
+    gint64 round;
+    gint64 encounter;
+    gint64 played_at; /* microseconds since 1970 */
+    gint64 replaces;
+    gint64 lifted_from;
+    const char *status_before;
+    gint64 id; /* once it is stored */
+} ScgGameRow;
 
-/* Fills the zeroed `games`. The caller's transaction has the lab's head locked. */
+/* A row with what the verified `outcome` says of its game at `index`. */
+ScgGameRow scg_game_row(const Scg__MatchResult *outcome, size_t index);
+
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_game_rows_store(ScgDb *db, const GPtrArray *jobs, ScgStoredGames *games, GError **error);
+bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error);
 
 /* The first `most_bytes` of any bytes, as valid UTF-8. Free it with g_free. */
 char *scg_storable_text(const char *text, size_t most_bytes);

@@ -1,88 +1,20 @@
 #include "matcher/job.h"
 
-ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 changes)
-{
-    ScgJob *job = g_new0(ScgJob, 1);
-    job->tournament = scg_tournament_ref(tournament);
-    job->match = *match;
-    job->changes = changes;
-    return job;
-}
-
-ScgJob *scg_job_new_image(Scg__Envelope *request, GBytes *asker, const char *target_lab)
-{
-    ScgJob *job = g_new0(ScgJob, 1);
-    job->request = request;
-    job->asker = g_bytes_ref(asker);
-    job->target_lab = g_strdup(target_lab);
-    return job;
-}
-
 void scg_job_free(ScgJob *job)
 {
     if (job == NULL)
         return;
     scg_tournament_unref(job->tournament);
-    g_clear_pointer(&job->request, scg_envelope_free);
+    scg_match_clear(&job->match);
+    g_clear_pointer(&job->briefing, scg_briefing_unref);
+    g_clear_pointer(&job->resume, scg_envelope_free);
+    g_clear_pointer(&job->errand.request, scg_envelope_free);
+    g_clear_pointer(&job->errand.work, scg_envelope_free);
+    g_bytes_unref(job->errand.asker);
+    g_free(job->errand.lab_name);
+    PQclear(job->errand.page);
     g_clear_pointer(&job->result, scg_envelope_free);
-    g_bytes_unref(job->asker);
-    g_free(job->target_lab);
     g_free(job);
-}
-
-static bool send_message(Scg__Job *message, zsock_t *router, GBytes *worker)
-{
-    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
-    envelope.body_case = SCG__ENVELOPE__BODY_JOB;
-    envelope.job = message;
-    return scg_bus_send(router, worker, &envelope);
-}
-
-static bool send_match(const ScgJob *job, Scg__Job *message, zsock_t *router, GBytes *worker)
-{
-    const ScgSchedule *plan = job->tournament->plan;
-    char identities[2][24];
-    Scg__Seat seats[2] = {SCG__SEAT__INIT, SCG__SEAT__INIT};
-    for (guint seat = 0; seat < 2; seat++) {
-        const ScgEntrant *entrant = scg_job_entrant(job, seat);
-        seats[seat].identity = (char *)scg_db_int_text(identities[seat], entrant->scholar_id);
-        seats[seat].source = (char *)entrant->source.text;
-    }
-    g_autofree Scg__EncounterPlan *encounters = g_new(Scg__EncounterPlan, plan->encounters);
-    g_autofree Scg__EncounterPlan **listed = g_new(Scg__EncounterPlan *, plan->encounters);
-    for (guint i = 0; i < plan->encounters; i++) {
-        const ScgTopic *topic = scg_tournament_topic(job->tournament, &job->match, i);
-        listed[i] = &encounters[i];
-        scg__encounter_plan__init(listed[i]);
-        encounters[i].family = topic->family;
-        encounters[i].given = topic->given;
-        encounters[i].proposer = i % 2;
-    }
-    Scg__MatchTask task = SCG__MATCH_TASK__INIT;
-    task.seed = scg_schedule_match_seed(plan, job->match.round, job->match.board);
-    task.n_seats = 2;
-    task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
-    task.n_encounters = plan->encounters;
-    task.encounters = listed;
-
-    Scg__Job filled = *message;
-    filled.lab = job->tournament->bundle;
-    filled.task_case = SCG__JOB__TASK_MATCH;
-    filled.match = &task;
-    return send_message(&filled, router, worker);
-}
-
-bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
-{
-    Scg__Job message = SCG__JOB__INIT;
-    message.id = id;
-    if (job->tournament != NULL)
-        return send_match(job, &message, router, worker);
-    const Scg__EnterImage *asked = job->request->request->enter_image;
-    message.lab = asked->metalab;
-    message.task_case = SCG__JOB__TASK_IMAGE;
-    message.image = asked->task;
-    return send_message(&message, router, worker);
 }
 
 /* A copy that is freed like an envelope from the bus. */
@@ -92,9 +24,87 @@ static Scg__Envelope *copy_envelope(const Scg__Envelope *envelope)
     return scg__envelope__unpack(NULL, scg__envelope__pack(envelope, packed), packed);
 }
 
+static Scg__Envelope envelope_of(const Scg__Job *message)
+{
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_JOB;
+    envelope.job = (Scg__Job *)message;
+    return envelope;
+}
+
+Scg__Envelope *scg_job_message_copy(const Scg__Job *message)
+{
+    Scg__Envelope envelope = envelope_of(message);
+    return copy_envelope(&envelope);
+}
+
+static bool send_as(Scg__Job message, guint64 id, zsock_t *router, GBytes *worker)
+{
+    message.id = id;
+    Scg__Envelope envelope = envelope_of(&message);
+    return scg_bus_send(router, worker, &envelope);
+}
+
+static Scg__Seat seat_of(const ScgJob *job, guint number, char identity[24])
+{
+    const ScgEntrant *entrant = scg_job_entrant(job, number);
+    Scg__Seat seat = SCG__SEAT__INIT;
+    seat.identity = (char *)scg_db_int_text(identity, entrant->scholar_id);
+    seat.outside = entrant->kind != SCG_SCHOLAR_HOSTED;
+    seat.retries = entrant->kind == SCG_SCHOLAR_PERSON;
+    if (!seat.outside)
+        seat.source = (char *)entrant->source.text;
+    if (seat.retries)
+        seat.time_ms = (guint64)job->tournament->person_time_ms;
+    return seat;
+}
+
+static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    const ScgTournament *tournament = job->tournament;
+    guint count = scg_match_encounter_count(tournament, &job->match);
+    g_autofree Scg__EncounterPlan *encounters = g_new(Scg__EncounterPlan, count);
+    g_autofree Scg__EncounterPlan **listed = g_new(Scg__EncounterPlan *, count);
+    for (guint i = 0; i < count; i++) {
+        ScgEncounterPlan plan = scg_match_encounter(tournament, &job->match, i);
+        listed[i] = &encounters[i];
+        scg__encounter_plan__init(listed[i]);
+        encounters[i].family = plan.topic->family;
+        encounters[i].given = plan.topic->given;
+        encounters[i].proposer = plan.proposer;
+        encounters[i].cut = plan.cut;
+    }
+    char identities[2][24];
+    Scg__Seat seats[2] = {seat_of(job, 0, identities[0]), seat_of(job, 1, identities[1])};
+    Scg__MatchTask task = SCG__MATCH_TASK__INIT;
+    if (job->resume != NULL)
+        task = *job->resume->job->match;
+    task.seed = scg_match_seed(tournament, &job->match);
+    task.game = tournament->plan->binary ? SCG__GAME_KIND__GAME_KIND_BINARY
+                                         : SCG__GAME_KIND__GAME_KIND_CAG;
+    task.n_seats = 2;
+    task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
+    task.n_encounters = count;
+    task.encounters = listed;
+    if (job->briefing != NULL)
+        scg_briefing_lend(job->briefing, &task);
+
+    Scg__Job message = SCG__JOB__INIT;
+    message.lab = tournament->bundle;
+    message.task_case = SCG__JOB__TASK_MATCH;
+    message.match = &task;
+    return send_as(message, id, router, worker);
+}
+
+bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    return job->tournament != NULL ? send_match(job, id, router, worker)
+                                   : send_as(*job->errand.work->job, id, router, worker);
+}
+
 void scg_job_make_void(ScgJob *job, const char *reason)
 {
-    guint count = job->tournament->plan->encounters;
+    guint count = scg_match_encounter_count(job->tournament, &job->match);
     g_autofree Scg__Game *games = g_new(Scg__Game, count);
     g_autofree Scg__Game **listed = g_new(Scg__Game *, count);
     for (guint i = 0; i < count; i++) {
@@ -121,12 +131,31 @@ void scg_job_make_void(ScgJob *job, const char *reason)
 
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job)
 {
-    return job->result->result->match;
+const Scg__Result *result = job->result->result;
+return result->outcome_case == SCG__RESULT__OUTCOME_MATCH ? result->match : NULL;
+}
+
+const Scg__Parked *scg_job_parked(const ScgJob *job)
+{
+const Scg__Result *result = job->result->result;
+return result->outcome_case == SCG__RESULT__OUTCOME_PARKED ? result->parked : NULL;
 }
 
 const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat)
 {
-    return &job->tournament->entrants[job->match.places[seat]];
+return &job->match.seats[seat];
+}
+
+/* The view `any_judged_game` says the same of a stored game. */
+bool scg_game_payoff(const Scg__Game *game, double *payoff)
+{
+if (game->ended == SCG__ENDING__ENDING_VOID || game->forced == scg_role_opposite(game->winner)) return false;
+*payoff = game->margin;
+if (game->binary != NULL) {
+double lead = (game->binary->proponent_payoff - game->binary->opponent_payoff) / 2;
+*payoff = CLAMP(game->winner == game->proposer ? lead : -lead, 0, 1);
+}
+return true;
 }
 
 guint scg_game_seat(const Scg__Game *game, Scg__Role role)

@@ -1,17 +1,34 @@
 /* job.h - one piece of work for a worker, from its queueing until its result is stored. No I/O. */
 #pragma once
 #include "bus/bus.h"
+#include "matcher/briefing.h"
 #include "matcher/tournament.h"
 
+/* Work that a service asked for, and waits for. */
 typedef struct {
-    /* A match... */
-    ScgTournament *tournament;
-    ScgMatch match;
-    gint64 changes; /* the lab's, from no earlier than the match's pairing */
-    /* ...or, where `tournament` is NULL, an image that a service waits for. */
     Scg__Envelope *request;
     GBytes *asker;
-    char *target_lab;
+    Scg__Envelope *work; /* holds the Job to send */
+    /* The lab that the result is written to, if any. */
+    gint64 lab_id;
+    gint64 epoch;
+    char *lab_name;
+    gint32 avatar_version; /* of whoever submits */
+    gint64 game_id;        /* of the submission, once it is stored */
+    PGresult *page;        /* the games to rejudge */
+} ScgErrand;
+
+typedef struct {
+    /* One step of a match... */
+    ScgTournament *tournament;
+    ScgMatch match;
+    guint step;            /* how often the match has been parked */
+    bool urgent;           /* it came from the lane of those that a person waits for */
+    gint64 changes;        /* the lab's, from no earlier than the match's pairing */
+    ScgBriefing *briefing; /* may be NULL */
+    Scg__Envelope *resume; /* after the first step: a Job that has only `state` and `answers` */
+    /* ...or, where `tournament` is NULL, an errand. */
+    ScgErrand errand;
 
     Scg__Envelope *result; /* a Result that has been checked; NULL until there is one */
     size_t result_bytes;
@@ -21,11 +38,12 @@ typedef struct {
     bool suspect;      /* a worker died with it, so from now on it runs alone */
 } ScgJob;
 
-ScgJob *scg_job_new_match(ScgTournament *tournament, const ScgMatch *match, gint64 changes);
-/* Takes `request`, which holds an EnterImage with a task. */
-ScgJob *scg_job_new_image(Scg__Envelope *request, GBytes *asker, const char *target_lab);
+/* A job starts zeroed, and owns all that its fields are given. */
 void scg_job_free(ScgJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgJob, scg_job_free)
+
+/* An envelope that holds a deep copy of `message`. */
+Scg__Envelope *scg_job_message_copy(const Scg__Job *message);
 
 /* Queues the job's Job message, as scg_bus_send does. */
 bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker);
@@ -33,10 +51,14 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
 /* Gives a match the result that no worker could: one void game for each encounter. */
 void scg_job_make_void(ScgJob *job, const char *reason);
 
-/* Of a match that has its result. */
+/* Of a job that has its result: each is NULL unless that is its kind. */
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job);
+const Scg__Parked *scg_job_parked(const ScgJob *job);
+
 const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat);
 guint scg_game_seat(const Scg__Game *game, Scg__Role role);
+/* Whether the loser has a fault; if so, gives what the winner gains for strength. */
+bool scg_game_payoff(const Scg__Game *game, double *payoff);
 Scg__Role scg_role_opposite(Scg__Role role);
 /* As PostgreSQL spells it; NULL for none. */
 const char *scg_role_side(Scg__Role role);

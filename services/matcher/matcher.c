@@ -60,8 +60,8 @@ static void give_up(ScgJob *job, const char *reason, void *context)
 {
     Matcher *matcher = context;
     if (job->tournament == NULL) {
-        scg_log("gave up on an image: %s", reason);
-        scg_requests_image_given_up(matcher->requests, job, reason);
+        scg_log("gave up on an errand: %s", reason);
+        scg_requests_errand_given_up(matcher->requests, job, reason);
         scg_job_free(job);
         return;
     }
@@ -76,7 +76,7 @@ static void retry(Matcher *matcher, ScgJob *job, GBytes *peer, const char *reaso
     if (job->tournament != NULL)
         scg_log("match %s failed: %s", SCG_INT(job->match.id), reason);
     else
-        scg_log("an image failed: %s", reason);
+        scg_log("an errand failed: %s", reason);
     scg_workforce_retry(matcher->workforce, job, peer, reason, matcher->now);
 }
 
@@ -155,7 +155,7 @@ static void hear(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope)
         refuse(matcher, peer);
         return;
     }
-    ScgJob *image = NULL;
+    ScgJob *errand = NULL;
     switch ((*envelope)->body_case) {
     case SCG__ENVELOPE__BODY_HELLO:
         hear_hello(matcher, peer, envelope);
@@ -171,9 +171,8 @@ static void hear(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope)
         hear_held_request(matcher, peer, (*envelope)->held_request);
         break;
     case SCG__ENVELOPE__BODY_REQUEST:
-        image = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope));
-        if (image != NULL)
-            scg_workforce_add(matcher->workforce, image);
+        errand = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope));
+        if (errand != NULL) scg_workforce_add(matcher->workforce, errand);
         break;
     default:
         break; /* a later release's message, or one that only matchers send */
@@ -196,11 +195,18 @@ static void settle_stored(Matcher *matcher, const GPtrArray *jobs, bool advanced
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
     if (tournament == NULL) {
         for (guint i = 0; i < jobs->len; i++)
-            scg_requests_image_stored(matcher->requests, jobs->pdata[i]);
+            scg_requests_errand_done(matcher->requests, jobs->pdata[i]);
         return;
     }
     check(matcher, scg_supply_acknowledge(matcher->supply, jobs, &matcher->error));
-    scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
+    bool parked = false;
+bool finished = false;
+for (guint i = 0; i < jobs->len; i++) {
+parked = parked || scg_job_parked(jobs->pdata[i]) != NULL;
+finished = finished || scg_job_outcome(jobs->pdata[i]) != NULL;
+}
+if (parked) scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_PROMPTS, tournament->lab_id);
+if (finished) scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
     if (advanced)
         scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS, tournament->lab_id);
 }

@@ -1,8 +1,11 @@
-/* positions.h - what games do to the positions that scholars hold. */
+/* positions.h - what games, and changes of mind, do to the positions that scholars hold. */
 #pragma once
-#include "matcher/job.h"
+#include "matcher/game_rows.h"
 
-/* Applies the games of `jobs`, whose ids are `game_ids`, in their order, and returns the rows that
- * they touched. The caller's transaction has locked the lab's head, and read its `changes`. */
-ScgHoldings *scg_positions_record(ScgDb *db, const GPtrArray *jobs, const gint64 *game_ids,
-                                  gint64 changes, GError **error);
+/* Applies stored `rows` (ScgGameRow) in their order, and returns the positions that they touched. */
+ScgHoldings *scg_positions_record(ScgDb *db, const ScgLabHead *head, const GArray *rows,
+                                  GError **error);
+
+/* One transaction. Gives the scholar's lab, or 0 if the scholar held no position on the claim. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_position_revise(ScgDb *db, const Scg__Revise *request, gint64 *lab_id, GError **error);

@@ -1,36 +1,27 @@
-/* Locks are taken in one order: the lab's head, then all else. So a lab has one writer at a time,
- * and whatever it reads stays true until it commits. */
 #include "matcher/record.h"
 
+#include "matcher/claims.h"
 #include "matcher/columns.h"
-#include "matcher/game_rows.h"
-#include "matcher/history.h"
-#include "matcher/positions.h"
+#include "matcher/ledger.h"
+#include "matcher/logs.h"
+#include "matcher/rejudge.h"
 #include "matcher/round.h"
+#include "matcher/submit.h"
 #include "store/blob.h"
 
-enum { MAX_LOG_BYTES = 64 << 10 };
-#define KEPT_LOGS "20"
+/* A tournament with fewer encounters would not repay reading all of its lab's positions. */
+enum { ENCOUNTERS_WORTH_WARMING = 5000 };
 
-/* These tables can grow a thousandfold before they are next analysed, and every statement here
- * wants a few rows by their keys. */
-static const char PREFER_INDEXES[] = "SET LOCAL enable_seqscan = off;"
-                                     "SET LOCAL enable_hashjoin = off;"
-                                     "SET LOCAL enable_mergejoin = off";
-
-static const char FINISH_MATCHES[] =
-    "UPDATE match SET state = 'finished' "
-    "FROM unnest($1::bigint[], $2::int[], $3::int[]) WITH ORDINALITY done (id, first, second, n) "
-    "WHERE match.id = done.id AND state = 'queued'"
-    "  AND (match.first, match.second) = (done.first, done.second) RETURNING n";
-
-static const char COUNT_GAMES[] =
-    "WITH head AS (UPDATE lab_head SET last_game = $3, games = games + $5,"
-    "    changes = changes + 1 WHERE lab_id = $2) "
-    "UPDATE tournament SET last_game = $3, unfinished = unfinished - $4::integer,"
-    "    matches_played = matches_played + $4, games = games + $5, void_games = void_games + $6,"
-    "    void_reason = coalesce(void_reason, $7) "
-    "WHERE id = $1 RETURNING unfinished = 0 AND state = 'running', round";
+/* The seats are compared in case Redis has outlived a database that was restored from a backup. */
+static const char END_STEPS[] =
+    "UPDATE match SET state = CASE WHEN parked THEN 'parked' ELSE 'finished' END,"
+    "    ended_at = CASE WHEN NOT parked THEN now() END,"
+    "    step = match.step + parked::integer, urgent = done.urgent "
+    "FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::boolean[], $6::boolean[])"
+    "     WITH ORDINALITY done (id, step, first, second, parked, urgent, n) "
+    "WHERE match.id = done.id AND state || '' = 'queued'" /* by the key, not the queue's index */
+    "  AND (match.step, match.first, match.second) = (done.step, done.first, done.second) "
+    "RETURNING n";
 
 static bool store_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
@@ -50,78 +41,22 @@ static bool store_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
     return true;
 }
 
-static void add_claim(ScgColumns *claims, const Scg__Claim *claim, gint64 lab_id)
+/* Parks or finishes the matches, and returns (borrowed) the jobs that count. */
+static GPtrArray *end_steps(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
-    scg_array_add_text(claims->at[0], claim->id);
-    scg_array_add_int(claims->at[1], lab_id);
-    scg_array_add_text(claims->at[2], claim->family);
-    scg_array_add_text(claims->at[3], claim->params);
-}
-
-/* In order of id, so that two writers cannot wait for each other. */
-static bool insert_claims(ScgDb *db, const ScgColumns *claims, GError **error)
-{
-    return scg_columns_run(db,
-                           "INSERT INTO claim (id, lab_id, family, params) "
-                           "SELECT * FROM unnest($1::uuid[], $2::int[], $3::text[], $4::text[]) "
-                           "ORDER BY 1 ON CONFLICT DO NOTHING",
-                           claims, error);
-}
-
-static bool store_played_claims(ScgDb *db, const GPtrArray *jobs, GError **error)
-{
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    g_auto(ScgColumns) claims = scg_columns_new(4);
+    g_auto(ScgColumns) steps = scg_columns_new(6);
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
-        const Scg__MatchResult *outcome = scg_job_outcome(job);
-        for (size_t each = 0; each < outcome->n_claims; each++)
-            if (g_hash_table_add(listed, outcome->claims[each]->id))
-                add_claim(&claims, outcome->claims[each], job->tournament->lab_id);
+        const ScgEntrant *seats = job->match.seats;
+        scg_array_add_int(steps.at[0], job->match.id);
+        scg_array_add_int(steps.at[1], job->step);
+        scg_array_add_int(steps.at[2], seats[0].scholar_id);
+        scg_array_add_int(steps.at[3], seats[1].scholar_id);
+        scg_array_add_int(steps.at[4], scg_job_parked(job) != NULL);
+        scg_array_add_int(steps.at[5], seats[0].kind == SCG_SCHOLAR_PERSON ||
+                                           seats[1].kind == SCG_SCHOLAR_PERSON);
     }
-    return insert_claims(db, &claims, error);
-}
-
-static bool store_logs(ScgDb *db, const GPtrArray *jobs, GError **error)
-{
-    g_auto(ScgColumns) logs = scg_columns_new(3);
-    for (guint i = 0; i < jobs->len; i++) {
-        const ScgJob *job = jobs->pdata[i];
-        const Scg__MatchResult *outcome = scg_job_outcome(job);
-        for (guint seat = 0; seat < outcome->n_logs; seat++) {
-            if (*outcome->logs[seat] == '\0')
-                continue;
-            g_autofree char *text = scg_storable_text(outcome->logs[seat], MAX_LOG_BYTES);
-            scg_array_add_int(logs.at[0], scg_job_entrant(job, seat)->scholar_id);
-            scg_array_add_int(logs.at[1], job->match.id);
-            scg_array_add_text(logs.at[2], text);
-        }
-    }
-    if (scg_columns_are_empty(&logs))
-        return true;
-    return scg_columns_run(db,
-                           "INSERT INTO avatar_log (scholar_id, match_id, text) "
-                           "SELECT * FROM unnest($1::int[], $2::bigint[], $3::text[])",
-                           &logs, error) &&
-           scg_db_run(db,
-                      "DELETE FROM avatar_log WHERE ctid = ANY (ARRAY("
-                      "    SELECT old.ctid FROM unnest($1::int[]) author, LATERAL ("
-                      "        SELECT ctid FROM avatar_log WHERE scholar_id = author"
-                      "        ORDER BY match_id DESC OFFSET " KEPT_LOGS ") old))",
-                      SCG_ARGS(scg_array_text(logs.at[0])), error);
-}
-
-/* Marks the matches finished, and returns (borrowed) the jobs of those that were not yet. */
-static GPtrArray *finish_matches(ScgDb *db, const GPtrArray *jobs, GError **error)
-{
-    g_auto(ScgColumns) matches = scg_columns_new(3);
-    for (guint i = 0; i < jobs->len; i++) {
-        const ScgJob *job = jobs->pdata[i];
-        scg_array_add_int(matches.at[0], job->match.id);
-        scg_array_add_int(matches.at[1], scg_job_entrant(job, 0)->scholar_id);
-        scg_array_add_int(matches.at[2], scg_job_entrant(job, 1)->scholar_id);
-    }
-    g_autoptr(PGresult) rows = scg_columns_query(db, FINISH_MATCHES, &matches, error);
+    g_autoptr(PGresult) rows = scg_columns_query(db, END_STEPS, &steps, error);
     if (rows == NULL)
         return NULL;
     GPtrArray *fresh = g_ptr_array_new();
@@ -130,68 +65,129 @@ static GPtrArray *finish_matches(ScgDb *db, const GPtrArray *jobs, GError **erro
     return fresh;
 }
 
-static bool count_games(ScgDb *db, const ScgTournament *tournament, guint matches,
-                        const ScgStoredGames *games, bool *advanced, GError **error)
+static bool was_no_show(const Scg__MatchResult *outcome, guint seat)
 {
-    g_autoptr(PGresult) rows = scg_db_query(
-        db, COUNT_GAMES,
-        SCG_ARGS(SCG_INT(tournament->id), SCG_INT(tournament->lab_id),
-                 SCG_INT(games->ids[games->count - 1]), SCG_INT(matches), SCG_INT(games->count),
-                 SCG_INT(games->void_count), games->void_reason),
-        error);
-    if (rows == NULL)
-        return false;
-    if (!scg_db_bool(rows, 0, 0))
-        return true;
-    *advanced = true;
-    return scg_round_advance(db, tournament, (guint)scg_db_int(rows, 0, 1), error);
+    for (size_t i = 0; i < outcome->n_no_shows; i++)
+        if (outcome->no_shows[i] == seat)
+            return true;
+    return false;
 }
 
-static bool lock_head(ScgDb *db, gint64 lab_id, gint64 *changes, GError **error)
+/* Two matches running without collecting a prompt withdraw a scholar. */
+static bool note_attendance(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
-    g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT changes FROM lab_head WHERE lab_id = $1 FOR NO KEY UPDATE",
-                     SCG_ARGS(SCG_INT(lab_id)), error);
-    if (rows != NULL)
-        *changes = scg_db_int(rows, 0, 0);
-    return rows != NULL;
+    g_auto(ScgColumns) seats = scg_columns_new(3);
+    for (guint i = 0; i < 2 * jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i / 2];
+        if (scg_job_entrant(job, i % 2)->kind == SCG_SCHOLAR_HOSTED)
+            continue;
+        scg_array_add_int(seats.at[0], job->tournament->id);
+        scg_array_add_int(seats.at[1], scg_job_entrant(job, i % 2)->scholar_id);
+        scg_array_add_int(seats.at[2], was_no_show(scg_job_outcome(job), i % 2));
+    }
+    return scg_columns_run(
+        db,
+        "UPDATE entrant e SET no_shows = CASE WHEN absent THEN no_shows + 1 ELSE 0 END,"
+        "    withdrawn = withdrawn OR (absent AND no_shows > 0) "
+        "FROM unnest($1::int[], $2::int[], $3::boolean[]) seated (tournament, scholar, absent) "
+        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar) AND (absent OR no_shows > 0)",
+        &seats, error);
+}
+
+static GArray *list_games(const GPtrArray *jobs)
+{
+    GArray *rows = g_array_new(false, false, sizeof(ScgGameRow));
+    gint64 now = g_get_real_time();
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        for (size_t game = 0; game < scg_job_outcome(job)->n_games; game++) {
+            ScgGameRow row = scg_game_row(scg_job_outcome(job), game);
+            row.seats[0] = scg_job_entrant(job, 0);
+            row.seats[1] = scg_job_entrant(job, 1);
+            row.tournament_id = job->tournament->id;
+            row.match_id = job->match.id;
+            row.round = job->match.round;
+            row.played_at = now;
+            g_array_append_val(rows, row);
+        }
+    }
+    return rows;
+}
+
+static bool count_games(ScgDb *db, guint matches, const GArray *rows, GError **error)
+{
+    guint void_count = 0;
+    g_autofree char *void_reason = NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        const Scg__Game *game = g_array_index(rows, ScgGameRow, i).game;
+        if (game->ended == SCG__ENDING__ENDING_VOID && void_count++ == 0)
+            void_reason = scg_storable_text(game->reason, SCG_MAX_REASON_BYTES);
+    }
+    const ScgGameRow *last = &g_array_index(rows, ScgGameRow, rows->len - 1);
+    return scg_db_run(db,
+                      "UPDATE tournament SET last_game = $2, matches_played = matches_played + $3,"
+                      "    games = games + $4, void_games = void_games + $5,"
+                      "    void_reason = coalesce(void_reason, $6) WHERE id = $1",
+                      SCG_ARGS(SCG_INT(last->tournament_id), SCG_INT(last->id), SCG_INT(matches),
+                               SCG_INT(rows->len), SCG_INT(void_count), void_reason),
+                      error);
+}
+
+static bool store_finished(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, bool *advanced,
+                           GError **error)
+{
+    if (jobs->len == 0)
+        return true;
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    guint64 encounters = (guint64)tournament->matches_planned * tournament->plan->encounters;
+    g_autoptr(GArray) rows = list_games(jobs);
+    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_ledger_warm_cache(ledger, error)) &&
+           scg_ledger_append(ledger, rows, error) && count_games(db, jobs->len, rows, error) &&
+           note_attendance(db, jobs, error) && scg_round_note_finished(db, jobs, advanced, error);
 }
 
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
-    gint64 changes = 0;
-    g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
-    if (transaction == NULL || !scg_db_script(db, PREFER_INDEXES, error) ||
-        !lock_head(db, tournament->lab_id, &changes, error))
+    g_autoptr(ScgLedger) ledger =
+        scg_ledger_open(db, tournament->lab_id, tournament->epoch, tournament->held, error);
+    g_autoptr(GPtrArray) fresh = ledger != NULL ? end_steps(db, jobs, error) : NULL;
+    if (fresh == NULL)
         return false;
-    g_autoptr(GPtrArray) fresh = finish_matches(db, jobs, error);
-    if (fresh == NULL || fresh->len == 0)
-        return fresh != NULL;
-
-    g_auto(ScgStoredGames) games = {0};
-    if (!store_blobs(db, fresh, error) || !store_played_claims(db, fresh, error) ||
-        !scg_game_rows_store(db, fresh, &games, error) || !store_logs(db, fresh, error) ||
-        (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, fresh, error)))
-        return false;
-    g_autoptr(ScgHoldings) held = scg_positions_record(db, fresh, games.ids, changes, error);
-    if (held == NULL || !count_games(db, tournament, fresh->len, &games, advanced, error) ||
-        !scg_transaction_commit(transaction, error))
-        return false;
-    scg_held_cache_update(tournament->held, held, changes);
-    return true;
+    g_autoptr(GPtrArray) finished = g_ptr_array_new();
+    for (guint i = 0; i < fresh->len; i++)
+        if (scg_job_outcome(fresh->pdata[i]) != NULL)
+            g_ptr_array_add(finished, fresh->pdata[i]);
+    return store_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
+           store_finished(db, ledger, finished, advanced, error) &&
+           scg_ledger_commit(ledger, error);
 }
 
-bool scg_record_images(ScgDb *db, const GPtrArray *jobs, GError **error)
+static bool store_blobs_and_images(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
-    g_auto(ScgColumns) claims = scg_columns_new(4);
+    g_autoptr(ScgClaimBatch) images = scg_claim_batch_new();
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
-        const Scg__ImageResult *outcome = job->result->result->image;
-        if (outcome->outcome_case == SCG__IMAGE_RESULT__OUTCOME_IMAGE)
-            add_claim(&claims, outcome->image, job->request->request->enter_image->target_lab_id);
+        const Scg__Result *result = job->result->result;
+        if (job->errand.request->request->action_case == SCG__REQUEST__ACTION_ENTER_IMAGE &&
+            result->image->outcome_case == SCG__IMAGE_RESULT__OUTCOME_IMAGE)
+            scg_claim_batch_add(images, result->image->image, job->errand.lab_id);
     }
     g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
     return transaction != NULL && store_blobs(db, jobs, error) &&
-           insert_claims(db, &claims, error) && scg_transaction_commit(transaction, error);
+           scg_claim_batch_store(images, db, error) && scg_transaction_commit(transaction, error);
+}
+
+bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    if (!store_blobs_and_images(db, jobs, error))
+        return false;
+    for (guint i = 0; i < jobs->len; i++) {
+        ScgJob *job = jobs->pdata[i];
+        Scg__Request__ActionCase action = job->errand.request->request->action_case;
+        if ((action == SCG__REQUEST__ACTION_SUBMIT && !scg_submission_store(db, job, error)) ||
+            (action == SCG__REQUEST__ACTION_REJUDGE && !scg_rejudging_store(db, job, error)))
+            return false;
+    }
+    return true;
 }

@@ -1,12 +1,11 @@
-/* record.h - stores results, each once. One call is one transaction, and is safe to repeat. */
+/* record.h - stores results, each once. Every call is safe to repeat. */
 #pragma once
 #include "matcher/job.h"
 
-/* `jobs` are matches of one tournament. Those that are already finished are passed over. If they
- * complete a round, the same transaction pairs the next, and `advanced` is set. */
+/* `jobs` are steps of one tournament's matches, stored in one transaction. Those whose match has
+ * moved on are passed over. Sets `advanced` if that gives new matches, or ends the tournament. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error);
 
-/* `jobs` are images, which become claims of their target labs. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_record_images(ScgDb *db, const GPtrArray *jobs, GError **error);
+bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error);

@@ -53,7 +53,7 @@ static void store_group(ScgDb *db, GPtrArray *group, Batch *batch)
     const ScgJob *first = group->pdata[0];
     if (receipt->error == NULL &&
         (first->tournament != NULL ? scg_record_matches(db, group, &receipt->advanced, &error)
-                                   : scg_record_images(db, group, &error))) {
+                                   : scg_record_errands(db, group, &error))) {
         g_ptr_array_add(receipt->stored, group);
         return;
     }
@@ -139,6 +139,9 @@ void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now)
 {
     if (recorder->waiting.length == 0)
         recorder->due = now + GATHER_US;
+/* Someone outside waits for this. */
+if (job->tournament == NULL || job->step > 0 || scg_job_parked(job) != NULL)
+recorder->due = now;
     g_queue_push_tail(&recorder->waiting, job);
     job->result_bytes = scg__envelope__get_packed_size(job->result);
     recorder->waiting_bytes += job->result_bytes;

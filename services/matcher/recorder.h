@@ -10,7 +10,7 @@ typedef struct {
 
 /* What came of a batch. It owns its jobs. */
 typedef struct {
-    GPtrArray *stored; /* arrays of jobs: each is the matches of one tournament, or images */
+    GPtrArray *stored; /* arrays of jobs: each is the matches of one tournament, or errands */
     GArray *refused;   /* of ScgRefusedJob: results that PostgreSQL will never take */
     bool advanced;     /* some tournament has a new round, or has ended */
     GError *error;     /* PostgreSQL is unavailable; the recorder keeps what it could not store */

@@ -1,146 +1,223 @@
 #include "matcher/requests.h"
 
-#include "base/log.h"
-#include "matcher/start.h"
-#include "matcher/verify.h"
+#include "matcher/errands.h"
+#include "matcher/game_rows.h"
+#include "matcher/positions.h"
+#include "matcher/rejudge.h"
 #include "matcher/workforce.h"
 
-enum { MAX_IMAGES = 512 };
+enum { MAX_ERRANDS = 512 };
 
 struct ScgRequests {
     ScgService *service;
+    ScgDirector *director;
     zsock_t *router;
-    GPtrArray *images; /* the jobs that are under way, borrowed */
+    GPtrArray *errands; /* the jobs that are under way, borrowed */
 };
 
-ScgRequests *scg_requests_new(ScgService *service, zsock_t *router)
+ScgRequests *scg_requests_new(ScgService *service, ScgDirector *director, zsock_t *router)
 {
     ScgRequests *requests = g_new(ScgRequests, 1);
-    *requests = (ScgRequests){service, router, g_ptr_array_new()};
+    *requests = (ScgRequests){service, director, router, g_ptr_array_new()};
     return requests;
 }
 
 void scg_requests_free(ScgRequests *requests)
 {
-    g_ptr_array_unref(requests->images);
+    g_ptr_array_unref(requests->errands);
     g_free(requests);
 }
 
-static void send_reply(const ScgRequests *requests, GBytes *peer, const Scg__Request *request,
-                       Scg__Reply *reply)
+static void send_reply(const ScgRequests *requests, const ScgErrand *errand, Scg__Reply *reply)
 {
-    reply->id = request->id;
+    reply->id = errand->request->request->id;
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_REPLY;
     envelope.reply = reply;
-    scg_bus_send(requests->router, peer, &envelope);
+    scg_bus_send(requests->router, errand->asker, &envelope);
 }
 
-static void send_failure(const ScgRequests *requests, GBytes *peer, const Scg__Request *request,
-                         const char *message, bool retry)
+static void send_failure(const ScgRequests *requests, const ScgErrand *errand, const char *message,
+                         bool retry)
 {
+    g_autofree char *text = scg_storable_text(message, SCG_MAX_REASON_BYTES);
     Scg__Failure failure = SCG__FAILURE__INIT;
-    failure.message = (char *)message;
+    failure.message = text;
     failure.retry = retry;
     Scg__Reply reply = SCG__REPLY__INIT;
     reply.outcome_case = SCG__REPLY__OUTCOME_FAILURE;
     reply.failure = &failure;
-    send_reply(requests, peer, request, &reply);
+    send_reply(requests, errand, &reply);
 }
 
-static bool start_tournament(const ScgRequests *requests, GBytes *peer, const Scg__Request *request,
-                             GError **error)
+static void send_done(const ScgRequests *requests, const ScgErrand *errand, bool changed)
+{
+    Scg__Done done = SCG__DONE__INIT;
+    done.changed = changed;
+    Scg__Reply reply = SCG__REPLY__INIT;
+    reply.outcome_case = SCG__REPLY__OUTCOME_DONE;
+    reply.done = &done;
+    send_reply(requests, errand, &reply);
+}
+
+static void send_image(const ScgRequests *requests, const ScgErrand *errand,
+                       Scg__ImageResult *image)
+{
+    Scg__Reply reply = SCG__REPLY__INIT;
+    reply.outcome_case = SCG__REPLY__OUTCOME_IMAGE;
+    reply.image = image;
+    send_reply(requests, errand, &reply);
+}
+
+static bool direct(const ScgRequests *requests, const ScgErrand *errand, GError **error)
 {
     gint64 id = 0;
-    if (!scg_tournament_start(scg_service_db(requests->service), request->start_tournament, &id,
-                              error))
+    if (!scg_director_obey(requests->director, errand->request->request, &id, error))
         return false;
-    scg_log("tournament %s has started", SCG_INT(id));
     Scg__Reply reply = SCG__REPLY__INIT;
     reply.outcome_case = SCG__REPLY__OUTCOME_TOURNAMENT_ID;
     reply.tournament_id = (guint32)id;
-    send_reply(requests, peer, request, &reply);
-    scg_service_hint(requests->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS,
-                     request->start_tournament->lab_id);
+    send_reply(requests, errand, &reply);
     return true;
 }
 
-static bool is_under_way(const ScgRequests *requests, GBytes *peer, const Scg__Request *request)
+static bool revise(const ScgRequests *requests, const ScgErrand *errand, GError **error)
 {
-    for (guint i = 0; i < requests->images->len; i++) {
-        const ScgJob *job = requests->images->pdata[i];
-        if (job->request->request->id == request->id && g_bytes_equal(job->asker, peer))
+    gint64 lab_id = 0;
+    if (!scg_position_revise(scg_service_db(requests->service), errand->request->request->revise,
+                             &lab_id, error))
+        return false;
+    send_done(requests, errand, lab_id != 0);
+    scg_service_hint(requests->service, SCG__HINT__TOPIC__TOPIC_GAMES, lab_id);
+    return true;
+}
+
+static bool reinstate(const ScgRequests *requests, const ScgErrand *errand, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        scg_service_db(requests->service),
+        "DELETE FROM suspension USING scholar WHERE scholar_id = id AND id = $1 RETURNING lab_id",
+        SCG_ARGS(SCG_INT(errand->request->request->reinstate->scholar_id)), error);
+    if (rows == NULL)
+        return false;
+    send_done(requests, errand, PQntuples(rows) > 0);
+    if (PQntuples(rows) > 0)
+        scg_service_hint(requests->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS,
+                         scg_db_int(rows, 0, 0));
+    return true;
+}
+
+static bool is_under_way(const ScgRequests *requests, const ScgErrand *errand)
+{
+    for (guint i = 0; i < requests->errands->len; i++) {
+        const ScgErrand *other = &((const ScgJob *)requests->errands->pdata[i])->errand;
+        if (other->request->request->id == errand->request->request->id &&
+            g_bytes_equal(other->asker, errand->asker))
             return true;
     }
     return false;
 }
 
-/* Free it with g_free. */
-static char *read_target_lab(const ScgRequests *requests, const Scg__EnterImage *asked,
-                             GError **error)
+static bool begin_errand(ScgRequests *requests, ScgJob *job, GError **error)
 {
-    if (asked->task == NULL || !scg_is_hex(asked->metalab, sizeof(ScgHash) - 1))
-        return scg_fail_null(error, SCG_ERROR_INVALID, "an image needs a meta-lab and a task");
-    if (requests->images->len >= MAX_IMAGES)
-        return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "%d images are already waiting",
-                             MAX_IMAGES);
-    g_autoptr(PGresult) rows =
-        scg_db_query(scg_service_db(requests->service), "SELECT name FROM lab WHERE id = $1",
-                     SCG_ARGS(SCG_INT(asked->target_lab_id)), error);
-    if (rows == NULL)
-        return NULL;
-    if (PQntuples(rows) == 0)
-        return scg_fail_null(error, SCG_ERROR_NOT_FOUND, "there is no lab %u",
-                             asked->target_lab_id);
-    return g_strdup(scg_db_text(rows, 0, 0));
+    if (is_under_way(requests, &job->errand))
+        return true;
+    if (requests->errands->len >= MAX_ERRANDS)
+        return scg_fail(error, SCG_ERROR_UNAVAILABLE,
+                        "%d requests are already waiting for a referee", MAX_ERRANDS);
+    if (!scg_errand_prepare(scg_service_db(requests->service), &job->errand, error))
+        return false;
+    if (job->errand.work != NULL)
+        g_ptr_array_add(requests->errands, job);
+    else
+        scg_requests_errand_done(requests, job);
+    return true;
+}
+
+static bool carry_out(ScgRequests *requests, ScgJob *job, GError **error)
+{
+    switch (job->errand.request->request->action_case) {
+    case SCG__REQUEST__ACTION_START_TOURNAMENT:
+    case SCG__REQUEST__ACTION_CANCEL_TOURNAMENT:
+    case SCG__REQUEST__ACTION_WITHDRAW:
+        return direct(requests, &job->errand, error);
+    case SCG__REQUEST__ACTION_REVISE:
+        return revise(requests, &job->errand, error);
+    case SCG__REQUEST__ACTION_REINSTATE:
+        return reinstate(requests, &job->errand, error);
+    default:
+        return begin_errand(requests, job, error);
+    }
 }
 
 ScgJob *scg_requests_handle(ScgRequests *requests, GBytes *peer, Scg__Envelope *envelope)
 {
-    g_autoptr(Scg__Envelope) owned = envelope;
-    const Scg__Request *request = envelope->request;
+    g_autoptr(ScgJob) job = g_new0(ScgJob, 1);
+    job->errand.request = envelope;
+    job->errand.asker = g_bytes_ref(peer);
     g_autoptr(GError) error = NULL;
-    g_autofree char *target_lab = NULL;
-    if (request->action_case == SCG__REQUEST__ACTION_START_TOURNAMENT)
-        start_tournament(requests, peer, request, &error);
-    else if (request->action_case != SCG__REQUEST__ACTION_ENTER_IMAGE)
-        (void)scg_fail(&error, SCG_ERROR_INVALID, "this matcher does not know the request");
-    else if (!is_under_way(requests, peer, request))
-        target_lab = read_target_lab(requests, request->enter_image, &error);
-
-    if (error != NULL)
-        send_failure(requests, peer, request, error->message, error->code == SCG_ERROR_UNAVAILABLE);
-    if (target_lab == NULL)
-        return NULL;
-    ScgJob *job = scg_job_new_image(g_steal_pointer(&owned), peer, target_lab);
-    g_ptr_array_add(requests->images, job);
-    return job;
+    if (!carry_out(requests, job, &error))
+        send_failure(requests, &job->errand, error->message, error->code == SCG_ERROR_UNAVAILABLE);
+    return job->errand.work != NULL ? g_steal_pointer(&job) : NULL;
 }
 
-static void send_image(const ScgRequests *requests, const ScgJob *job, Scg__ImageResult *image)
+static void answer_submission(const ScgRequests *requests, const ScgJob *job)
 {
-    Scg__Reply reply = SCG__REPLY__INIT;
-    reply.outcome_case = SCG__REPLY__OUTCOME_IMAGE;
-    reply.image = image;
-    send_reply(requests, job->asker, job->request->request, &reply);
-}
-
-void scg_requests_image_stored(ScgRequests *requests, const ScgJob *job)
-{
-    g_ptr_array_remove_fast(requests->images, (void *)job);
-    send_image(requests, job, job->result->result->image);
-}
-
-void scg_requests_image_given_up(ScgRequests *requests, const ScgJob *job, const char *reason)
-{
-    g_ptr_array_remove_fast(requests->images, (void *)job);
-    if (job->kills < SCG_MAX_KILLS) {
-        send_failure(requests, job->asker, job->request->request, reason, true);
+    if (job->errand.game_id == 0) {
+        send_failure(requests, &job->errand, job->result->result->refusal, false);
         return;
     }
+    Scg__Reply reply = SCG__REPLY__INIT;
+    reply.outcome_case = SCG__REPLY__OUTCOME_GAME_ID;
+    reply.game_id = (guint64)job->errand.game_id;
+    send_reply(requests, &job->errand, &reply);
+    scg_service_hint(requests->service, SCG__HINT__TOPIC__TOPIC_GAMES, job->errand.lab_id);
+}
+
+static void answer_rejudging(const ScgRequests *requests, const ScgJob *job)
+{
+    Scg__Rejudged summary = SCG__REJUDGED__INIT;
+    GPtrArray *changes = scg_rejudging_summarise(job, &summary);
+    Scg__Reply reply = SCG__REPLY__INIT;
+    reply.outcome_case = SCG__REPLY__OUTCOME_REJUDGED;
+    reply.rejudged = &summary;
+    send_reply(requests, &job->errand, &reply);
+    g_ptr_array_unref(changes);
+    scg_service_hint(requests->service, SCG__HINT__TOPIC__TOPIC_GAMES, job->errand.lab_id);
+}
+
+void scg_requests_errand_done(ScgRequests *requests, const ScgJob *job)
+{
+    g_ptr_array_remove_fast(requests->errands, (void *)job);
+    Scg__Reply reply = SCG__REPLY__INIT;
+    switch (job->errand.request->request->action_case) {
+    case SCG__REQUEST__ACTION_ENTER_IMAGE:
+        send_image(requests, &job->errand, job->result->result->image);
+        break;
+    case SCG__REQUEST__ACTION_SUBMIT:
+        answer_submission(requests, job);
+        break;
+    case SCG__REQUEST__ACTION_REJUDGE:
+        answer_rejudging(requests, job);
+        break;
+    default:
+        reply.outcome_case = SCG__REPLY__OUTCOME_RESULT;
+        reply.result = job->result->result;
+        send_reply(requests, &job->errand, &reply);
+    }
+}
+
+void scg_requests_errand_given_up(ScgRequests *requests, const ScgJob *job, const char *reason)
+{
+    g_ptr_array_remove_fast(requests->errands, (void *)job);
     /* Asking again would only kill more workers. */
+    bool deadly = job->kills >= SCG_MAX_KILLS;
+    if (!deadly || job->errand.request->request->action_case != SCG__REQUEST__ACTION_ENTER_IMAGE) {
+        send_failure(requests, &job->errand, reason, !deadly);
+        return;
+    }
     Scg__ImageResult image = SCG__IMAGE_RESULT__INIT;
     image.outcome_case = SCG__IMAGE_RESULT__OUTCOME_ERROR;
     image.error = (char *)reason;
-    send_image(requests, job, &image);
+    send_image(requests, &job->errand, &image);
 }

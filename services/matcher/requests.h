@@ -1,18 +1,18 @@
 /* requests.h - what other services ask of a matcher, and the replies. */
 #pragma once
+#include "matcher/director.h"
 #include "matcher/job.h"
-#include "service/service.h"
 
 typedef struct ScgRequests ScgRequests;
 
-/* Borrows both. */
-ScgRequests *scg_requests_new(ScgService *service, zsock_t *router);
+/* Borrows all three. */
+ScgRequests *scg_requests_new(ScgService *service, ScgDirector *director, zsock_t *router);
 void scg_requests_free(ScgRequests *requests);
 
-/* Takes an envelope that holds a Request. Answers it, or returns the job that must be done first;
- * or does neither if that job is under way. */
+/* Takes an envelope that holds a Request. Answers it, or returns the errand that must be run
+ * first; or does neither if that errand is under way. */
 ScgJob *scg_requests_handle(ScgRequests *requests, GBytes *peer, Scg__Envelope *envelope);
 
-/* One of these two ends each such job, which stays the caller's. */
-void scg_requests_image_stored(ScgRequests *requests, const ScgJob *job);
-void scg_requests_image_given_up(ScgRequests *requests, const ScgJob *job, const char *reason);
+/* One of these two ends each errand, which stays the caller's. */
+void scg_requests_errand_done(ScgRequests *requests, const ScgJob *job);
+void scg_requests_errand_given_up(ScgRequests *requests, const ScgJob *job, const char *reason);

@@ -1,12 +1,10 @@
 #include "matcher/supply.h"
 
-/* A running tournament. */
+/* A running tournament that has had queued matches. */
 typedef struct {
-    ScgTournament *tournament;
-    guint round;
-    gint64 changes;    /* the lab's, at the last survey */
-    GArray *out;       /* the ids of this round's matches that this matcher has taken */
-    bool dry;          /* the stream had nothing more; the next survey tries again */
+    gint64 tournament_id;
+    gint64 lab_id;
+    ScgLane *lanes[2]; /* by whether it is the urgent one */
     guint64 served_at; /* on the count of takes */
 } Feed;
 
@@ -17,17 +15,20 @@ struct ScgSupply {
     guint64 takes;
 };
 
+#define HAS_QUEUED(condition)                                                                 \
+    "(SELECT true FROM match WHERE tournament_id = t.id AND state = 'queued' AND " condition \
+    " ORDER BY id LIMIT 1)"
+
+static const char SURVEY[] =
+    "SELECT id, (SELECT changes FROM lab_head WHERE lab_id = t.lab_id)," HAS_QUEUED(
+        "NOT urgent") "," HAS_QUEUED("urgent") " FROM tournament t WHERE state = 'running'";
+
 static void feed_free(void *data)
 {
     Feed *feed = data;
-    scg_tournament_unref(feed->tournament);
-    g_array_unref(feed->out);
+    scg_lane_free(feed->lanes[false]);
+    scg_lane_free(feed->lanes[true]);
     g_free(feed);
-}
-
-static ScgStreamName stream_of(const Feed *feed)
-{
-    return (ScgStreamName){feed->tournament->id, feed->round};
 }
 
 static GHashTable *new_feeds(void)
@@ -50,88 +51,66 @@ void scg_supply_free(ScgSupply *supply)
 
 static Feed *open_feed(ScgSupply *supply, gint64 id, GError **error)
 {
-    ScgTournament *tournament = scg_tournament_load(supply->db, id, error);
+    g_autoptr(ScgTournament) tournament = scg_tournament_load(supply->db, id, error);
     if (tournament == NULL)
         return NULL;
-    Feed *feed = g_new0(Feed, 1);
-    feed->tournament = tournament;
-    feed->out = g_array_new(false, false, sizeof(gint64));
+    Feed *feed = g_new(Feed, 1);
+    *feed = (Feed){.tournament_id = id, .lab_id = tournament->lab_id};
+    for (int urgent = 0; urgent < 2; urgent++)
+        feed->lanes[urgent] = scg_lane_new(supply->db, supply->streams, tournament, urgent);
     return feed;
-}
-
-static bool stock(ScgSupply *supply, Feed *feed, guint round, GError **error)
-{
-    if (round != feed->round)
-        g_array_set_size(feed->out, 0);
-    feed->round = round;
-    feed->dry = false;
-    bool exists = false;
-    if (!scg_stream_touch(supply->streams, stream_of(feed), &exists, error))
-        return false;
-    if (exists)
-        return true;
-    g_autoptr(GArray) matches = scg_tournament_queued(supply->db, feed->tournament, round, error);
-    return matches != NULL && scg_stream_fill(supply->streams, stream_of(feed), matches, error);
 }
 
 bool scg_supply_survey(ScgSupply *supply, GError **error)
 {
-    g_autoptr(PGresult) rows =
-        scg_db_query(supply->db,
-                     "SELECT id, round, (SELECT changes FROM lab_head WHERE lab_id = t.lab_id) "
-                     "FROM tournament t WHERE state = 'running'",
-                     SCG_NO_ARGS, error);
+    g_autoptr(PGresult) rows = scg_db_query(supply->db, SURVEY, SCG_NO_ARGS, error);
     if (rows == NULL)
         return false;
     g_autoptr(GHashTable) before = supply->feeds;
     supply->feeds = new_feeds();
     bool complete = true;
     for (int row = 0; row < PQntuples(rows); row++) {
-        GError **first_error = complete ? error : NULL;
         gint64 id = scg_db_int(rows, row, 0);
-        void *found = NULL;
-        Feed *feed = g_hash_table_steal_extended(before, &id, NULL, &found)
-                         ? found
-                         : open_feed(supply, id, first_error);
-        if (feed != NULL) {
-            feed->changes = scg_db_int(rows, row, 2);
-            g_hash_table_insert(supply->feeds, &feed->tournament->id, feed);
+        bool queued[2] = {scg_db_bool(rows, row, 2), scg_db_bool(rows, row, 3)};
+        Feed *feed = NULL;
+        if (!g_hash_table_steal_extended(before, &id, NULL, (void **)&feed) &&
+            (queued[false] || queued[true])) {
+            feed = open_feed(supply, id, complete ? error : NULL);
+            complete = complete && feed != NULL;
         }
-        if (feed == NULL || !stock(supply, feed, (guint)scg_db_int(rows, row, 1), first_error))
-            complete = false;
+        if (feed == NULL)
+            continue;
+        g_hash_table_insert(supply->feeds, &feed->tournament_id, feed);
+        for (int urgent = 0; urgent < 2; urgent++)
+            if (queued[urgent])
+                scg_lane_wake(feed->lanes[urgent], scg_db_int(rows, row, 1));
     }
     return complete;
 }
 
-static bool find_out(const Feed *feed, gint64 match_id, guint *index)
+static guint count_out(const GList *feeds, gint64 lab_id)
 {
-    for (*index = 0; *index < feed->out->len; ++*index)
-        if (g_array_index(feed->out, gint64, *index) == match_id)
-            return true;
-    return false;
+    guint out = 0;
+    for (const GList *each = feeds; each != NULL; each = each->next) {
+        const Feed *feed = each->data;
+        if (feed->lab_id == lab_id)
+            out += scg_lane_out(feed->lanes[false]) + scg_lane_out(feed->lanes[true]);
+    }
+    return out;
 }
 
 /* Counting what is out, and not what was taken, keeps a lab of slow matches from filling every
  * slot. `contested` tells whether another feed could have been chosen. */
-static Feed *choose_feed(const ScgSupply *supply, bool *contested)
+static Feed *choose_feed(const GList *feeds, bool urgent, bool *contested)
 {
-    g_autoptr(GList) feeds = g_hash_table_get_values(supply->feeds);
-    g_autoptr(GHashTable) out_by_lab = g_hash_table_new(NULL, NULL);
-    for (const GList *each = feeds; each != NULL; each = each->next) {
-        const Feed *feed = each->data;
-        void *lab = GSIZE_TO_POINTER(feed->tournament->lab_id);
-        guint out = GPOINTER_TO_UINT(g_hash_table_lookup(out_by_lab, lab)) + feed->out->len;
-        g_hash_table_insert(out_by_lab, lab, GUINT_TO_POINTER(out));
-    }
     Feed *chosen = NULL;
     guint fewest = G_MAXUINT;
     for (const GList *each = feeds; each != NULL; each = each->next) {
         Feed *feed = each->data;
-        if (feed->dry)
+        if (!scg_lane_is_awake(feed->lanes[urgent]))
             continue;
         *contested = chosen != NULL;
-        guint out = GPOINTER_TO_UINT(
-            g_hash_table_lookup(out_by_lab, GSIZE_TO_POINTER(feed->tournament->lab_id)));
+        guint out = count_out(feeds, feed->lab_id);
         if (chosen == NULL || out < fewest ||
             (out == fewest && feed->served_at < chosen->served_at)) {
             chosen = feed;
@@ -141,34 +120,18 @@ static Feed *choose_feed(const ScgSupply *supply, bool *contested)
     return chosen;
 }
 
-static bool take_from(ScgSupply *supply, Feed *feed, guint most, GPtrArray *jobs, GError **error)
-{
-    feed->served_at = ++supply->takes;
-    g_autoptr(GArray) matches = scg_stream_take(supply->streams, stream_of(feed), most, error);
-    feed->dry = matches == NULL || matches->len < most;
-    if (matches == NULL)
-        return false;
-    for (guint i = 0; i < matches->len; i++) {
-        const ScgMatch *match = &g_array_index(matches, ScgMatch, i);
-        guint index = 0;
-        /* A stream that was filled again also has the matches that are out. */
-        if (find_out(feed, match->id, &index) ||
-            MAX(match->places[0], match->places[1]) >= feed->tournament->entrant_count)
-            continue;
-        g_array_append_val(feed->out, match->id);
-        g_ptr_array_add(jobs, scg_job_new_match(feed->tournament, match, feed->changes));
-    }
-    return true;
-}
-
 bool scg_supply_take(ScgSupply *supply, guint most, GPtrArray *jobs, GError **error)
 {
-    while (jobs->len < most) {
+    g_autoptr(GList) feeds = g_hash_table_get_values(supply->feeds);
+    for (int urgent = true; urgent >= 0 && jobs->len < most;) {
         bool contested = false;
-        Feed *feed = choose_feed(supply, &contested);
-        if (feed == NULL)
-            break;
-        if (!take_from(supply, feed, contested ? 1 : most - jobs->len, jobs, error))
+        Feed *feed = choose_feed(feeds, urgent, &contested);
+        if (feed == NULL) {
+            urgent--;
+            continue;
+        }
+        feed->served_at = ++supply->takes;
+        if (!scg_lane_take(feed->lanes[urgent], contested ? 1 : most - jobs->len, jobs, error))
             return false;
     }
     return true;
@@ -179,7 +142,8 @@ bool scg_supply_apply(ScgSupply *supply, ScgEntryAction action, GError **error)
     g_autoptr(GList) feeds = g_hash_table_get_values(supply->feeds);
     for (const GList *each = feeds; each != NULL; each = each->next) {
         const Feed *feed = each->data;
-        if (!scg_stream_apply(supply->streams, stream_of(feed), action, feed->out, error))
+        if (!scg_lane_apply(feed->lanes[true], action, error) ||
+            !scg_lane_apply(feed->lanes[false], action, error))
             return false;
     }
     return true;
@@ -188,17 +152,10 @@ bool scg_supply_apply(ScgSupply *supply, ScgEntryAction action, GError **error)
 bool scg_supply_acknowledge(ScgSupply *supply, const GPtrArray *jobs, GError **error)
 {
     const ScgJob *first = jobs->pdata[0];
-    Feed *feed = g_hash_table_lookup(supply->feeds, &first->tournament->id);
-    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(gint64));
-    /* Only the latest round's stream matters: a match of an earlier one was a repeat. */
-    ScgStreamName name = {first->tournament->id, 0};
-    for (guint i = 0; i < jobs->len; i++) {
-        const ScgMatch *match = &((const ScgJob *)jobs->pdata[i])->match;
-        guint index = 0;
-        if (feed != NULL && find_out(feed, match->id, &index))
-            g_array_remove_index_fast(feed->out, index);
-        g_array_append_val(ids, match->id);
-        name.round = MAX(name.round, match->round);
-    }
-    return scg_stream_apply(supply->streams, name, SCG_ENTRY_ACKNOWLEDGE, ids, error);
+    const Feed *feed = g_hash_table_lookup(supply->feeds, &first->tournament->id);
+    if (feed == NULL)
+        return true; /* the tournament has ended, and its streams will expire */
+    bool acknowledged = scg_lane_acknowledge(feed->lanes[true], jobs, error);
+    return scg_lane_acknowledge(feed->lanes[false], jobs, acknowledged ? error : NULL) &&
+           acknowledged;
 }
