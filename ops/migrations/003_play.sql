@@ -99,6 +99,8 @@ CREATE TABLE match (
     first integer NOT NULL,
     second integer, -- null in a bye
     state text NOT NULL CHECK (state IN ('queued', 'parked', 'finished', 'bye', 'cancelled')),
+    step integer NOT NULL DEFAULT 0,       -- how often it has been parked
+    urgent boolean NOT NULL DEFAULT false, -- it has been parked, and a person plays in it
     first_version integer, -- of each avatar; null for the one with which it entered
     second_version integer,
     -- [[family, given, whether a parameter is left to propose]], one for each encounter; null where
@@ -108,6 +110,8 @@ CREATE TABLE match (
     UNIQUE (tournament_id, round, first)
 );
 CREATE INDEX ON match (tournament_id, id) WHERE state IN ('queued', 'parked');
+
+CREATE INDEX ON match (tournament_id, urgent, id) WHERE state = 'queued';
 
 CREATE TABLE claim (
     id uuid PRIMARY KEY, -- scg_claim_id

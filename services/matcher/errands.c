@@ -7,11 +7,11 @@
 /* Gives the hash of its current `bundle`. */
 static bool read_lab(ScgDb *db, gint64 lab_id, ScgErrand *errand, ScgHash *bundle, GError **error)
 {
-    g_autoptr(PGresult) rows =
-        scg_db_query(db,
-                     "SELECT name, v.epoch, bundle FROM lab "
-                     "JOIN lab_version v ON (v.lab_id, v.version) = (id, lab.version) WHERE id = $1",
-                     SCG_ARGS(SCG_INT(lab_id)), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT name, v.epoch, bundle FROM lab "
+        "JOIN lab_version v ON (v.lab_id, v.version) = (id, lab.version) WHERE id = $1",
+        SCG_ARGS(SCG_INT(lab_id)), error);
     if (rows == NULL)
         return false;
     if (PQntuples(rows) == 0)

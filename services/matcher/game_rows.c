@@ -12,7 +12,9 @@ static const char COPY_GAMES[] =
     "    forced, winner, ended, proof, moves, reason, response, proponent_payoff, opponent_payoff,"
     "    distance) FROM STDIN (FORMAT binary)";
 
-static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dispute", [SCG__RESPONSE__RESPONSE_STRENGTHEN] = "strengthen", [SCG__RESPONSE__RESPONSE_AGREE] = "agree"};
+static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dispute",
+                                        [SCG__RESPONSE__RESPONSE_STRENGTHEN] = "strengthen",
+                                        [SCG__RESPONSE__RESPONSE_AGREE] = "agree"};
 
 /* The signature, no flags and no extension. */
 static const char COPY_HEADER[19] = "PGCOPY\n\377\r\n";
@@ -30,9 +32,12 @@ char *scg_storable_text(const char *text, size_t most_bytes)
 
 ScgGameRow scg_game_row(const Scg__MatchResult *outcome, size_t index)
 {
-const Scg__Game *game = outcome->games[index];
-guint proposal = game->binary != NULL ? game->binary->proposal : 0;
-return (ScgGameRow){.game = game, .claim = game->claim != 0 ? outcome->claims[game->claim - 1] : NULL, .proposal = proposal != 0 ? outcome->claims[proposal - 1] : NULL, .encounter = game->encounter};
+    const Scg__Game *game = outcome->games[index];
+    guint proposal = game->binary != NULL ? game->binary->proposal : 0;
+    return (ScgGameRow){.game = game,
+                        .claim = game->claim != 0 ? outcome->claims[game->claim - 1] : NULL,
+                        .proposal = proposal != 0 ? outcome->claims[proposal - 1] : NULL,
+                        .encounter = game->encounter};
 }
 
 static void put_big_endian(GString *rows, gint64 number, size_t size)
@@ -68,78 +73,87 @@ static void put_text(GString *rows, const char *text_or_null)
 
 static void put_int_unless_zero(GString *rows, gint64 number, size_t size)
 {
-if (number != 0) put_int(rows, number, size); else put_text(rows, NULL);
+    if (number != 0)
+        put_int(rows, number, size);
+    else
+        put_text(rows, NULL);
 }
 
 static void put_claim(GString *rows, const Scg__Claim *claim)
 {
-unsigned char uuid[16];
-if (claim != NULL) sodium_hex2bin(uuid, sizeof uuid, claim->id, 2 * sizeof uuid, NULL, NULL, NULL);
-put_bytes(rows, claim != NULL ? uuid : NULL, sizeof uuid);
+    unsigned char uuid[16];
+    if (claim != NULL)
+        sodium_hex2bin(uuid, sizeof uuid, claim->id, 2 * sizeof uuid, NULL, NULL, NULL);
+    put_bytes(rows, claim != NULL ? uuid : NULL, sizeof uuid);
 }
 
 static void put_scholar(GString *rows, const ScgEntrant *entrant)
 {
-put_int_unless_zero(rows, entrant != NULL ? entrant->scholar_id : 0, 4);
+    put_int_unless_zero(rows, entrant != NULL ? entrant->scholar_id : 0, 4);
 }
 
 static void put_setting(GString *rows, const ScgLabHead *head, const ScgGameRow *row)
 {
-put_int(rows, row->id, 8);
-put_int(rows, head->lab_id, 4);
-put_int(rows, head->epoch, 4);
-put_int(rows, row->played_at - MICROSECONDS_FROM_1970_TO_2000, 8);
-put_int_unless_zero(rows, row->match_id, 8);
-put_int_unless_zero(rows, row->tournament_id, 4);
-put_int_unless_zero(rows, row->round, 4);
-put_int(rows, row->encounter, 4);
-put_scholar(rows, row->seats[row->game->verifier]);
-put_scholar(rows, row->seats[1 - row->game->verifier]);
-put_int_unless_zero(rows, row->replaces, 8);
-put_int_unless_zero(rows, row->lifted_from, 8);
-put_claim(rows, row->claim);
-put_text(rows, row->status_before);
-put_claim(rows, row->proposal);
+    put_int(rows, row->id, 8);
+    put_int(rows, head->lab_id, 4);
+    put_int(rows, head->epoch, 4);
+    put_int(rows, row->played_at - MICROSECONDS_FROM_1970_TO_2000, 8);
+    put_int_unless_zero(rows, row->match_id, 8);
+    put_int_unless_zero(rows, row->tournament_id, 4);
+    put_int_unless_zero(rows, row->round, 4);
+    put_int(rows, row->encounter, 4);
+    put_scholar(rows, row->seats[row->game->verifier]);
+    put_scholar(rows, row->seats[1 - row->game->verifier]);
+    put_int_unless_zero(rows, row->replaces, 8);
+    put_int_unless_zero(rows, row->lifted_from, 8);
+    put_claim(rows, row->claim);
+    put_text(rows, row->status_before);
+    put_claim(rows, row->proposal);
 }
 
 static void put_play(GString *rows, const Scg__Game *game)
 {
-put_real(rows, game->margin);
-put_text(rows, scg_role_side(game->proposer));
-put_text(rows, scg_role_side(game->forced));
-put_text(rows, scg_role_side(game->winner));
-put_text(rows, ENDINGS[game->ended]);
-put_int(rows, game->proof != 0, 1);
-put_text(rows, game->moves);
-g_autofree char *reason = *game->reason != '\0' ? scg_storable_text(game->reason, SCG_MAX_REASON_BYTES) : NULL;
-put_text(rows, reason);
+    put_real(rows, game->margin);
+    put_text(rows, scg_role_side(game->proposer));
+    put_text(rows, scg_role_side(game->forced));
+    put_text(rows, scg_role_side(game->winner));
+    put_text(rows, ENDINGS[game->ended]);
+    put_int(rows, game->proof != 0, 1);
+    put_text(rows, game->moves);
+    g_autofree char *reason =
+        *game->reason != '\0' ? scg_storable_text(game->reason, SCG_MAX_REASON_BYTES) : NULL;
+    put_text(rows, reason);
 }
 
 static void put_binary(GString *rows, const Scg__Binary *binary)
 {
-if (binary == NULL) {
-for (int field = 0; field < 4; field++) put_text(rows, NULL);
-return;
-}
-put_text(rows, RESPONSES[binary->response]);
-put_real(rows, binary->proponent_payoff);
-put_real(rows, binary->opponent_payoff);
-put_real(rows, binary->distance);
+    if (binary == NULL) {
+        for (int field = 0; field < 4; field++)
+            put_text(rows, NULL);
+        return;
+    }
+    put_text(rows, RESPONSES[binary->response]);
+    put_real(rows, binary->proponent_payoff);
+    put_real(rows, binary->opponent_payoff);
+    put_real(rows, binary->distance);
 }
 
 bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error)
 {
-g_autoptr(PGresult) ids = scg_db_query(db, "SELECT nextval('game_id_seq') FROM generate_series(1, $1::integer)", SCG_ARGS(SCG_INT(rows->len)), error);
-if (ids == NULL) return false;
-g_autoptr(GString) packed = g_string_new_len(COPY_HEADER, sizeof COPY_HEADER);
-for (guint i = 0; i < rows->len; i++) {
-ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
-row->id = scg_db_int(ids, (int)i, 0);
-put_big_endian(packed, FIELD_COUNT, 2);
-put_setting(packed, head, row);
-put_play(packed, row->game);
-put_binary(packed, row->game->binary);
-}
-put_big_endian(packed, -1, 2);
-return scg_db_copy(db, COPY_GAMES, packed, error);
+    g_autoptr(PGresult) ids =
+        scg_db_query(db, "SELECT nextval('game_id_seq') FROM generate_series(1, $1::integer)",
+                     SCG_ARGS(SCG_INT(rows->len)), error);
+    if (ids == NULL)
+        return false;
+    g_autoptr(GString) packed = g_string_new_len(COPY_HEADER, sizeof COPY_HEADER);
+    for (guint i = 0; i < rows->len; i++) {
+        ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
+        row->id = scg_db_int(ids, (int)i, 0);
+        put_big_endian(packed, FIELD_COUNT, 2);
+        put_setting(packed, head, row);
+        put_play(packed, row->game);
+        put_binary(packed, row->game->binary);
+    }
+    put_big_endian(packed, -1, 2);
+    return scg_db_copy(db, COPY_GAMES, packed, error);
 }

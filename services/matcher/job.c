@@ -1,5 +1,7 @@
 #include "matcher/job.h"
 
+#include "matcher/parking.h"
+
 void scg_job_free(ScgJob *job)
 {
     if (job == NULL)
@@ -7,7 +9,7 @@ void scg_job_free(ScgJob *job)
     scg_tournament_unref(job->tournament);
     scg_match_clear(&job->match);
     g_clear_pointer(&job->briefing, scg_briefing_unref);
-    g_clear_pointer(&job->resume, scg_envelope_free);
+    scg_resumption_free(job->resumption);
     g_clear_pointer(&job->errand.request, scg_envelope_free);
     g_clear_pointer(&job->errand.work, scg_envelope_free);
     g_bytes_unref(job->errand.asker);
@@ -77,11 +79,11 @@ static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *w
     char identities[2][24];
     Scg__Seat seats[2] = {seat_of(job, 0, identities[0]), seat_of(job, 1, identities[1])};
     Scg__MatchTask task = SCG__MATCH_TASK__INIT;
-    if (job->resume != NULL)
-        task = *job->resume->job->match;
+    if (job->resumption != NULL)
+        scg_resumption_fill(job->resumption, &task);
     task.seed = scg_match_seed(tournament, &job->match);
-    task.game = tournament->plan->binary ? SCG__GAME_KIND__GAME_KIND_BINARY
-                                         : SCG__GAME_KIND__GAME_KIND_CAG;
+    task.game =
+        job->match.binary ? SCG__GAME_KIND__GAME_KIND_BINARY : SCG__GAME_KIND__GAME_KIND_CAG;
     task.n_seats = 2;
     task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
     task.n_encounters = count;
@@ -131,31 +133,32 @@ void scg_job_make_void(ScgJob *job, const char *reason)
 
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job)
 {
-const Scg__Result *result = job->result->result;
-return result->outcome_case == SCG__RESULT__OUTCOME_MATCH ? result->match : NULL;
+    const Scg__Result *result = job->result->result;
+    return result->outcome_case == SCG__RESULT__OUTCOME_MATCH ? result->match : NULL;
 }
 
 const Scg__Parked *scg_job_parked(const ScgJob *job)
 {
-const Scg__Result *result = job->result->result;
-return result->outcome_case == SCG__RESULT__OUTCOME_PARKED ? result->parked : NULL;
+    const Scg__Result *result = job->result->result;
+    return result->outcome_case == SCG__RESULT__OUTCOME_PARKED ? result->parked : NULL;
 }
 
 const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat)
 {
-return &job->match.seats[seat];
+    return &job->match.seats[seat];
 }
 
 /* The view `any_judged_game` says the same of a stored game. */
 bool scg_game_payoff(const Scg__Game *game, double *payoff)
 {
-if (game->ended == SCG__ENDING__ENDING_VOID || game->forced == scg_role_opposite(game->winner)) return false;
-*payoff = game->margin;
-if (game->binary != NULL) {
-double lead = (game->binary->proponent_payoff - game->binary->opponent_payoff) / 2;
-*payoff = CLAMP(game->winner == game->proposer ? lead : -lead, 0, 1);
-}
-return true;
+    if (game->ended == SCG__ENDING__ENDING_VOID || game->forced == scg_role_opposite(game->winner))
+        return false;
+    *payoff = game->margin;
+    if (game->binary != NULL) {
+        double lead = (game->binary->proponent_payoff - game->binary->opponent_payoff) / 2;
+        *payoff = CLAMP(game->winner == game->proposer ? lead : -lead, 0, 1);
+    }
+    return true;
 }
 
 guint scg_game_seat(const Scg__Game *game, Scg__Role role)

@@ -22,11 +22,11 @@ typedef struct {
     /* One step of a match... */
     ScgTournament *tournament;
     ScgMatch match;
-    guint step;            /* how often the match has been parked */
-    bool urgent;           /* it came from the lane of those that a person waits for */
-    gint64 changes;        /* the lab's, from no earlier than the match's pairing */
-    ScgBriefing *briefing; /* may be NULL */
-    Scg__Envelope *resume; /* after the first step: a Job that has only `state` and `answers` */
+    guint step;                       /* how often the match has been parked */
+    bool urgent;                      /* it came from the lane of those that a person waits for */
+    gint64 changes;                   /* the lab's, from no earlier than the match's pairing */
+    ScgBriefing *briefing;            /* may be NULL */
+    struct ScgResumption *resumption; /* after the first step */
     /* ...or, where `tournament` is NULL, an errand. */
     ScgErrand errand;
 

@@ -1,5 +1,7 @@
 #include "matcher/lane.h"
 
+#include "matcher/parking.h"
+
 /* How many queued matches a stream is topped up to, and how many are read ahead of their turn. */
 enum { WINDOW = 2048, READ_AHEAD = 128 };
 
@@ -141,9 +143,21 @@ static ScgJob *new_job(const ScgLane *lane, const ScgMatch *match, guint step)
     return job;
 }
 
+/* As scg_parking_load, for the entries that are past their first step. */
+static GHashTable *load_resumptions(const ScgLane *lane, const GArray *entries, GError **error)
+{
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(gint64));
+    for (guint i = 0; i < entries->len; i++)
+        if (g_array_index(entries, ScgStreamEntry, i).step > 0)
+            g_array_append_val(ids, g_array_index(entries, ScgStreamEntry, i).match_id);
+    return ids->len > 0 ? scg_parking_load(lane->db, ids, error) : g_hash_table_new(NULL, NULL);
+}
+
 static bool make_jobs(ScgLane *lane, const GArray *entries, GPtrArray *jobs, GError **error)
 {
-    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func((GDestroyNotify)scg_job_free);
+    g_autoptr(GHashTable) resumptions = load_resumptions(lane, entries, error);
+    if (resumptions == NULL)
+        return false;
     g_autoptr(GArray) over = new_entries();
     for (guint i = 0; i < entries->len; i++) {
         ScgStreamEntry entry = g_array_index(entries, ScgStreamEntry, i);
@@ -152,14 +166,15 @@ static bool make_jobs(ScgLane *lane, const GArray *entries, GPtrArray *jobs, GEr
         /* A stream that Redis lost is filled again also with the matches that are out. */
         if (find_out(lane, entry, &index))
             continue;
-        if (match != NULL)
-            g_ptr_array_add(made, new_job(lane, match, entry.step));
-        else
+        void *resumption = NULL;
+        if (match == NULL ||
+            (entry.step > 0 &&
+             !g_hash_table_steal_extended(resumptions, &entry.match_id, NULL, &resumption))) {
             g_array_append_val(over, entry);
-    }
-    while (made->len > 0) {
-        ScgJob *job = g_ptr_array_steal_index(made, 0);
-        ScgStreamEntry entry = {job->match.id, job->step};
+            continue;
+        }
+        ScgJob *job = new_job(lane, match, entry.step);
+        job->resumption = resumption;
         g_array_append_val(lane->out, entry);
         g_ptr_array_add(jobs, job);
     }

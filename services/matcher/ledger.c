@@ -21,11 +21,11 @@ static const char PREFER_INDEXES[] = "SET LOCAL enable_seqscan = off;"
 
 static bool lock_head(ScgLedger *ledger, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(
-        ledger->db,
-        "INSERT INTO lab_head AS head (lab_id) VALUES ($1) "
-        "ON CONFLICT (lab_id) DO UPDATE SET changes = head.changes RETURNING changes",
-        SCG_ARGS(SCG_INT(ledger->head.lab_id)), error);
+    g_autoptr(PGresult) rows =
+        scg_db_query(ledger->db,
+                     "INSERT INTO lab_head AS head (lab_id) VALUES ($1) "
+                     "ON CONFLICT (lab_id) DO UPDATE SET changes = head.changes RETURNING changes",
+                     SCG_ARGS(SCG_INT(ledger->head.lab_id)), error);
     if (rows != NULL)
         ledger->head.changes = scg_db_int(rows, 0, 0);
     return rows != NULL;
@@ -111,11 +111,12 @@ bool scg_ledger_append(ScgLedger *ledger, GArray *rows, GError **error)
     ledger->held = scg_positions_record(ledger->db, &ledger->head, rows, error);
     gint64 last_game = g_array_index(rows, ScgGameRow, rows->len - 1).id;
     return ledger->held != NULL &&
-           scg_db_run(ledger->db,
-                      "UPDATE lab_head SET last_game = $2, games = games + $3,"
-                      "    changes = changes + 1 WHERE lab_id = $1",
-                      SCG_ARGS(SCG_INT(ledger->head.lab_id), SCG_INT(last_game), SCG_INT(rows->len)),
-                      error);
+           scg_db_run(
+               ledger->db,
+               "UPDATE lab_head SET last_game = $2, games = games + $3,"
+               "    changes = changes + 1 WHERE lab_id = $1",
+               SCG_ARGS(SCG_INT(ledger->head.lab_id), SCG_INT(last_game), SCG_INT(rows->len)),
+               error);
 }
 
 bool scg_ledger_commit(ScgLedger *ledger, GError **error)

@@ -15,7 +15,8 @@ ScgLedger *scg_ledger_open(ScgDb *db, gint64 lab_id, gint64 epoch, ScgHeldCache 
 void scg_ledger_free(ScgLedger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgLedger, scg_ledger_free)
 
-/* Reads all of the lab's held positions into the cache, the first time. Call it before appending. */
+/* Reads all of the lab's held positions into the cache, the first time. Call it before appending.
+ */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_ledger_warm_cache(ScgLedger *ledger, GError **error);
 

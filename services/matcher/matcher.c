@@ -1,6 +1,7 @@
 #include "matcher/matcher.h"
 
 #include "base/log.h"
+#include "matcher/clocks.h"
 #include "matcher/lookups.h"
 #include "matcher/recorder.h"
 #include "matcher/requests.h"
@@ -25,6 +26,10 @@ typedef struct {
     ScgRoster *roster;
     ScgLookups *lookups;
     ScgRequests *requests;
+    ScgDirector *director;
+    ScgClocks clocks;
+    bool advanced;    /* since the last look at the tournaments, some have moved on */
+    bool parked;      /* and some matches have been parked */
     char **announced; /* the matchers that workers were last told of */
     bool has_turn;    /* to retry suspects */
     /* `now` leaves out the stalls: while a matcher does not listen, no worker is silent. */
@@ -172,7 +177,8 @@ static void hear(Matcher *matcher, GBytes *peer, Scg__Envelope **envelope)
         break;
     case SCG__ENVELOPE__BODY_REQUEST:
         errand = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope));
-        if (errand != NULL) scg_workforce_add(matcher->workforce, errand);
+        if (errand != NULL)
+            scg_workforce_add(matcher->workforce, errand);
         break;
     default:
         break; /* a later release's message, or one that only matchers send */
@@ -200,23 +206,25 @@ static void settle_stored(Matcher *matcher, const GPtrArray *jobs, bool advanced
     }
     check(matcher, scg_supply_acknowledge(matcher->supply, jobs, &matcher->error));
     bool parked = false;
-bool finished = false;
-for (guint i = 0; i < jobs->len; i++) {
-parked = parked || scg_job_parked(jobs->pdata[i]) != NULL;
-finished = finished || scg_job_outcome(jobs->pdata[i]) != NULL;
-}
-if (parked) scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_PROMPTS, tournament->lab_id);
-if (finished) scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
+    bool finished = false;
+    for (guint i = 0; i < jobs->len; i++) {
+        parked = parked || scg_job_parked(jobs->pdata[i]) != NULL;
+        finished = finished || scg_job_outcome(jobs->pdata[i]) != NULL;
+    }
+    matcher->parked = matcher->parked || parked;
+    if (parked)
+        scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_PROMPTS, tournament->lab_id);
+    if (finished)
+        scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
     if (advanced)
         scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS, tournament->lab_id);
 }
 
-/* Returns whether a tournament has moved on. */
-static bool collect_batch(Matcher *matcher)
+static void collect_batch(Matcher *matcher)
 {
     g_autoptr(ScgReceipt) receipt = scg_recorder_collect(matcher->recorder, matcher->now);
     if (receipt == NULL)
-        return false;
+        return;
     scg_service_report(matcher->service, &receipt->error);
     for (guint i = 0; i < receipt->stored->len; i++)
         settle_stored(matcher, receipt->stored->pdata[i], receipt->advanced);
@@ -224,7 +232,7 @@ static bool collect_batch(Matcher *matcher)
         ScgRefusedJob *refused = &g_array_index(receipt->refused, ScgRefusedJob, i);
         retry(matcher, g_steal_pointer(&refused->job), NULL, refused->reason);
     }
-    return receipt->advanced;
+    matcher->advanced = matcher->advanced || receipt->advanced;
 }
 
 static void announce_matchers(Matcher *matcher)
@@ -267,15 +275,26 @@ static void hand_out_work(Matcher *matcher)
     scg_workforce_dispatch(matcher->workforce, matcher->has_turn, matcher->now);
 }
 
+static void look_for_matches(Matcher *matcher)
+{
+    bool news = scg_service_hinted(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS) ||
+                matcher->advanced;
+    bool paired = scg_director_tick(matcher->director, news);
+    bool resumed = scg_clocks_tick(&matcher->clocks, matcher->service, matcher->parked);
+    matcher->advanced = matcher->parked = false;
+    if (news || paired || resumed)
+        check(matcher, scg_supply_survey(matcher->supply, &matcher->error));
+}
+
 /* Returns how long the next wait may be, in milliseconds. */
 static long run_pass(Matcher *matcher, bool batch_is_done)
 {
     read_clock(matcher);
     announce_matchers(matcher);
     read_messages(matcher);
-    bool advanced = batch_is_done && collect_batch(matcher);
-    if (scg_service_hinted(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS) || advanced)
-        check(matcher, scg_supply_survey(matcher->supply, &matcher->error));
+    if (batch_is_done)
+        collect_batch(matcher);
+    look_for_matches(matcher);
     if (matcher->now >= matcher->next_chores)
         do_chores(matcher);
     hand_out_work(matcher);
@@ -329,7 +348,8 @@ static bool matcher_open(Matcher *matcher, GError **error)
     matcher->supply = scg_supply_new(db, matcher->streams);
     matcher->roster = scg_roster_new();
     matcher->lookups = scg_lookups_new(db, matcher->router);
-    matcher->requests = scg_requests_new(matcher->service, matcher->router);
+    matcher->director = scg_director_new(matcher->service);
+    matcher->requests = scg_requests_new(matcher->service, matcher->director, matcher->router);
     matcher->announced = g_new0(char *, 1);
     matcher->recorder = scg_recorder_new(config->database_url, error);
     scg_service_advertise(matcher->service, address);
@@ -340,6 +360,7 @@ static void matcher_clear(Matcher *matcher)
 {
     g_clear_pointer(&matcher->recorder, scg_recorder_free);
     g_clear_pointer(&matcher->requests, scg_requests_free);
+    g_clear_pointer(&matcher->director, scg_director_free);
     g_clear_pointer(&matcher->lookups, scg_lookups_free);
     g_clear_pointer(&matcher->roster, scg_roster_free);
     g_clear_pointer(&matcher->supply, scg_supply_free);
@@ -355,8 +376,10 @@ bool scg_matcher_serve(ScgService *service, GError **error)
     g_auto(Matcher) matcher = {.service = service};
     if (!matcher_open(&matcher, error))
         return false;
-    zmq_pollitem_t items[] = {{.fd = scg_recorder_fd(matcher.recorder), .events = ZMQ_POLLIN},
-                              {.socket = zsock_resolve(matcher.router), .events = ZMQ_POLLIN}};
+    zmq_pollitem_t items[] = {
+        {.fd = scg_recorder_fd(matcher.recorder), .events = ZMQ_POLLIN},
+        {.socket = zsock_resolve(matcher.router), .events = ZMQ_POLLIN},
+        {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
     for (long timeout_ms = 0; scg_service_wait(service, items, G_N_ELEMENTS(items), timeout_ms);)
         timeout_ms = run_pass(&matcher, items[0].revents != 0);
     hand_over(&matcher);

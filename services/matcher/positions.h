@@ -2,7 +2,8 @@
 #pragma once
 #include "matcher/game_rows.h"
 
-/* Applies stored `rows` (ScgGameRow) in their order, and returns the positions that they touched. */
+/* Applies stored `rows` (ScgGameRow) in their order, and returns the positions that they touched.
+ */
 ScgHoldings *scg_positions_record(ScgDb *db, const ScgLabHead *head, const GArray *rows,
                                   GError **error);
 

@@ -4,6 +4,7 @@
 #include "matcher/columns.h"
 #include "matcher/ledger.h"
 #include "matcher/logs.h"
+#include "matcher/parking.h"
 #include "matcher/rejudge.h"
 #include "matcher/round.h"
 #include "matcher/submit.h"
@@ -90,7 +91,8 @@ static bool note_attendance(ScgDb *db, const GPtrArray *jobs, GError **error)
         "UPDATE entrant e SET no_shows = CASE WHEN absent THEN no_shows + 1 ELSE 0 END,"
         "    withdrawn = withdrawn OR (absent AND no_shows > 0) "
         "FROM unnest($1::int[], $2::int[], $3::boolean[]) seated (tournament, scholar, absent) "
-        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar) AND (absent OR no_shows > 0)",
+        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar) AND (absent OR no_shows > "
+        "0)",
         &seats, error);
 }
 
@@ -155,10 +157,12 @@ bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError
     if (fresh == NULL)
         return false;
     g_autoptr(GPtrArray) finished = g_ptr_array_new();
+    g_autoptr(GPtrArray) parked = g_ptr_array_new();
     for (guint i = 0; i < fresh->len; i++)
-        if (scg_job_outcome(fresh->pdata[i]) != NULL)
-            g_ptr_array_add(finished, fresh->pdata[i]);
+        g_ptr_array_add(scg_job_parked(fresh->pdata[i]) != NULL ? parked : finished,
+                        fresh->pdata[i]);
     return store_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
+           scg_parking_store(db, parked, error) &&
            store_finished(db, ledger, finished, advanced, error) &&
            scg_ledger_commit(ledger, error);
 }

@@ -139,9 +139,9 @@ void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now)
 {
     if (recorder->waiting.length == 0)
         recorder->due = now + GATHER_US;
-/* Someone outside waits for this. */
-if (job->tournament == NULL || job->step > 0 || scg_job_parked(job) != NULL)
-recorder->due = now;
+    /* Someone outside waits for this. */
+    if (job->tournament == NULL || job->step > 0 || scg_job_parked(job) != NULL)
+        recorder->due = now;
     g_queue_push_tail(&recorder->waiting, job);
     job->result_bytes = scg__envelope__get_packed_size(job->result);
     recorder->waiting_bytes += job->result_bytes;

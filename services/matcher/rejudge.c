@@ -8,7 +8,7 @@ enum { PAGE_GAMES = 500 };
 
 /* The numbers of an enum's labels on the bus. */
 #define ROLE(column) "coalesce(array_position('{verifier,falsifier}'::side[], " column "), 0)"
-#define ENDING(column)                                                                       \
+#define ENDING(column)                                                                             \
     "coalesce(array_position('{leaf,illegal,resigned,timeout,crashed,forfeit}'::ending[], " column \
     "), 0)"
 #define CLAIM_OF(table) "replace(" table ".id::text, '-', ''), " table ".family, " table ".params"
@@ -206,13 +206,14 @@ bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
         g_array_append_val(rows, row);
     }
     return scg_ledger_append(ledger, rows, error) &&
-           scg_db_run(db,
-                      "UPDATE tournament t SET last_game = newest FROM ("
-                      "    SELECT tournament_id, max(id) AS newest FROM game"
-                      "    WHERE lab_id = $1 AND id >= $2 GROUP BY tournament_id) added "
-                      "WHERE t.id = added.tournament_id",
-                      SCG_ARGS(SCG_INT(errand->lab_id), SCG_INT(g_array_index(rows, ScgGameRow, 0).id)),
-                      error) &&
+           scg_db_run(
+               db,
+               "UPDATE tournament t SET last_game = newest FROM ("
+               "    SELECT tournament_id, max(id) AS newest FROM game"
+               "    WHERE lab_id = $1 AND id >= $2 GROUP BY tournament_id) added "
+               "WHERE t.id = added.tournament_id",
+               SCG_ARGS(SCG_INT(errand->lab_id), SCG_INT(g_array_index(rows, ScgGameRow, 0).id)),
+               error) &&
            scg_ledger_commit(ledger, error);
 }
 

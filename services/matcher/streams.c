@@ -1,5 +1,5 @@
-/* An entry's one field is "MATCH:STEP". A hash beside the stream gives the entry's id for that text,
- * so that nothing is added twice. Each operation is a script, and so is atomic. */
+/* An entry's one field is "MATCH:STEP". A hash beside the stream gives the entry's id for that
+ * text, so that nothing is added twice. Each operation is a script, and so is atomic. */
 #include "matcher/streams.h"
 
 #include "matcher/redis.h"
@@ -13,8 +13,9 @@ struct ScgStreams {
 };
 
 /* A script's arguments are the consumer, the lease, and then its own. Either key is useless without
- * the other. They outlive their matches if a matcher dies before acknowledging, hence the expiry. */
-#define OPEN \
+ * the other. They outlive their matches if a matcher dies before acknowledging, hence the expiry.
+ */
+#define OPEN                                 \
     "local stream, ids = KEYS[1], KEYS[2]\n" \
     "if redis.call('EXISTS', stream, ids) < 2 then redis.call('DEL', stream, ids) end\n"
 #define KEEP_AN_HOUR "redis.call('EXPIRE', stream, 3600) redis.call('EXPIRE', ids, 3600)\n"
@@ -36,27 +37,32 @@ static const char TAKE[] = OPEN
     "if new then add(new[1][2]) end\n"
     "return taken";
 
-static const char ADD[] = OPEN
-    "if redis.call('EXISTS', stream) == 0 then\n"
-    "  redis.call('XGROUP', 'CREATE', stream, 'matchers', 0, 'MKSTREAM')\n"
-    "end\n"
-    "for i = 3, #ARGV do\n"
-    "  if not redis.call('HGET', ids, ARGV[i]) then\n"
-    "    redis.call('HSET', ids, ARGV[i], redis.call('XADD', stream, '*', 'match', ARGV[i]))\n"
-    "  end\n"
-    "end\n" KEEP_AN_HOUR;
+static const char ADD[] =
+    OPEN "if redis.call('EXISTS', stream) == 0 then\n"
+         "  redis.call('XGROUP', 'CREATE', stream, 'matchers', 0, 'MKSTREAM')\n"
+         "end\n"
+         "for i = 3, #ARGV do\n"
+         "  if not redis.call('HGET', ids, ARGV[i]) then\n"
+         "    redis.call('HSET', ids, ARGV[i], redis.call('XADD', stream, '*', 'match', ARGV[i]))\n"
+         "  end\n"
+         "end\n" KEEP_AN_HOUR;
 
-#define FOR_EACH_ENTRY(action) \
-    OPEN "for i = 3, #ARGV do\n" \
-    "  local id = redis.call('HGET', ids, ARGV[i])\n" \
-    "  if id then " action " end\n" \
-    "end\n"
+#define FOR_EACH_ENTRY(action)                             \
+    OPEN "for i = 3, #ARGV do\n"                           \
+         "  local id = redis.call('HGET', ids, ARGV[i])\n" \
+         "  if id then " action " end\n"                   \
+         "end\n"
 
 static const char *const ACTIONS[] = {
     [SCG_ENTRY_ADD] = ADD,
-    [SCG_ENTRY_RENEW] = FOR_EACH_ENTRY("redis.call('XCLAIM', stream, 'matchers', ARGV[1], 0, id, 'JUSTID')") KEEP_AN_HOUR,
-    [SCG_ENTRY_RELEASE] = FOR_EACH_ENTRY("redis.call('XCLAIM', stream, 'matchers', ARGV[1], 0, id, 'IDLE', ARGV[2], 'JUSTID')"),
-    [SCG_ENTRY_ACKNOWLEDGE] = FOR_EACH_ENTRY("redis.call('XACK', stream, 'matchers', id) redis.call('XDEL', stream, id) " "redis.call('HDEL', ids, ARGV[i])") "if redis.call('EXISTS', ids) == 0 then redis.call('DEL', stream) end"};
+    [SCG_ENTRY_RENEW] = FOR_EACH_ENTRY(
+        "redis.call('XCLAIM', stream, 'matchers', ARGV[1], 0, id, 'JUSTID')") KEEP_AN_HOUR,
+    [SCG_ENTRY_RELEASE] = FOR_EACH_ENTRY(
+        "redis.call('XCLAIM', stream, 'matchers', ARGV[1], 0, id, 'IDLE', ARGV[2], 'JUSTID')"),
+    [SCG_ENTRY_ACKNOWLEDGE] =
+        FOR_EACH_ENTRY("redis.call('XACK', stream, 'matchers', id) redis.call('XDEL', stream, id) "
+                       "redis.call('HDEL', ids, ARGV[i])") "if redis.call('EXISTS', ids) == 0 then "
+                                                           "redis.call('DEL', stream) end"};
 
 static const char HOLD_TURN[] =
     "if (redis.call('GET', KEYS[1]) or ARGV[1]) ~= ARGV[1] then return 0 end\n"
@@ -92,7 +98,7 @@ static GPtrArray *script_on_key(const ScgStreams *streams, const char *script, c
     g_ptr_array_add(words, g_strdup(script));
     g_ptr_array_add(words, g_strdup("2"));
     g_ptr_array_add(words, g_strconcat(streams->prefix, key, NULL));
-g_ptr_array_add(words, g_strconcat(streams->prefix, key, ":ids", NULL));
+    g_ptr_array_add(words, g_strconcat(streams->prefix, key, ":ids", NULL));
     g_ptr_array_add(words, g_strdup(streams->consumer));
     g_ptr_array_add(words, g_strdup(SCG_INT(streams->lease_ms)));
     return words;
@@ -101,7 +107,8 @@ g_ptr_array_add(words, g_strconcat(streams->prefix, key, ":ids", NULL));
 static GPtrArray *script_on_stream(const ScgStreams *streams, const char *script,
                                    ScgStreamName name)
 {
-    g_autofree char *key = g_strdup_printf("%s:%s", name.urgent ? "urgent" : "queued", SCG_INT(name.tournament_id));
+    g_autofree char *key =
+        g_strdup_printf("%s:%s", name.urgent ? "urgent" : "queued", SCG_INT(name.tournament_id));
     return script_on_key(streams, script, key);
 }
 
@@ -115,30 +122,34 @@ static redisReply *call(ScgStreams *streams, GPtrArray *words, GError **error)
 
 GArray *scg_stream_take(ScgStreams *streams, ScgStreamName name, guint most, GError **error)
 {
-GPtrArray *words = script_on_stream(streams, TAKE, name);
-g_ptr_array_add(words, g_strdup(SCG_INT(most)));
-g_autoptr(redisReply) reply = call(streams, words, error);
-if (reply == NULL) return NULL;
-GArray *entries = g_array_new(false, false, sizeof(ScgStreamEntry));
-for (size_t i = 0; i < reply->elements; i++) {
-char *rest = NULL;
-ScgStreamEntry entry = {.match_id = g_ascii_strtoll(reply->element[i]->str, &rest, 10)};
-entry.step = (guint)g_ascii_strtoull(rest + (*rest == ':'), NULL, 10);
-g_array_append_val(entries, entry);
-}
-return entries;
+    GPtrArray *words = script_on_stream(streams, TAKE, name);
+    g_ptr_array_add(words, g_strdup(SCG_INT(most)));
+    g_autoptr(redisReply) reply = call(streams, words, error);
+    if (reply == NULL)
+        return NULL;
+    GArray *entries = g_array_new(false, false, sizeof(ScgStreamEntry));
+    for (size_t i = 0; i < reply->elements; i++) {
+        char *rest = NULL;
+        ScgStreamEntry entry = {.match_id = g_ascii_strtoll(reply->element[i]->str, &rest, 10)};
+        entry.step = (guint)g_ascii_strtoull(rest + (*rest == ':'), NULL, 10);
+        g_array_append_val(entries, entry);
+    }
+    return entries;
 }
 
-bool scg_stream_apply(ScgStreams *streams, ScgStreamName name, ScgEntryAction action, const GArray *entries, GError **error)
+bool scg_stream_apply(ScgStreams *streams, ScgStreamName name, ScgEntryAction action,
+                      const GArray *entries, GError **error)
 {
-if (entries->len == 0) return true;
-GPtrArray *words = script_on_stream(streams, ACTIONS[action], name);
-for (guint i = 0; i < entries->len; i++) {
-ScgStreamEntry entry = g_array_index(entries, ScgStreamEntry, i);
-g_ptr_array_add(words, g_strdup_printf("%" G_GINT64_FORMAT ":%u", entry.match_id, entry.step));
-}
-g_autoptr(redisReply) reply = call(streams, words, error);
-return reply != NULL;
+    if (entries->len == 0)
+        return true;
+    GPtrArray *words = script_on_stream(streams, ACTIONS[action], name);
+    for (guint i = 0; i < entries->len; i++) {
+        ScgStreamEntry entry = g_array_index(entries, ScgStreamEntry, i);
+        g_ptr_array_add(words,
+                        g_strdup_printf("%" G_GINT64_FORMAT ":%u", entry.match_id, entry.step));
+    }
+    g_autoptr(redisReply) reply = call(streams, words, error);
+    return reply != NULL;
 }
 
 bool scg_streams_hold_turn(ScgStreams *streams, bool wanted, GError **error)

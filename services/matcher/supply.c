@@ -15,7 +15,7 @@ struct ScgSupply {
     guint64 takes;
 };
 
-#define HAS_QUEUED(condition)                                                                 \
+#define HAS_QUEUED(condition)                                                                \
     "(SELECT true FROM match WHERE tournament_id = t.id AND state = 'queued' AND " condition \
     " ORDER BY id LIMIT 1)"
 

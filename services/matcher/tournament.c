@@ -27,7 +27,8 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     g_autoptr(PGresult) rows = scg_db_query(
         db,
         "SELECT t.lab_id, lab.name, v.bundle, v.settings->>'rank_by', t.plan, t.rounds,"
-        "       t.encounters, v.epoch "
+        "       t.encounters, v.epoch, v.settings->>'person_time_ms', t.matches_planned,"
+        "       v.families @? '$[*] ? (@.optimisation == true || @.kind == \"reduction\")' "
         "FROM tournament t JOIN lab ON lab.id = t.lab_id "
         "JOIN lab_version v ON v.lab_id = t.lab_id AND v.version = t.lab_version WHERE t.id = $1",
         SCG_ARGS(SCG_INT(tournament->id)), error);
@@ -41,6 +42,9 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->bundle = g_strdup(scg_db_text(rows, 0, 2));
     tournament->rank_by = g_strdup(scg_db_text(rows, 0, 3));
     tournament->epoch = scg_db_int(rows, 0, 7);
+    tournament->person_time_ms = scg_db_int(rows, 0, 8);
+    tournament->matches_planned = scg_db_int(rows, 0, 9);
+    tournament->briefed = scg_db_bool(rows, 0, 10);
     tournament->held = scg_held_cache_new(tournament->lab_id, tournament->epoch);
     tournament->plan = scg_schedule_parse(scg_db_text(rows, 0, 4), error);
     if (tournament->plan == NULL)
@@ -116,10 +120,11 @@ GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint 
         return NULL;
     GArray *matches = g_array_new(false, false, sizeof(ScgMatch));
     for (int row = 0; row < PQntuples(rows); row++) {
-        ScgMatch match = {.id = scg_db_int(rows, row, 0),
-                          .round = round,
-                          .board = (guint)scg_db_int(rows, row, 1),
-                          .places = {(guint)scg_db_int(rows, row, 2), (guint)scg_db_int(rows, row, 3)}};
+        ScgMatch match = {
+            .id = scg_db_int(rows, row, 0),
+            .round = round,
+            .board = (guint)scg_db_int(rows, row, 1),
+            .places = {(guint)scg_db_int(rows, row, 2), (guint)scg_db_int(rows, row, 3)}};
         g_array_append_val(matches, match);
     }
     return matches;

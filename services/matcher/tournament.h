@@ -23,6 +23,9 @@ typedef struct {
     gint64 id;
     gint64 lab_id;
     gint64 epoch;
+    gint64 person_time_ms;
+    gint64 matches_planned; /* an estimate */
+    bool briefed;           /* its lab can have records or conflicts to tell scholars of */
     char *lab_name;
     char *bundle;
     char *rank_by;        /* as the lab's settings spell it */

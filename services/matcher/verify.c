@@ -80,101 +80,134 @@ static bool is_role(Scg__Role role)
 
 static bool is_binary_sound(const Scg__Game *game, const Scg__MatchResult *outcome)
 {
-const Scg__Binary *binary = game->binary;
-return (guint)binary->response <= SCG__RESPONSE__RESPONSE_AGREE && binary->proposal <= outcome->n_claims && isfinite(binary->distance) && binary->distance >= 0 && isfinite(binary->proponent_payoff - binary->opponent_payoff) && (game->proposer != SCG__ROLE__ROLE_NONE || game->ended == SCG__ENDING__ENDING_VOID);
+    const Scg__Binary *binary = game->binary;
+    return (guint)binary->response <= SCG__RESPONSE__RESPONSE_AGREE &&
+           binary->proposal <= outcome->n_claims && isfinite(binary->distance) &&
+           binary->distance >= 0 && isfinite(binary->proponent_payoff - binary->opponent_payoff) &&
+           (game->proposer != SCG__ROLE__ROLE_NONE || game->ended == SCG__ENDING__ENDING_VOID);
 }
 
 /* What is wrong with a game in itself, or NULL. */
 static const char *game_flaw(const Scg__MatchResult *outcome, const Scg__Game *game)
 {
-if (game->verifier > 1 || !is_role(game->forced) || !is_role(game->winner) || !is_role(game->proposer) || (guint)game->ended > SCG__ENDING__ENDING_FORFEIT)
-return "has a seat, a role or an ending that does not exist";
-bool is_void = game->ended == SCG__ENDING__ENDING_VOID;
-if (is_void != (game->winner == SCG__ROLE__ROLE_NONE)) return "must have a winner or be void, and not both";
-if (!(game->margin >= 0 && game->margin <= 1)) return "has a margin outside 0 to 1";
-if (game->proof && game->ended != SCG__ENDING__ENDING_LEAF) return "is a proof that did not end at a leaf";
-if (game->invalid_solution && game->ended != SCG__ENDING__ENDING_ILLEGAL) return "has an invalid solution, but did not end with an illegal move";
-if (game->alone && !is_void && !(game->proof && scg_game_seat(game, game->winner) == 0)) return "has no opponent, but is no proof by the first seat";
-if (game->binary != NULL && !is_binary_sound(game, outcome)) return "has no proponent, or a response, proposal, distance or payoff out of range";
-if (!are_moves(game->moves)) return "has moves that are not a JSON array of {point, by, value}";
-if (game->claim == 0 && !is_void && game->ended != SCG__ENDING__ENDING_FORFEIT) return "has no claim";
-return game->claim > outcome->n_claims ? "names a claim that the result lacks" : NULL;
+    if (game->verifier > 1 || !is_role(game->forced) || !is_role(game->winner) ||
+        !is_role(game->proposer) || (guint)game->ended > SCG__ENDING__ENDING_FORFEIT)
+        return "has a seat, a role or an ending that does not exist";
+    bool is_void = game->ended == SCG__ENDING__ENDING_VOID;
+    if (is_void != (game->winner == SCG__ROLE__ROLE_NONE))
+        return "must have a winner or be void, and not both";
+    if (!(game->margin >= 0 && game->margin <= 1))
+        return "has a margin outside 0 to 1";
+    if (game->proof && game->ended != SCG__ENDING__ENDING_LEAF)
+        return "is a proof that did not end at a leaf";
+    if (game->invalid_solution && game->ended != SCG__ENDING__ENDING_ILLEGAL)
+        return "has an invalid solution, but did not end with an illegal move";
+    if (game->alone && !is_void && !(game->proof && scg_game_seat(game, game->winner) == 0))
+        return "has no opponent, but is no proof by the first seat";
+    if (game->binary != NULL && !is_binary_sound(game, outcome))
+        return "has no proponent, or a response, proposal, distance or payoff out of range";
+    if (!are_moves(game->moves))
+        return "has moves that are not a JSON array of {point, by, value}";
+    if (game->claim == 0 && !is_void && game->ended != SCG__ENDING__ENDING_FORFEIT)
+        return "has no claim";
+    return game->claim > outcome->n_claims ? "names a claim that the result lacks" : NULL;
 }
 
 static bool verify_games(const Scg__MatchResult *outcome, const char *lab, GError **error)
 {
-if (outcome->n_logs > 2 || outcome->n_no_shows > 2 || outcome->n_claims > 2 * outcome->n_games)
-return scg_fail(error, SCG_ERROR_INVALID, "there are more logs or no-shows than seats, or claims that no game needs");
-for (size_t i = 0; i < outcome->n_games; i++) {
-const char *flaw = game_flaw(outcome, outcome->games[i]);
-if (flaw != NULL) return scg_fail(error, SCG_ERROR_INVALID, "game %zu %s", i + 1, flaw);
-}
-for (size_t i = 0; i < outcome->n_claims; i++)
-if (!verify_claim(outcome->claims[i], lab, error)) return false;
-return true;
+    if (outcome->n_logs > 2 || outcome->n_no_shows > 2 || outcome->n_claims > 2 * outcome->n_games)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "there are more logs or no-shows than seats, or claims that no game needs");
+    for (size_t i = 0; i < outcome->n_games; i++) {
+        const char *flaw = game_flaw(outcome, outcome->games[i]);
+        if (flaw != NULL)
+            return scg_fail(error, SCG_ERROR_INVALID, "game %zu %s", i + 1, flaw);
+    }
+    for (size_t i = 0; i < outcome->n_claims; i++)
+        if (!verify_claim(outcome->claims[i], lab, error))
+            return false;
+    return true;
 }
 
 static bool fits_plan(const ScgJob *job, const Scg__MatchResult *outcome, const Scg__Game *game)
 {
-const ScgTopic *topic = scg_match_encounter(job->tournament, &job->match, game->encounter - 1).topic;
-return !game->alone && (game->binary != NULL) == job->tournament->plan->binary && (game->claim == 0 || g_str_equal(outcome->claims[game->claim - 1]->family, topic->family));
+    const ScgTopic *topic =
+        scg_match_encounter(job->tournament, &job->match, game->encounter - 1).topic;
+    return !game->alone && (game->binary != NULL) == job->match.binary &&
+           (game->claim == 0 ||
+            g_str_equal(outcome->claims[game->claim - 1]->family, topic->family));
 }
 
 static bool verify_match(const ScgJob *job, const Scg__MatchResult *outcome, GError **error)
 {
-if (!verify_games(outcome, job->tournament->lab_name, error)) return false;
-size_t next = 0;
-guint count = scg_match_encounter_count(job->tournament, &job->match);
-for (guint encounter = 1; encounter <= count; encounter++) {
-size_t first = next;
-for (; next < outcome->n_games && outcome->games[next]->encounter == encounter; next++)
-if (!fits_plan(job, outcome, outcome->games[next]))
-return scg_fail(error, SCG_ERROR_INVALID, "game %zu is of another kind or family than was asked for", next + 1);
-if (next == first || next - first > GAMES_PER_ENCOUNTER)
-return scg_fail(error, SCG_ERROR_INVALID, "encounter %u has %zu games; give one or two for each, in order", encounter, next - first);
-}
-return next == outcome->n_games || scg_fail(error, SCG_ERROR_INVALID, "game %zu is after the last encounter", next + 1);
+    if (!verify_games(outcome, job->tournament->lab_name, error))
+        return false;
+    size_t next = 0;
+    guint count = scg_match_encounter_count(job->tournament, &job->match);
+    for (guint encounter = 1; encounter <= count; encounter++) {
+        size_t first = next;
+        for (; next < outcome->n_games && outcome->games[next]->encounter == encounter; next++)
+            if (!fits_plan(job, outcome, outcome->games[next]))
+                return scg_fail(error, SCG_ERROR_INVALID,
+                                "game %zu is of another kind or family than was asked for",
+                                next + 1);
+        if (next == first || next - first > GAMES_PER_ENCOUNTER)
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "encounter %u has %zu games; give one or two for each, in order",
+                            encounter, next - first);
+    }
+    return next == outcome->n_games ||
+           scg_fail(error, SCG_ERROR_INVALID, "game %zu is after the last encounter", next + 1);
 }
 
 static bool verify_prompt(const ScgJob *job, const Scg__Prompt *prompt, GError **error)
 {
-if (prompt->seat > 1 || scg_job_entrant(job, prompt->seat)->kind == SCG_SCHOLAR_HOSTED || prompt->number >> 53 != 0)
-return scg_fail(error, SCG_ERROR_INVALID, "a prompt is for no outside seat, or its number is too large");
-g_autoptr(json_t) text = scg_json_parse(prompt->text, strlen(prompt->text), NULL);
-return (json_is_object(text) && g_utf8_validate(prompt->refusal, -1, NULL)) || scg_fail(error, SCG_ERROR_INVALID, "a prompt is not a JSON object, or its refusal is not UTF-8");
+    if (prompt->seat > 1 || scg_job_entrant(job, prompt->seat)->kind == SCG_SCHOLAR_HOSTED ||
+        prompt->number >> 53 != 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a prompt is for no outside seat, or its number is too large");
+    g_autoptr(json_t) text = scg_json_parse(prompt->text, strlen(prompt->text), NULL);
+    return (json_is_object(text) && g_utf8_validate(prompt->refusal, -1, NULL)) ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "a prompt is not a JSON object, or its refusal is not UTF-8");
 }
 
 static bool verify_parked(const ScgJob *job, const Scg__Parked *parked, GError **error)
 {
-if (parked->state.len == 0 || parked->n_prompts == 0 || parked->n_logs > 2)
-return scg_fail(error, SCG_ERROR_INVALID, "a parked match needs a state and a prompt, and has a log a seat at most");
-g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
-for (size_t i = 0; i < parked->n_prompts; i++) {
-if (!verify_prompt(job, parked->prompts[i], error)) return false;
-if (!g_hash_table_add(numbers, &parked->prompts[i]->number))
-return scg_fail(error, SCG_ERROR_INVALID, "two prompts have one number");
-}
-return true;
+    if (parked->state.len == 0 || parked->n_prompts == 0 || parked->n_logs > 2)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a parked match needs a state and a prompt, and has a log a seat at most");
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < parked->n_prompts; i++) {
+        if (!verify_prompt(job, parked->prompts[i], error))
+            return false;
+        if (!g_hash_table_add(numbers, &parked->prompts[i]->number))
+            return scg_fail(error, SCG_ERROR_INVALID, "two prompts have one number");
+    }
+    return true;
 }
 
 static bool verify_submission(const ScgJob *job, const Scg__MatchResult *outcome, GError **error)
 {
-if (outcome->n_games != 1 || !outcome->games[0]->alone || !outcome->games[0]->proof)
-return scg_fail(error, SCG_ERROR_INVALID, "a submission is one game, alone and a proof");
-return verify_games(outcome, job->errand.lab_name, error);
+    if (outcome->n_games != 1 || !outcome->games[0]->alone || !outcome->games[0]->proof)
+        return scg_fail(error, SCG_ERROR_INVALID, "a submission is one game, alone and a proof");
+    return verify_games(outcome, job->errand.lab_name, error);
 }
 
 static bool verify_rejudging(const ScgJob *job, const Scg__MatchResult *outcome, GError **error)
 {
-const Scg__RejudgeTask *task = job->errand.work->job->rejudge;
-bool same = outcome->n_games == task->n_games;
-for (size_t i = 0; same && i < task->n_games; i++) {
-const Scg__Game *before = task->games[i];
-const Scg__Game *after = outcome->games[i];
-same = after->verifier == before->verifier && after->forced == before->forced && after->alone == before->alone;
-}
-if (!same) return scg_fail(error, SCG_ERROR_INVALID, "the games are not those that were to be rejudged");
-return verify_games(outcome, job->errand.lab_name, error);
+    const Scg__RejudgeTask *task = job->errand.work->job->rejudge;
+    bool same = outcome->n_games == task->n_games;
+    for (size_t i = 0; same && i < task->n_games; i++) {
+        const Scg__Game *before = task->games[i];
+        const Scg__Game *after = outcome->games[i];
+        same = after->verifier == before->verifier && after->forced == before->forced &&
+               after->alone == before->alone;
+    }
+    if (!same)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the games are not those that were to be rejudged");
+    return verify_games(outcome, job->errand.lab_name, error);
 }
 
 static bool verify_image(const ScgJob *job, const Scg__ImageResult *outcome, GError **error)
@@ -194,16 +227,24 @@ static bool verify_image(const ScgJob *job, const Scg__ImageResult *outcome, GEr
 
 static bool verify_outcome(const ScgJob *job, const Scg__Result *result, GError **error)
 {
-Scg__Result__OutcomeCase kind = result->outcome_case;
-Scg__Request__ActionCase action = job->tournament == NULL ? job->errand.request->request->action_case : SCG__REQUEST__ACTION__NOT_SET;
-if (job->tournament != NULL && kind == SCG__RESULT__OUTCOME_MATCH) return verify_match(job, result->match, error);
-if (job->tournament != NULL && kind == SCG__RESULT__OUTCOME_PARKED) return verify_parked(job, result->parked, error);
-if (action == SCG__REQUEST__ACTION_ENTER_IMAGE && kind == SCG__RESULT__OUTCOME_IMAGE) return verify_image(job, result->image, error);
-if (action == SCG__REQUEST__ACTION_SUBMIT && kind == SCG__RESULT__OUTCOME_MATCH) return verify_submission(job, result->match, error);
-if (action == SCG__REQUEST__ACTION_REJUDGE && kind == SCG__RESULT__OUTCOME_MATCH) return verify_rejudging(job, result->match, error);
-/* Nothing of these is stored. */
-return (action == SCG__REQUEST__ACTION_SUBMIT && kind == SCG__RESULT__OUTCOME_REFUSAL) || (action == SCG__REQUEST__ACTION_RUN_JOB && kind != SCG__RESULT__OUTCOME__NOT_SET) ||
-scg_fail(error, SCG_ERROR_INVALID, "the outcome is not of the job's kind");
+    Scg__Result__OutcomeCase kind = result->outcome_case;
+    Scg__Request__ActionCase action = job->tournament == NULL
+                                          ? job->errand.request->request->action_case
+                                          : SCG__REQUEST__ACTION__NOT_SET;
+    if (job->tournament != NULL && kind == SCG__RESULT__OUTCOME_MATCH)
+        return verify_match(job, result->match, error);
+    if (job->tournament != NULL && kind == SCG__RESULT__OUTCOME_PARKED)
+        return verify_parked(job, result->parked, error);
+    if (action == SCG__REQUEST__ACTION_ENTER_IMAGE && kind == SCG__RESULT__OUTCOME_IMAGE)
+        return verify_image(job, result->image, error);
+    if (action == SCG__REQUEST__ACTION_SUBMIT && kind == SCG__RESULT__OUTCOME_MATCH)
+        return verify_submission(job, result->match, error);
+    if (action == SCG__REQUEST__ACTION_REJUDGE && kind == SCG__RESULT__OUTCOME_MATCH)
+        return verify_rejudging(job, result->match, error);
+    /* Nothing of these is stored. */
+    return (action == SCG__REQUEST__ACTION_SUBMIT && kind == SCG__RESULT__OUTCOME_REFUSAL) ||
+           (action == SCG__REQUEST__ACTION_RUN_JOB && kind != SCG__RESULT__OUTCOME__NOT_SET) ||
+           scg_fail(error, SCG_ERROR_INVALID, "the outcome is not of the job's kind");
 }
 
 bool scg_verify_result(const ScgJob *job, const Scg__Result *result, GError **error)
@@ -216,5 +257,5 @@ bool scg_verify_result(const ScgJob *job, const Scg__Result *result, GError **er
     for (size_t i = 0; i < result->n_blobs; i++)
         if (!verify_blob(result->blobs[i], error))
             return false;
-return verify_outcome(job, result, error);
+    return verify_outcome(job, result, error);
 }
