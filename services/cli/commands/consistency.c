@@ -1,0 +1,172 @@
+#include "cli/command.h"
+#include "cli/online/claim_words.h"
+#include "cli/online/fields.h"
+#include "cli/online/stored.h"
+#include "cli/output.h"
+
+enum { SHOWN_PAIRS = 12, EXIT_PROBLEM = 3 };
+
+/* The worst come first. */
+typedef enum { REFUTED, CONFLICT, FAILED, PENDING, CONSISTENT, STATUS_COUNT } Status;
+static const char *const STATUSES[] = {"refuted", "conflict", "failed", "pending", "consistent"};
+
+static Status status_of(const json_t *pair)
+{
+    Status status = REFUTED;
+    while (status < CONSISTENT && !g_str_equal(STATUSES[status], scg_text_at(pair, "status")))
+        status++;
+    return status;
+}
+
+/* Of equal pairs, those about a claim that is held true tell most. */
+static int weight_of(const json_t *pair)
+{
+    return 2 * (int)status_of(pair) + !g_str_has_suffix(scg_text_at(pair, "source_status"), "-true");
+}
+
+static int compare_pairs(const void *a, const void *b)
+{
+    return weight_of(*(const json_t *const *)a) - weight_of(*(const json_t *const *)b);
+}
+
+/* `side` is "source" or "target". */
+static void add_side(ScgTextTable *table, ScgClaimWords *words, const json_t *pair, const char *side)
+{
+    g_autofree char *lab_key = g_strconcat(side, "_lab", NULL);
+    g_autofree char *status_key = g_strconcat(side, "_status", NULL);
+    const json_t *claim = json_object_get(pair, side);
+    g_autofree char *text = json_is_object(claim)
+                                ? scg_claim_in_words(words, scg_text_at(pair, lab_key), claim)
+                                : g_strconcat("no image: ", scg_text_at(pair, "error"), NULL);
+    scg_text_table_add(table, "%s", scg_text_at(pair, lab_key));
+    scg_text_table_add(table, "%s", scg_text_at(pair, status_key));
+    scg_text_table_add(table, "%s", text);
+}
+
+static void print_pairs(ScgClient *client, const json_t *pairs, bool all)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        g_ptr_array_add(sorted, json_array_get(pairs, i));
+    g_ptr_array_sort(sorted, compare_pairs);
+    g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
+    g_autoptr(ScgTextTable) table = scg_text_table_new(
+        (const char *const[]){"pair", "lab", "verdict", "claim, and its image below", NULL});
+    guint shown = all ? sorted->len : MIN(sorted->len, SHOWN_PAIRS);
+    for (guint i = 0; i < shown; i++) {
+        scg_text_table_add(table, "%s", scg_text_at(sorted->pdata[i], "status"));
+        add_side(table, words, sorted->pdata[i], "source");
+        scg_text_table_add(table, "%s", "");
+        add_side(table, words, sorted->pdata[i], "target");
+    }
+    scg_text_table_print(table);
+    if (shown < sorted->len)
+        scg_say("... and %u more; --all lists every pair.", sorted->len - shown);
+}
+
+static void print_summary(const json_t *pairs, const gint64 *counts)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (counts[status] > 0)
+            g_string_append_printf(line, "%s%" G_GINT64_FORMAT " %s", line->len > 0 ? ", " : "",
+                                   counts[status], STATUSES[status]);
+    scg_say("\nPairs: %s.", line->str);
+    if (counts[REFUTED] > 0)
+        scg_say("Refuted: both sides are proved and do not fit, so the reduction is false.");
+    if (counts[CONFLICT] > 0)
+        scg_say("In a conflict, one of the two crowds is wrong, or the reduction is.");
+    for (size_t i = 0; i < json_array_size(pairs); i++) {
+        const json_t *pair = json_array_get(pairs, i);
+        if (g_str_equal(scg_text_at(pair, "target_status"), "open")) {
+            scg_say("To play the open images: scg tournament start %s --claims pending --wait",
+                    scg_text_at(pair, "target_lab"));
+            break;
+        }
+    }
+}
+
+/* Says on stderr what is wrong, if anything is. */
+static bool passes(const gint64 *counts, gint64 max_pending)
+{
+    gint64 broken = counts[REFUTED] + counts[CONFLICT] + counts[FAILED];
+    if (broken > 0)
+        scg_note("The check fails: %" G_GINT64_FORMAT " refuted, in conflict or failed.", broken);
+    if (counts[PENDING] > max_pending)
+        scg_note("The check fails: %" G_GINT64_FORMAT " pending, and %" G_GINT64_FORMAT
+                 " are allowed.",
+                 counts[PENDING], max_pending);
+    return broken == 0 && counts[PENDING] <= max_pending;
+}
+
+/* A check of a lab that has no reduction would pass for ever. */
+static bool check_is_metalab(ScgClient *client, const char *name, GError **error)
+{
+    g_autoptr(json_t) lab = scg_client_get(client, SCG_PATH("/labs/{}", name), error);
+    if (lab == NULL)
+        return false;
+    const json_t *families = json_object_get(lab, "families");
+    for (size_t i = 0; i < json_array_size(families); i++)
+        if (g_str_equal(scg_text_at(json_array_get(families, i), "kind"), "reduction"))
+            return true;
+    return scg_fail(error, SCG_ERROR_INVALID,
+                    "%s has no reduction, so it is no meta-lab; give no name to see every meta-lab",
+                    name);
+}
+
+static json_t *fetch_pairs(ScgClient *client, const char *metalab, GError **error)
+{
+    if (metalab == NULL)
+        return scg_client_list(client, SCG_PATH("/pairs"), "pairs", error);
+    if (!check_is_metalab(client, metalab, error))
+        return NULL;
+    return scg_client_list(client, SCG_PATH("/labs/{}/pairs", metalab), "pairs", error);
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    gboolean all = false;
+    gboolean check = false;
+    g_autofree char *max_pending_text = NULL;
+    const GOptionEntry options[] = {
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List every pair, however many", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &check,
+         "Exit with 3 if a pair is in conflict, refuted or failed", NULL},
+        {"max-pending", 0, 0, G_OPTION_ARG_FILENAME, &max_pending_text,
+         "With --check, also if more pairs than this are pending", "N"},
+        G_OPTION_ENTRY_NULL};
+    gint64 max_pending = G_MAXINT64;
+    if (!scg_cli_parse(cli, options, 0, 1, error) ||
+        !scg_cli_number("--max-pending", max_pending_text, 0, G_MAXINT32, &max_pending, error))
+        return false;
+    if (max_pending_text != NULL && !check)
+        return scg_fail(error, SCG_ERROR_USAGE, "--max-pending is part of the check; add --check");
+    g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
+    g_autoptr(json_t) pairs = client != NULL ? fetch_pairs(client, cli->arguments[0], error) : NULL;
+    if (pairs == NULL)
+        return false;
+
+    gint64 counts[STATUS_COUNT] = {0};
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        counts[status_of(json_array_get(pairs, i))]++;
+    if (cli->json) {
+        scg_say_list("pairs", pairs);
+    } else if (json_array_size(pairs) == 0) {
+        scg_say("There are no pairs yet: a meta-lab makes one for each source claim that is played.");
+    } else {
+        print_pairs(client, pairs, all);
+        print_summary(pairs, counts);
+    }
+    if (check && !passes(counts, max_pending))
+        cli->exit_code = EXIT_PROBLEM;
+    return true;
+}
+
+const ScgCommand scg_command_consistency = {
+    .name = "consistency",
+    .arguments = "[METALAB]",
+    .summary = "Compare the verdicts of labs that a meta-lab links",
+    .example = "scg consistency basis-to-sources\nscg consistency --check --max-pending 100",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};

@@ -1,0 +1,76 @@
+#include "cli/command.h"
+#include "cli/online/claim_words.h"
+#include "cli/online/fields.h"
+#include "cli/online/stored.h"
+#include "cli/output.h"
+
+#define SHOWN_GAMES "25"
+
+/* A forced player gets a star. */
+static void add_player(ScgTextTable *table, const json_t *game, const char *role)
+{
+    const char *name = scg_text_at(game, role);
+    scg_text_table_add(table, "%s%s", name,
+                       g_strcmp0(name, scg_json_string(game, "forced")) == 0 ? "*" : "");
+}
+
+static void print_games(ScgClient *client, const char *lab, const json_t *page)
+{
+    const json_t *games = json_object_get(page, "games");
+    if (json_array_size(games) == 0) {
+        scg_say("There are no games yet. Try: scg tournament start %s --wait", lab);
+        return;
+    }
+    g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
+    g_autoptr(ScgTextTable) table = scg_text_table_new(
+        (const char *const[]){">game", "verifier", "falsifier", "winner", "ended", "claim", NULL});
+    for (size_t i = json_array_size(games); i-- > 0;) {
+        const json_t *game = json_array_get(games, i);
+        g_autofree char *claim = scg_claim_in_words(words, lab, json_object_get(game, "claim"));
+        scg_text_table_add(table, "%lld", scg_int_at(game, "id"));
+        add_player(table, game, "verifier");
+        add_player(table, game, "falsifier");
+        scg_text_table_add(table, "%s", scg_text_at(game, "winner"));
+        scg_text_table_add(table, "%s", scg_text_at(game, "ended"));
+        scg_text_table_add(table, "%s", claim);
+    }
+    scg_text_table_print(table);
+    scg_say("\n* was forced to that side. `scg game ID` tells a game move by move.");
+    if (scg_json_string(page, "next") != NULL)
+        scg_say("These are the latest games; --json and `scg export` give all.");
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    g_autofree char *tournament = NULL;
+    const GOptionEntry options[] = {SCG_TOURNAMENT_OPTION(tournament), G_OPTION_ENTRY_NULL};
+    if (!scg_cli_parse(cli, options, 1, 1, error) ||
+        !scg_check_id("--tournament", tournament, error))
+        return false;
+    const char *lab = cli->arguments[0];
+    g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
+    if (client == NULL)
+        return false;
+    if (cli->json) {
+        if (scg_print_games(client, lab, tournament, "{\"games\":[", ",", error) < 0)
+            return false;
+        scg_say("]}");
+        return true;
+    }
+    g_autoptr(json_t) page = scg_client_get(
+        client,
+        SCG_PATH("/labs/{}/games?order=newest&limit={}&tournament={}", lab, SHOWN_GAMES, tournament),
+        error);
+    if (page != NULL)
+        print_games(client, lab, page);
+    return page != NULL;
+}
+
+const ScgCommand scg_command_games = {
+    .name = "games",
+    .arguments = "LAB",
+    .summary = "List a lab's latest games",
+    .example = "scg games min-basis",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};

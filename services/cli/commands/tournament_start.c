@@ -1,0 +1,234 @@
+#include "cli/online/fields.h"
+#include "cli/online/stored.h"
+#include "cli/online/tournament.h"
+#include "cli/output.h"
+#include "cli/params.h"
+#include "value/json.h"
+
+typedef struct {
+    char *format;
+    char *claims;
+    char *family;
+    char *rounds;
+    char *cycles;
+    char *encounters;
+    char *seed;
+    char *timeout;
+    char **params;
+    gboolean wait;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->format);
+    g_free(options->claims);
+    g_free(options->family);
+    g_free(options->rounds);
+    g_free(options->cycles);
+    g_free(options->encounters);
+    g_free(options->seed);
+    g_free(options->timeout);
+    g_strfreev(options->params);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool parse_options(ScgCli *cli, Options *options, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format,
+         "swiss (default) or round-robin", "FORMAT"},
+        {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &options->rounds, "The rounds of a Swiss tournament",
+         "N"},
+        {"cycles", 0, 0, G_OPTION_ARG_FILENAME, &options->cycles,
+         "How often each pair meets in a round robin (default 1)", "N"},
+        {"encounters", 0, 0, G_OPTION_ARG_FILENAME, &options->encounters, "The length of a match",
+         "N"},
+        {"claims", 0, 0, G_OPTION_ARG_FILENAME, &options->claims,
+         "alternate (default): scholars propose in turn; pending: what meta-labs wait for", "WHO"},
+        SCG_FAMILY_OPTION(options->family),
+        {"param", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->params,
+         "Fix a parameter (JSON, @FILE, @FILE:FROM,TO[,WEIGHT]) or sweep it (A..B, @FOLDER)",
+         "NAME=VALUE"},
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed, "Play the same games again", "N"},
+        {"wait", 0, 0, G_OPTION_ARG_NONE, &options->wait, "Show progress until the results are in",
+         NULL},
+        SCG_TIMEOUT_OPTION(options->timeout),
+        G_OPTION_ENTRY_NULL};
+    if (!scg_cli_parse(cli, entries, 1, 1, error))
+        return false;
+    return options->timeout == NULL || options->wait ||
+           scg_fail(error, SCG_ERROR_USAGE, "--timeout limits the wait; add --wait");
+}
+
+static bool add_word(json_t *body, const char *name, const char *word, GError **error)
+{
+    g_autofree char *option = g_strconcat("--", name, NULL);
+    if (!scg_check_word(option, word, error))
+        return false;
+    if (word != NULL)
+        json_object_set_new(body, name, json_string(word));
+    return true;
+}
+
+static bool add_count(json_t *body, const char *name, const char *text, GError **error)
+{
+    g_autofree char *option = g_strconcat("--", name, NULL);
+    gint64 count = 0;
+    if (!scg_cli_number(option, text, 1, G_MAXINT32, &count, error))
+        return false;
+    if (count != 0)
+        json_object_set_new(body, name, json_integer(count));
+    return true;
+}
+
+/* All but the parameters. The key makes the request safe to repeat. */
+static json_t *request_body(const Options *options, GError **error)
+{
+    g_autofree char *key = g_uuid_string_random();
+    g_autoptr(json_t) body = json_pack("{ss s{} s{}}", "key", key, "params", "sweep");
+    gint64 seed;
+    bool read = scg_cli_number("--seed", options->seed, 0, G_MAXINT64, &seed, error) &&
+                add_word(body, "seed", options->seed, error) &&
+                add_word(body, "format", options->format, error) &&
+                add_word(body, "claims", options->claims, error) &&
+                add_word(body, "family", options->family, error) &&
+                add_count(body, "rounds", options->rounds, error) &&
+                add_count(body, "cycles", options->cycles, error) &&
+                add_count(body, "encounters", options->encounters, error);
+    return read ? g_steal_pointer(&body) : NULL;
+}
+
+/* The value as JSON; a large one is uploaded, and its reference stands for it. */
+static json_t *send_value(ScgClient *client, ScgValue *value, GError **error)
+{
+    g_autofree char *text = scg_value_text(value);
+    if (scg_value_large_hash(value) == NULL)
+        return scg_json_parse(text, strlen(text), error);
+    g_autoptr(GString) reference =
+        scg_client_exchange(client, "POST", SCG_PATH("/values"), text, error);
+    return reference != NULL ? scg_json_parse(reference->str, reference->len, error) : NULL;
+}
+
+static bool add_param(ScgClient *client, const ScgParam *param, json_t *body, GError **error)
+{
+    g_autoptr(json_t) values = json_array();
+    for (guint i = 0; i < param->values->len; i++) {
+        const ScgParamValue *given = param->values->pdata[i];
+        json_t *value = send_value(client, given->value, error);
+        if (value == NULL) {
+            g_prefix_error(error, "%s: ", given->file != NULL ? given->file : param->name);
+            return false;
+        }
+        json_array_append_new(values, value);
+    }
+    if (param->values->len == 1)
+        json_object_set(json_object_get(body, "params"), param->name, json_array_get(values, 0));
+    else
+        json_object_set(json_object_get(body, "sweep"), param->name, values);
+    return true;
+}
+
+static json_t *valid_string(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+/* A label is only for display, so the tournament goes on without one. */
+static void send_label(ScgClient *client, const char *lab, const ScgParamValue *given)
+{
+    g_autoptr(json_t) label = json_pack("{so}", "name", valid_string(given->file));
+    if (given->node_names != NULL) {
+        json_t *nodes = json_array();
+        for (char **node = given->node_names; *node != NULL; node++)
+            json_array_append_new(nodes, valid_string(*node));
+        json_object_set_new(label, "nodes", nodes);
+    }
+    g_autofree char *text = scg_value_text(given->value);
+    ScgHash hash = scg_hash(text, strlen(text));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) stored =
+        scg_client_send(client, "PUT", SCG_PATH("/labs/{}/labels/{}", lab, hash.text), label, &error);
+    if (stored == NULL)
+        scg_note("Warning: the names in %s will not be shown: %s", given->file, error->message);
+}
+
+static void send_labels(ScgClient *client, const char *lab, const ScgParams *params)
+{
+    for (guint i = 0; i < params->given->len; i++) {
+        const GPtrArray *values = ((const ScgParam *)params->given->pdata[i])->values;
+        for (guint k = 0; k < values->len; k++)
+            if (((const ScgParamValue *)values->pdata[k])->file != NULL)
+                send_label(client, lab, values->pdata[k]);
+    }
+}
+
+/* The gateway checks every combination, but cannot run the lab's model as this can. */
+static bool check_with_model(const ScgOpenLab *lab, const ScgFamily *family,
+                             const ScgParams *params, GError **error)
+{
+    if (scg_source_file(scg_lab_source(lab->lab), "model.lua") == NULL)
+        return true;
+    g_autoptr(ScgValue) given = scg_params_record(params);
+    g_autoptr(ScgValue) bound = scg_family_bind(family, given, false, lab->host, error);
+    return bound != NULL;
+}
+
+static json_t *start(ScgClient *client, const char *name, const Options *options, json_t *body,
+                     GError **error)
+{
+    g_autoptr(ScgOpenLab) lab = scg_fetch_lab(client, name, error);
+    const ScgFamily *family = lab != NULL ? scg_lab_family(lab->lab, options->family, error) : NULL;
+    g_autoptr(ScgParams) params =
+        family != NULL ? scg_params_read(family, options->params, true, error) : NULL;
+    if (params == NULL || !check_with_model(lab, family, params, error))
+        return NULL;
+    for (guint i = 0; i < params->given->len; i++)
+        if (!add_param(client, params->given->pdata[i], body, error))
+            return NULL;
+    json_t *tournament =
+        scg_client_send(client, "POST", SCG_PATH("/labs/{}/tournaments", name), body, error);
+    if (tournament != NULL)
+        send_labels(client, name, params);
+    return tournament;
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    g_auto(Options) options = {0};
+    gint64 timeout_us;
+    if (!parse_options(cli, &options, error) ||
+        !scg_read_timeout(options.timeout, &timeout_us, error))
+        return false;
+    g_autoptr(json_t) body = request_body(&options, error);
+    g_autoptr(ScgClient) client =
+        body != NULL ? scg_client_for_lab(cli->arguments[0], error) : NULL;
+    g_autoptr(json_t) started =
+        client != NULL ? start(client, cli->arguments[0], &options, body, error) : NULL;
+    if (started == NULL)
+        return false;
+    scg_note_warning(started);
+    g_autofree char *id = g_strdup_printf("%lld", scg_int_at(started, "id"));
+    if (!options.wait) {
+        scg_report_tournament(cli, started);
+        scg_note_missing_services(started);
+        if (!cli->json)
+            scg_note("Follow it with: scg tournament wait %s", id);
+        return true;
+    }
+    scg_note("Started tournament %s.", id);
+    g_autoptr(json_t) ended = scg_wait_for_tournament(client, id, timeout_us, error);
+    if (ended != NULL)
+        scg_report_tournament(cli, ended);
+    return ended != NULL;
+}
+
+const ScgCommand scg_command_tournament_start = {
+    .name = "tournament start",
+    .arguments = "LAB",
+    .summary = "Have a lab's scholars play a tournament",
+    .example = "scg tournament start min-basis --format round-robin --param g=@edges.csv --wait\n"
+               "scg tournament start prime --rounds 5 --param n=2..100",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};

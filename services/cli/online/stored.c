@@ -1,0 +1,114 @@
+#include "cli/online/stored.h"
+
+#include "cli/command.h"
+#include "cli/online/fields.h"
+#include "cli/output.h"
+#include "value/json.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+bool scg_check_id(const char *what, const char *id, GError **error)
+{
+    return id == NULL || g_ascii_string_to_signed(id, 10, 1, G_MAXINT64, NULL, NULL) ||
+           scg_fail(error, SCG_ERROR_USAGE, "%s is \"%s\"; give its number", what, id);
+}
+
+bool scg_check_word(const char *what, const char *word, GError **error)
+{
+    if (word != NULL && *word == '\0')
+        return scg_fail(error, SCG_ERROR_USAGE, "%s is empty", what);
+    return word == NULL || g_utf8_validate(word, -1, NULL) ||
+           scg_fail(error, SCG_ERROR_INVALID, "%s is \"%s\", which is not UTF-8", what, word);
+}
+
+ScgClient *scg_client_for_lab(const char *lab, GError **error)
+{
+    if (!scg_check_word("LAB", lab, error))
+        return NULL;
+    if (lab != NULL && strchr(lab, '/') != NULL)
+        return scg_fail_null(error, SCG_ERROR_NOT_FOUND,
+                             "\"%s\" is a path; give the name under which the lab was pushed, "
+                             "which `scg lab list` shows",
+                             lab);
+    return scg_client_new(error);
+}
+
+ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error)
+{
+    g_autoptr(GString) bundle =
+        scg_client_exchange(client, "GET", SCG_PATH("/labs/{}/bundle", lab), NULL, error);
+    return bundle != NULL ? scg_source_from_bundle(bundle->str, bundle->len, error) : NULL;
+}
+
+ScgOpenLab *scg_fetch_lab(ScgClient *client, const char *lab, GError **error)
+{
+    g_autoptr(GString) bundle =
+        scg_client_exchange(client, "GET", SCG_PATH("/labs/{}/bundle", lab), NULL, error);
+    ScgLab *compiled = bundle != NULL ? scg_lab_from_bundle(bundle->str, bundle->len, error) : NULL;
+    return compiled != NULL ? scg_open_lab_new(compiled) : NULL;
+}
+
+json_t *scg_fetch_value(ScgClient *client, json_t *value, GError **error)
+{
+    const char *hash = scg_json_value_reference(value);
+    return hash != NULL ? scg_client_get(client, SCG_PATH("/values/{}", hash), error)
+                        : json_incref(value);
+}
+
+ScgHash scg_hash_of_value(const json_t *value)
+{
+    ScgHash hash = {""};
+    const char *reference = scg_json_value_reference(value);
+    if (reference != NULL) {
+        g_strlcpy(hash.text, reference, sizeof hash.text);
+        return hash;
+    }
+    g_autoptr(ScgValue) plain = scg_value_from_json(value, NULL);
+    g_autofree char *text = plain != NULL ? scg_value_text(plain) : NULL;
+    return text != NULL ? scg_hash(text, strlen(text)) : hash;
+}
+
+/* Prints the lines of `page`, and returns the last. */
+static const char *print_lines(char *page, const char *opening, const char *separator,
+                               gint64 *count)
+{
+    const char *last = "";
+    char *rest = NULL;
+    for (char *line = strtok_r(page, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest)) {
+        fputs((*count)++ == 0 ? opening : separator, stdout);
+        fputs(line, stdout);
+        last = line;
+    }
+    return last;
+}
+
+gint64 scg_print_games(ScgClient *client, const char *lab, const char *tournament,
+                       const char *opening, const char *separator, GError **error)
+{
+    enum { GAMES_BETWEEN_NOTES = 200000 };
+    char after[24] = "0";
+    gint64 count = 0;
+    while (!ferror(stdout)) {
+        g_autoptr(GString) page = scg_client_exchange(
+            client, "GET",
+            SCG_PATH("/labs/{}/export?limit=5000&tournament={}&after={}", lab, tournament, after),
+            NULL, error);
+        if (page == NULL)
+            return -1;
+        if (page->len == 0)
+            break;
+        gint64 before = count;
+        const char *line = print_lines(page->str, opening, separator, &count);
+        g_autoptr(json_t) last = scg_json_parse(line, strlen(line), error);
+        if (last == NULL)
+            return -1;
+        g_snprintf(after, sizeof after, "%lld", scg_int_at(last, "id"));
+        if (count / GAMES_BETWEEN_NOTES > before / GAMES_BETWEEN_NOTES && !isatty(STDOUT_FILENO) &&
+            isatty(STDERR_FILENO))
+            scg_note("%" G_GINT64_FORMAT " games so far", count);
+    }
+    if (count == 0)
+        fputs(opening, stdout);
+    return count;
+}

@@ -1,0 +1,144 @@
+#include "cli/online/tournament.h"
+
+#include "cli/online/fields.h"
+#include "cli/output.h"
+
+#include <unistd.h>
+
+enum { FIRST_PAUSE_MS = 10, LONGEST_PAUSE_MS = 200, OUTAGE_PATIENCE_MS = 60000 };
+/* A service that dies is started again, which is no news. */
+enum { MISSING_GRACE_S = 2 };
+
+bool scg_read_timeout(const char *text, gint64 *microseconds, GError **error)
+{
+    *microseconds = -1;
+    if (text == NULL)
+        return true;
+    char *end;
+    double seconds = g_ascii_strtod(text, &end);
+    if (end == text || *end != '\0' || !(seconds >= 0 && seconds <= 1e9))
+        return scg_fail(error, SCG_ERROR_USAGE, "--timeout is \"%s\"; give a number of seconds",
+                        text);
+    *microseconds = (gint64)(seconds * G_TIME_SPAN_SECOND);
+    return true;
+}
+
+void scg_note_warning(const json_t *tournament)
+{
+    if (scg_json_string(tournament, "warning") != NULL)
+        scg_note("Warning: %s", scg_text_at(tournament, "warning"));
+}
+
+void scg_note_missing_services(const json_t *tournament)
+{
+    g_autofree char *missing = scg_join_at(tournament, "missing_services", " or ");
+    if (*missing != '\0' && !scg_true_at(tournament, "settled"))
+        scg_note("No %s is running, and the tournament may wait for one; see `scg status`.",
+                 missing);
+}
+
+static bool is_over(const json_t *tournament)
+{
+    return scg_json_string(tournament, "ended_at") != NULL;
+}
+
+static double share_played(const json_t *tournament)
+{
+    double played = (double)scg_int_at(tournament, "matches_played");
+    double planned = (double)scg_int_at(tournament, "matches_planned");
+    return is_over(tournament) ? 1 : MIN(0.99, played / MAX(planned, 1));
+}
+
+static char *progress_words(const json_t *tournament)
+{
+    json_int_t games = scg_int_at(tournament, "games");
+    if (!is_over(tournament))
+        return g_strdup_printf("round %lld of %lld, %lld game%s", scg_int_at(tournament, "round"),
+                               scg_int_at(tournament, "rounds"), games, scg_plural(games));
+    return g_strdup_printf("%lld game%s%s", games, scg_plural(games),
+                           scg_true_at(tournament, "settled") ? "" : "; bringing beliefs up to date");
+}
+
+typedef struct {
+    ScgProgress bar;
+    gint64 all_running_at;
+    bool told_of_missing;
+} Watch;
+
+static void show_progress(Watch *watch, const json_t *tournament, gint64 now)
+{
+    if (json_array_size(json_object_get(tournament, "missing_services")) == 0) {
+        watch->all_running_at = now;
+        watch->told_of_missing = false;
+    }
+    g_autofree char *words = progress_words(tournament);
+    if (watch->told_of_missing && !isatty(STDERR_FILENO))
+        return; /* a log would fill with the same line */
+    if (watch->told_of_missing ||
+        now - watch->all_running_at < MISSING_GRACE_S * G_TIME_SPAN_SECOND) {
+        scg_progress_show(&watch->bar, share_played(tournament), "%s", words);
+        return;
+    }
+    scg_progress_end(&watch->bar, share_played(tournament), "%s", words);
+    scg_note_missing_services(tournament);
+    watch->told_of_missing = true;
+}
+
+json_t *scg_wait_for_tournament(ScgClient *client, const char *id, gint64 timeout_us,
+                                GError **error)
+{
+    Watch watch = {.all_running_at = g_get_monotonic_time()};
+    gint64 deadline = timeout_us >= 0 ? watch.all_running_at + timeout_us : G_MAXINT64;
+    scg_client_set_patience(client, OUTAGE_PATIENCE_MS);
+    scg_client_set_deadline(client, timeout_us >= 0 ? deadline : 0);
+    for (gulong pause_ms = FIRST_PAUSE_MS;; pause_ms = MIN(pause_ms + 5, LONGEST_PAUSE_MS)) {
+        g_autoptr(json_t) tournament =
+            scg_client_get(client, SCG_PATH("/tournaments/{}", id), error);
+        if (tournament == NULL)
+            return NULL;
+        gint64 now = g_get_monotonic_time();
+        bool settled = scg_true_at(tournament, "settled");
+        if (settled || now >= deadline) {
+            g_autofree char *words = progress_words(tournament);
+            scg_progress_end(&watch.bar, share_played(tournament), "%s", words);
+            if (settled)
+                return g_steal_pointer(&tournament);
+            if (!watch.told_of_missing)
+                scg_note_missing_services(tournament);
+            return scg_fail_null(error, SCG_ERROR_TIMEOUT,
+                                 "the time to wait is up, but tournament %s goes on; follow it "
+                                 "with `scg tournament wait %s`",
+                                 id, id);
+        }
+        show_progress(&watch, tournament, now);
+        g_usleep(pause_ms * G_TIME_SPAN_MILLISECOND);
+    }
+}
+
+static void print_tournament(const json_t *tournament)
+{
+    json_int_t games = scg_int_at(tournament, "games");
+    json_int_t scholars = scg_int_at(tournament, "entrant_count");
+    scg_say("Tournament %lld in %s: %s, %lld game%s.", scg_int_at(tournament, "id"),
+            scg_text_at(tournament, "lab"), scg_text_at(tournament, "state"), games,
+            scg_plural(games));
+    scg_say("  %s, round %lld of %lld, %lld scholar%s, %s claims of %s, seed %s",
+            scg_text_at(tournament, "format"), scg_int_at(tournament, "round"),
+            scg_int_at(tournament, "rounds"), scholars, scg_plural(scholars),
+            scg_text_at(tournament, "claims"), scg_text_at(tournament, "family"),
+            scg_text_at(tournament, "seed"));
+    if (scg_json_string(tournament, "reason") != NULL)
+        scg_say("  It ended early: %s", scg_text_at(tournament, "reason"));
+}
+
+void scg_report_tournament(const ScgCli *cli, const json_t *tournament)
+{
+    if (cli->json)
+        scg_say_json(tournament);
+    else
+        print_tournament(tournament);
+    json_int_t voids = scg_int_at(tournament, "void_games");
+    if (voids > 0)
+        scg_note("Warning: %lld void game%s, which nobody lost. The first: %s", voids,
+                 scg_plural(voids), scg_text_at(tournament, "void_reason"));
+}

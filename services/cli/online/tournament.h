@@ -1,0 +1,26 @@
+/* tournament.h - follows a tournament, and tells of it. */
+#pragma once
+#include "cli/client.h"
+#include "cli/command.h"
+
+#define SCG_TIMEOUT_OPTION(variable)                                                  \
+    {                                                                                 \
+        "timeout", 0, 0, G_OPTION_ARG_FILENAME, &(variable),                          \
+            "Stop waiting after this long; the tournament goes on", "SECONDS"         \
+    }
+
+/* Reads --timeout into `microseconds`, which is -1 for no limit. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_read_timeout(const char *text, gint64 *microseconds, GError **error);
+
+/* Shows progress until the tournament `id` is over and all that follows from it has caught up.
+ * Returns it as it then is. */
+json_t *scg_wait_for_tournament(ScgClient *client, const char *id, gint64 timeout_us,
+                                GError **error);
+
+/* The outcome on stdout, as `cli` wants it. Void games are told on stderr. */
+void scg_report_tournament(const ScgCli *cli, const json_t *tournament);
+/* Tells on stderr of the warning that the tournament started with, if any. */
+void scg_note_warning(const json_t *tournament);
+/* Tells on stderr of the services that it needs and that are not running, if any. */
+void scg_note_missing_services(const json_t *tournament);

@@ -1,0 +1,339 @@
+#include "gateway/http.h"
+
+#include "base/log.h"
+#include "gateway/router.h"
+
+#include <microhttpd.h>
+#include <netdb.h>
+#include <sys/resource.h>
+
+enum {
+    MAX_CONNECTIONS = 16384,
+    SPARE_DESCRIPTORS = 128, /* for the database and the bus */
+    IDLE_S = 60,
+    /* A request has RECEIVE_S to arrive, and a second more for each MIN_BYTES_A_SECOND. */
+    RECEIVE_S = 10,
+    MIN_BYTES_A_SECOND = 16384,
+    /* Closing with input unread resets the connection, and the client may lose the response. So the
+     * short body of a refused request is read first, and a hang-up lingers. */
+    DRAINED_BYTES = 65536,
+    LINGER_S = 2,
+    BUFFERED_UPLOADS = 2, /* all bodies together may be as large as this many of the largest */
+};
+
+struct ScgHttpServer {
+    ScgGateway *gateway;
+    struct MHD_Daemon *daemon;
+    GQueue connections;
+    size_t buffered_bytes;
+    gint64 next_sweep;
+};
+
+typedef enum { IDLE, READING_HEADERS, READING_BODY, ANSWERING, HUNG_UP } ConnectionState;
+
+typedef struct {
+    ScgRequest request; /* first, so that a request leads to its connection */
+    ScgHttpServer *server;
+    struct MHD_Connection *handle;
+    GList link;
+    ConnectionState state;
+    gint64 deadline; /* for leaving any state but ANSWERING */
+    char *target;
+    size_t received_bytes;
+} Connection;
+
+static Connection *connection_of(struct MHD_Connection *handle)
+{
+    return MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static int socket_of(const Connection *connection)
+{
+    return MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}
+
+static void enter(Connection *connection, ConnectionState state, gint64 seconds)
+{
+    connection->state = state;
+    connection->deadline = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
+}
+
+static void forget_request(Connection *connection)
+{
+    connection->server->buffered_bytes -= connection->received_bytes;
+    connection->received_bytes = 0;
+    g_clear_pointer(&connection->target, g_free);
+    scg_request_clear(&connection->request);
+}
+
+/* Sends the response while the request is still arriving, which libmicrohttpd cannot do. */
+static void hang_up(Connection *connection)
+{
+    const ScgResponse *response = &connection->request.response;
+    g_autofree char *message = g_strdup_printf(
+        "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: %s\r\nContent-Length: %zu\r\n\r\n%s",
+        response->status, MHD_get_reason_phrase_for(response->status), response->content_type,
+        response->body->len, response->body->str);
+    send(socket_of(connection), message, strlen(message), MSG_DONTWAIT);
+    shutdown(socket_of(connection), SHUT_WR);
+    forget_request(connection);
+    enter(connection, HUNG_UP, LINGER_S);
+}
+
+static enum MHD_Result respond(Connection *connection)
+{
+    ScgResponse *reply = &connection->request.response;
+    connection->state = ANSWERING;
+    size_t size = reply->body->len;
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
+        size, g_string_free(g_steal_pointer(&reply->body), false), g_free);
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    if (reply->allow != NULL)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, reply->allow);
+    if (reply->status == MHD_HTTP_UNAUTHORIZED)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
+    enum MHD_Result queued = MHD_queue_response(connection->handle, reply->status, response);
+    MHD_destroy_response(response);
+    return queued;
+}
+
+static void check_body_size(ScgRequest *request, size_t size)
+{
+    size_t limit = scg_request_body_limit(request);
+    if (size <= limit)
+        return;
+    if (limit == 0)
+        scg_reply_problem(request, MHD_HTTP_CONTENT_TOO_LARGE, "this route takes no body");
+    else
+        scg_reply_problem(request, MHD_HTTP_CONTENT_TOO_LARGE,
+                          "the body is past the limit of %zu MiB%s", limit >> 20,
+                          request->route->body == SCG_BODY_UPLOAD
+                              ? "; the administrator can raise max_upload_mb under [http]"
+                              : "");
+}
+
+static const char *header(const Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection->handle, MHD_HEADER_KIND, name);
+}
+
+static enum MHD_Result take_headers(Connection *connection, const char *method)
+{
+    ScgRequest *request = &connection->request;
+    ScgGateway *gateway = connection->server->gateway;
+    *request = (ScgRequest){
+        .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
+    connection->state = READING_BODY;
+    scg_route_request(request, method, connection->target,
+                      header(connection, MHD_HTTP_HEADER_AUTHORIZATION));
+    const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    size_t size = length != NULL ? g_ascii_strtoull(length, NULL, 10) : 0;
+    if (request->response.status == 0)
+        check_body_size(request, size);
+    return request->response.status != 0 && size > DRAINED_BYTES ? respond(connection) : MHD_YES;
+}
+
+static void take_piece(Connection *connection, const char *piece, size_t size)
+{
+    ScgRequest *request = &connection->request;
+    ScgHttpServer *server = connection->server;
+    connection->received_bytes += size;
+    server->buffered_bytes += size;
+    connection->deadline += (gint64)size * G_TIME_SPAN_SECOND / MIN_BYTES_A_SECOND;
+
+    size_t room_mb =
+        BUFFERED_UPLOADS * (size_t)scg_service_config(server->gateway->service)->max_upload_mb;
+    if (request->response.status == 0)
+        check_body_size(request, connection->received_bytes);
+    if (request->response.status == 0 && connection->received_bytes > DRAINED_BYTES &&
+        server->buffered_bytes > room_mb << 20)
+        scg_reply_problem(request, MHD_HTTP_TOO_MANY_REQUESTS,
+                          "the uploads under way are past the limit of %zu MiB; try again soon",
+                          room_mb);
+    if (request->response.status == 0)
+        g_string_append_len(request->body, piece, (gssize)size);
+    else if (connection->received_bytes > DRAINED_BYTES)
+        hang_up(connection);
+}
+
+static bool call_handler(ScgRequest *request, GError **error)
+{
+    if (g_str_has_prefix(request->body->str, "\uFEFF"))
+        g_string_erase(request->body, 0, 3);
+    const char *end;
+    if (!g_utf8_validate_len(request->body->str, request->body->len, &end))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the body is not UTF-8 without NUL: byte %td is 0x%02X",
+                        end - request->body->str + 1, (guchar)*end);
+    return request->route->handler(request, error);
+}
+
+static enum MHD_Result answer(Connection *connection)
+{
+    ScgRequest *request = &connection->request;
+    connection->state = ANSWERING;
+    g_autoptr(GError) error = NULL;
+    if (request->response.status == 0 && !call_handler(request, &error))
+        scg_reply_error(request, error);
+    return request->response.status != 0 ? respond(connection) : MHD_YES;
+}
+
+/* Called for the headers, for each piece of the body, at the end, and after each resume. */
+static enum MHD_Result on_progress(void *server G_GNUC_UNUSED, struct MHD_Connection *handle,
+                                   const char *path G_GNUC_UNUSED, const char *method,
+                                   const char *version G_GNUC_UNUSED, const char *piece,
+                                   size_t *size, void **context G_GNUC_UNUSED)
+{
+    Connection *connection = connection_of(handle);
+    if (connection->state == READING_HEADERS)
+        return take_headers(connection, method);
+    if (*size == 0)
+        return connection->state == HUNG_UP ? MHD_NO : answer(connection);
+    if (connection->state == READING_BODY)
+        take_piece(connection, piece, *size);
+    *size = 0;
+    return MHD_YES;
+}
+
+static void *on_request_line(void *server G_GNUC_UNUSED, const char *target,
+                             struct MHD_Connection *handle)
+{
+    Connection *connection = connection_of(handle);
+    forget_request(connection);
+    connection->target = g_strdup(target != NULL ? target : "");
+    enter(connection, READING_HEADERS, RECEIVE_S);
+    return connection;
+}
+
+static void on_completed(void *server G_GNUC_UNUSED, struct MHD_Connection *handle,
+                         void **context G_GNUC_UNUSED,
+                         enum MHD_RequestTerminationCode why G_GNUC_UNUSED)
+{
+    Connection *connection = connection_of(handle);
+    forget_request(connection);
+    enter(connection, IDLE, IDLE_S);
+}
+
+static void on_connection(void *data, struct MHD_Connection *handle, void **context,
+                          enum MHD_ConnectionNotificationCode event)
+{
+    ScgHttpServer *server = data;
+    Connection *connection = *context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *context = connection = g_new(Connection, 1);
+        *connection = (Connection){.server = server, .handle = handle, .link.data = connection};
+        enter(connection, IDLE, IDLE_S);
+        g_queue_push_tail_link(&server->connections, &connection->link);
+    } else {
+        forget_request(connection);
+        g_queue_unlink(&server->connections, &connection->link);
+        g_free(connection);
+    }
+}
+
+/* libmicrohttpd's own timeout starts again with each byte, so a trickle would never meet it. */
+static void drop_slow_clients(ScgHttpServer *server, gint64 now)
+{
+    for (GList *link = server->connections.head; link != NULL; link = link->next) {
+        Connection *connection = link->data;
+        if (connection->state == ANSWERING || now < connection->deadline)
+            continue;
+        if (connection->state == IDLE || connection->state == HUNG_UP) {
+            shutdown(socket_of(connection), SHUT_RDWR);
+            continue;
+        }
+        scg_reply_problem(&connection->request, MHD_HTTP_REQUEST_TIMEOUT,
+                          "the request came too slowly: the limit is %d seconds, and one more "
+                          "for each %d KiB",
+                          RECEIVE_S, MIN_BYTES_A_SECOND / 1024);
+        hang_up(connection);
+    }
+}
+
+/* Raises the process's limit on descriptors as far as it may go. */
+static unsigned connection_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = MIN(limit.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS);
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return (unsigned)(limit.rlim_cur - MIN(SPARE_DESCRIPTORS, limit.rlim_cur / 2));
+}
+
+ScgHttpServer *scg_http_server_new(ScgGateway *gateway, GError **error)
+{
+    const ScgConfig *config = scg_service_config(gateway->service);
+    const char *port = SCG_INT(config->http_port);
+    struct addrinfo *address;
+    int unresolved = getaddrinfo(config->http_host, port,
+                                 &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &address);
+    if (unresolved != 0)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "[http] host is \"%s\": %s",
+                             config->http_host, gai_strerror(unresolved));
+
+    g_autoptr(ScgHttpServer) server = g_new0(ScgHttpServer, 1);
+    server->gateway = gateway;
+    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME |
+                     (address->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0);
+    // clang-format off
+    server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, on_progress, server,
+                                      MHD_OPTION_SOCK_ADDR, address->ai_addr,
+                                      MHD_OPTION_CONNECTION_LIMIT, connection_limit(),
+                                      MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_S,
+                                      MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+                                      MHD_OPTION_URI_LOG_CALLBACK, on_request_line, server,
+                                      MHD_OPTION_NOTIFY_COMPLETED, on_completed, server,
+                                      MHD_OPTION_END);
+    // clang-format on
+    int cause = errno;
+    freeaddrinfo(address);
+    if (server->daemon == NULL)
+        return scg_fail_null(error, SCG_ERROR_IO, "could not listen on port %s of %s: %s", port,
+                             config->http_host, g_strerror(cause));
+    scg_log("listening on port %u of %s",
+            MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port,
+            config->http_host);
+    return g_steal_pointer(&server);
+}
+
+void scg_http_server_free(ScgHttpServer *server)
+{
+    if (server != NULL && server->daemon != NULL)
+        MHD_stop_daemon(server->daemon);
+    g_free(server);
+}
+
+int scg_http_server_fd(const ScgHttpServer *server)
+{
+    return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+}
+
+long scg_http_server_timeout(const ScgHttpServer *server)
+{
+    MHD_UNSIGNED_LONG_LONG timeout_ms;
+    return MHD_get_timeout(server->daemon, &timeout_ms) == MHD_YES ? (long)timeout_ms : -1;
+}
+
+void scg_http_server_run(ScgHttpServer *server)
+{
+    /* Read before the run: the time that its handlers take is no client's fault. */
+    gint64 now = g_get_monotonic_time();
+    MHD_run(server->daemon);
+    if (now >= server->next_sweep) {
+        server->next_sweep = now + G_TIME_SPAN_SECOND;
+        drop_slow_clients(server, now);
+    }
+}
+
+void scg_request_suspend(ScgRequest *request)
+{
+    MHD_suspend_connection(((Connection *)request)->handle);
+}
+
+void scg_request_resume(ScgRequest *request)
+{
+    MHD_resume_connection(((Connection *)request)->handle);
+}

@@ -1,0 +1,22 @@
+/* http.h - the HTTP server: connections, and the limits on what a client may send. It has no thread
+ * and never waits: the service's loop polls its descriptor, and runs it. */
+#pragma once
+#include "gateway/request.h"
+
+/* Listens where the settings say. */
+ScgHttpServer *scg_http_server_new(ScgGateway *gateway, GError **error);
+/* No request may be suspended. */
+void scg_http_server_free(ScgHttpServer *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgHttpServer, scg_http_server_free)
+
+int scg_http_server_fd(const ScgHttpServer *server);
+/* Milliseconds until it must run even if its descriptor is quiet, or -1. */
+long scg_http_server_timeout(const ScgHttpServer *server);
+/* Reads, calls handlers and writes, as far as it can. Call it at least once a second. */
+void scg_http_server_run(ScgHttpServer *server);
+
+/* For a handler that has no response yet. The request lives until it is resumed, and never times
+ * out by itself: whoever suspends it keeps a deadline. */
+void scg_request_suspend(ScgRequest *request);
+/* The server's next run sends the response; if none was set, it calls the handler again. */
+void scg_request_resume(ScgRequest *request);

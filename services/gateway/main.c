@@ -1,0 +1,55 @@
+#include "gateway/http.h"
+#include "gateway/matchers.h"
+
+enum { MIN_TOKEN_LENGTH = 16 };
+
+static bool read_admin_token(const char *path, ScgHash *hash, GError **error)
+{
+    if (path == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "set admin_token_file under [http]");
+    g_autofree char *token = NULL;
+    if (!g_file_get_contents(path, &token, NULL, error))
+        return false;
+    size_t length = strlen(g_strstrip(token));
+    *hash = scg_hash(token, length);
+    return length >= MIN_TOKEN_LENGTH ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "the token in %s could be guessed; give it at least %d random characters", path,
+                    MIN_TOKEN_LENGTH);
+}
+
+/* Of two timeouts, where -1 is none. */
+static long sooner(long a, long b)
+{
+    return a < 0 || b < 0 ? MAX(a, b) : MIN(a, b);
+}
+
+static bool serve(ScgService *service, GError **error)
+{
+    ScgGateway gateway = {.service = service};
+    if (!read_admin_token(scg_service_config(service)->admin_token_file, &gateway.admin_token_hash,
+                          error))
+        return false;
+    g_autoptr(ScgHttpServer) server = scg_http_server_new(&gateway, error);
+    if (server == NULL)
+        return false;
+    gateway.matchers = scg_matchers_new(service);
+
+    zmq_pollitem_t items[] = {
+        {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
+        {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
+    while (scg_service_wait(
+        service, items, G_N_ELEMENTS(items),
+        sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway.matchers)))) {
+        scg_matchers_run(gateway.matchers);
+        scg_http_server_run(server);
+    }
+    scg_matchers_free(gateway.matchers);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    return scg_service_main("gateway", "Serves the HTTP API of an scg deployment.", serve, argc,
+                            argv);
+}

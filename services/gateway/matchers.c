@@ -1,0 +1,132 @@
+#include "gateway/matchers.h"
+
+#include "gateway/http.h"
+
+enum { PATIENCE_S = 10, REPEAT_MS = 1000, UNSENT_REPEAT_MS = 50, REFUSED_REPEAT_MS = 250 };
+
+typedef struct {
+    ScgRequest *request;
+    Scg__Request *message;
+    ScgReplyHandler on_reply;
+    gint64 send_at;
+    gint64 deadline;
+    char *last_failure;
+} Question;
+
+struct ScgMatchers {
+    zsock_t *socket;
+    GQueue questions;
+    guint64 last_id;
+};
+
+ScgMatchers *scg_matchers_new(ScgService *service)
+{
+    ScgMatchers *matchers = g_new0(ScgMatchers, 1);
+    matchers->socket = scg_service_matcher_socket(service);
+    return matchers;
+}
+
+/* Without an `error`, the response is already set. */
+static void finish(ScgMatchers *matchers, Question *question, const GError *error)
+{
+    if (error != NULL)
+        scg_reply_error(question->request, error);
+    scg_request_resume(question->request);
+    g_queue_remove(&matchers->questions, question);
+    scg__request__free_unpacked(question->message, NULL);
+    g_free(question->last_failure);
+    g_free(question);
+}
+
+void scg_matchers_free(ScgMatchers *matchers)
+{
+    g_autoptr(GError) error = NULL;
+    scg_fail(&error, SCG_ERROR_UNAVAILABLE, "the gateway is stopping; try again");
+    while (matchers->questions.head != NULL)
+        finish(matchers, matchers->questions.head->data, error);
+    g_free(matchers);
+}
+
+void scg_matchers_ask(ScgRequest *request, const Scg__Request *question, ScgReplyHandler on_reply)
+{
+    ScgMatchers *matchers = request->gateway->matchers;
+    /* protobuf-c has no other way to copy a message. */
+    g_autofree guint8 *packed = g_malloc(scg__request__get_packed_size(question));
+    size_t size = scg__request__pack(question, packed);
+    Question *kept = g_new(Question, 1);
+    *kept = (Question){.request = request,
+                       .message = scg__request__unpack(NULL, size, packed),
+                       .on_reply = on_reply,
+                       .deadline = g_get_monotonic_time() + PATIENCE_S * G_TIME_SPAN_SECOND};
+    kept->message->id = ++matchers->last_id;
+    g_queue_push_tail(&matchers->questions, kept);
+    scg_request_suspend(request);
+}
+
+static void take_reply(ScgMatchers *matchers, const Scg__Reply *reply, gint64 now)
+{
+    GList *link = matchers->questions.head;
+    while (link != NULL && ((Question *)link->data)->message->id != reply->id)
+        link = link->next;
+    if (link == NULL)
+        return; /* the answer to a repeat */
+    Question *question = link->data;
+    bool failed = reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE;
+    if (failed && reply->failure->retry) {
+        g_free(question->last_failure);
+        question->last_failure = g_strdup(reply->failure->message);
+        question->send_at = now + REFUSED_REPEAT_MS * G_TIME_SPAN_MILLISECOND;
+        return;
+    }
+    g_autoptr(GError) error = NULL;
+    if (failed)
+        scg_fail(&error, SCG_ERROR_CONFLICT, "%s", reply->failure->message);
+    else
+        question->on_reply(question->request, reply, &error);
+    finish(matchers, question, error);
+}
+
+static void pursue(ScgMatchers *matchers, Question *question, gint64 now)
+{
+    if (now >= question->deadline) {
+        g_autoptr(GError) error = NULL;
+        scg_fail(&error, SCG_ERROR_UNAVAILABLE, "no matcher did this within %d seconds; %s",
+                 PATIENCE_S,
+                 question->last_failure != NULL ? question->last_failure
+                                                : "`scg status` shows whether one is running");
+        finish(matchers, question, error);
+    } else if (now >= question->send_at) {
+        Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+        envelope.body_case = SCG__ENVELOPE__BODY_REQUEST;
+        envelope.request = question->message;
+        bool sent = scg_bus_send(matchers->socket, NULL, &envelope);
+        question->send_at = now + (sent ? REPEAT_MS : UNSENT_REPEAT_MS) * G_TIME_SPAN_MILLISECOND;
+    }
+}
+
+void scg_matchers_run(ScgMatchers *matchers)
+{
+    gint64 now = g_get_monotonic_time();
+    for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers->socket, NULL));) {
+        if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY)
+            take_reply(matchers, envelope->reply, now);
+        scg_envelope_free(envelope);
+    }
+    for (GList *link = matchers->questions.head; link != NULL;) {
+        Question *question = link->data;
+        link = link->next;
+        pursue(matchers, question, now);
+    }
+}
+
+long scg_matchers_timeout(const ScgMatchers *matchers)
+{
+    if (matchers->questions.head == NULL)
+        return -1;
+    gint64 due = G_MAXINT64;
+    for (const GList *link = matchers->questions.head; link != NULL; link = link->next) {
+        const Question *question = link->data;
+        due = MIN(due, MIN(question->send_at, question->deadline));
+    }
+    return MAX(0, (due - g_get_monotonic_time() + 999) / 1000);
+}

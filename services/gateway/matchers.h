@@ -1,0 +1,21 @@
+/* matchers.h - questions to a matcher, asked on behalf of suspended HTTP requests.
+ *
+ * Any matcher will do, and each question is safe to repeat, so one is sent again until it is
+ * answered or its time is up. */
+#pragma once
+#include "gateway/request.h"
+
+ScgMatchers *scg_matchers_new(ScgService *service);
+/* Refuses and resumes the requests that still wait. */
+void scg_matchers_free(ScgMatchers *matchers);
+
+/* Sets the response from a reply that is no Failure. */
+typedef bool (*ScgReplyHandler)(ScgRequest *request, const Scg__Reply *reply, GError **error);
+
+/* Suspends `request` until there is a response. `question` is copied, and given an id. */
+void scg_matchers_ask(ScgRequest *request, const Scg__Request *question, ScgReplyHandler on_reply);
+
+/* Reads replies and sends what is due. It may resume requests: run the HTTP server next. */
+void scg_matchers_run(ScgMatchers *matchers);
+/* Milliseconds until it must run even if no reply comes, or -1. */
+long scg_matchers_timeout(const ScgMatchers *matchers);

@@ -1,0 +1,209 @@
+#include "gateway/push.h"
+
+#include "gateway/labs.h"
+#include "gateway/meaning.h"
+#include "store/blob.h"
+
+/* What a row of lab_version is made from. */
+typedef struct {
+    ScgLab *lab;
+    json_t *imports;
+    ScgHash meaning;
+} Draft;
+
+static void draft_clear(Draft *draft)
+{
+    g_clear_pointer(&draft->lab, scg_lab_free);
+    json_decref(draft->imports);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+static ScgSource *read_source(const char *name, json_t *files, GError **error)
+{
+    g_autoptr(ScgSource) source = scg_source_new(name);
+    const char *path;
+    json_t *text;
+    json_object_foreach (files, path, text) {
+        if (!json_is_string(text))
+            return scg_fail_null(error, SCG_ERROR_INVALID, "the file \"%s\" must be a string",
+                                 path);
+        if (!scg_source_add_file(source, path, json_string_value(text), json_string_length(text),
+                                 error))
+            return NULL;
+    }
+    if (scg_source_file(source, "lab.scg") == NULL)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "the files lack \"lab.scg\"");
+    return g_steal_pointer(&source);
+}
+
+/* Notes the import's version in `versions`, and appends its meaning to `meanings`. */
+static bool attach_import(ScgDb *db, ScgSource *source, const char *import, json_t *versions,
+                          GString *meanings, GError **error)
+{
+    const char *name = scg_source_name(source);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT version, meaning, body, name = $2 OR jsonb_path_exists(body::jsonb,"
+        "           '$.**.imports[*] ? (@.name == $lab)', jsonb_build_object('lab', $2::text)) "
+        "FROM current_lab JOIN blob ON hash = bundle WHERE name = $1",
+        SCG_ARGS(import, name), error);
+    if (rows == NULL)
+        return false;
+    if (PQntuples(rows) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "%s imports \"%s\", which this deployment does not have; push that first: "
+                        "scg lab push %s",
+                        name, import, import);
+    if (scg_db_bool(rows, 0, 3))
+        return scg_fail(error, SCG_ERROR_CONFLICT, "%s would import itself, through \"%s\"", name,
+                        import);
+    ScgSource *imported =
+        scg_source_from_bundle(scg_db_text(rows, 0, 2), (size_t)PQgetlength(rows, 0, 2), error);
+    if (imported == NULL)
+        return false;
+    scg_source_attach(source, imported);
+    json_object_set_new(versions, import, json_integer(scg_db_int(rows, 0, 0)));
+    g_string_append(meanings, scg_db_text(rows, 0, 1));
+    return true;
+}
+
+static bool compile(ScgDb *db, const char *name, json_t *files, Draft *draft, GError **error)
+{
+    g_autoptr(ScgSource) source = read_source(name, files, error);
+    if (source == NULL)
+        return false;
+    draft->imports = json_object();
+    g_autoptr(GString) meanings = g_string_new(NULL);
+    g_auto(GStrv) imports = scg_source_import_names(source);
+    for (char **import = imports; *import != NULL; import++)
+        if (json_object_get(draft->imports, *import) == NULL &&
+            !attach_import(db, source, *import, draft->imports, meanings, error))
+            return false;
+
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    draft->lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    if (draft->lab == NULL) {
+        g_autofree char *text = scg_problems_text(problems, NULL);
+        return scg_fail(error, SCG_ERROR_INVALID, "%s does not compile:\n%s", name,
+                        g_strchomp(text));
+    }
+    draft->meaning = scg_meaning(scg_lab_source(draft->lab), meanings->str);
+    return true;
+}
+
+static bool put_texts(ScgDb *db, const ScgSource *source, ScgHash *bundle, ScgHash *files,
+                      GError **error)
+{
+    g_autoptr(json_t) texts = json_object();
+    g_auto(GStrv) paths = scg_source_paths(source);
+    for (char **path = paths; *path != NULL; path++)
+        json_object_set_new(texts, *path, json_string(scg_source_file(source, *path)));
+    g_autofree char *files_text = scg_json_text(texts);
+    g_autofree char *bundle_text = scg_source_bundle(source);
+    return scg_blob_put(db, bundle_text, bundle, error) &&
+           scg_blob_put(db, files_text, files, error);
+}
+
+static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgHash *bundle,
+                        const ScgHash *files, GError **error)
+{
+    const char *readme = scg_source_file(scg_lab_source(draft->lab), "README.md");
+    g_autoptr(json_t) parts =
+        json_pack("{so so sO}", "settings", scg_lab_settings_json(scg_lab_settings(draft->lab)),
+                  "families", scg_lab_families_json(draft->lab), "imports", draft->imports);
+    g_autofree char *parts_text = scg_json_text(parts);
+    return scg_db_run(
+        db,
+        "WITH raised AS (UPDATE lab SET version = version + 1 WHERE id = $1 RETURNING id, version) "
+        "INSERT INTO lab_version"
+        "    (lab_id, version, bundle, files, meaning, readme, settings, families, imports) "
+        "SELECT id, version, $2, $3, $4, $5, settings, families, imports "
+        "FROM raised, jsonb_to_record($6) AS (settings jsonb, families jsonb, imports jsonb)",
+        SCG_ARGS(SCG_INT(lab_id), bundle->text, files->text, draft->meaning.text,
+                 readme != NULL ? readme : "", parts_text),
+        error);
+}
+
+/* The lab's row is locked. */
+static bool store_if_changed(ScgDb *db, gint64 lab_id, const Draft *draft, bool *changed,
+                             GError **error)
+{
+    ScgHash bundle;
+    ScgHash files;
+    if (!put_texts(db, scg_lab_source(draft->lab), &bundle, &files, error))
+        return false;
+    g_autoptr(PGresult) rows =
+        scg_db_query(db,
+                     "SELECT bundle <> $2 OR files <> $3,"
+                     "       meaning <> $4 AND EXISTS (SELECT FROM tournament WHERE lab_id = $1) "
+                     "FROM current_lab WHERE id = $1",
+                     SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text, draft->meaning.text), error);
+    if (rows == NULL)
+        return false;
+    bool is_new = PQntuples(rows) == 0;
+    if (!is_new && scg_db_bool(rows, 0, 1))
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "%s has tournaments, and this push changes what their games mean (lab.scg, "
+                        "model.lua or an import); push it as a new lab, with --name",
+                        scg_lab_name(draft->lab));
+    *changed = is_new || scg_db_bool(rows, 0, 0);
+    return !*changed || add_version(db, lab_id, draft, &bundle, &files, error);
+}
+
+static json_t *enter_house_avatars(ScgDb *db, gint64 lab_id, const ScgSource *source,
+                                   GError **error)
+{
+    g_autoptr(GRegex) pattern = g_regex_new("^avatars/(?:private/)?([^/]+)\\.lua$",
+                                            G_REGEX_DOLLAR_ENDONLY, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(json_t) entered = json_array();
+    g_auto(GStrv) paths = scg_source_paths(source);
+    for (char **path = paths; *path != NULL; path++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(pattern, *path, G_REGEX_MATCH_DEFAULT, &match))
+            continue;
+        char *name = g_match_info_fetch(match, 1);
+        if (!g_hash_table_add(names, name))
+            return scg_fail_null(error, SCG_ERROR_INVALID,
+                                 "avatars/ and avatars/private/ both have %s.lua; rename one",
+                                 name);
+        json_t *avatar = scg_store_avatar(db, lab_id, name, scg_source_file(source, *path), error);
+        if (avatar == NULL) {
+            g_prefix_error(error, "%s: ", *path);
+            return NULL;
+        }
+        json_array_append_new(entered, avatar);
+    }
+    return g_steal_pointer(&entered);
+}
+
+json_t *scg_push_lab(ScgDb *db, const char *name, json_t *files, bool with_avatars, gint64 *lab_id,
+                     GError **error)
+{
+    g_auto(Draft) draft = {0};
+    if (!scg_check_name("a lab", name, error) || !compile(db, name, files, &draft, error))
+        return NULL;
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
+    if (transaction == NULL)
+        return NULL;
+    /* The update changes nothing: it locks the row, and returns it. */
+    g_autoptr(PGresult) row =
+        scg_db_query(db,
+                     "INSERT INTO lab (name, version) VALUES ($1, 0) "
+                     "ON CONFLICT (name) DO UPDATE SET version = lab.version RETURNING id, version",
+                     SCG_ARGS(name), error);
+    if (row == NULL)
+        return NULL;
+    *lab_id = scg_db_int(row, 0, 0);
+    bool changed;
+    if (!store_if_changed(db, *lab_id, &draft, &changed, error))
+        return NULL;
+    g_autoptr(json_t) avatars =
+        with_avatars ? enter_house_avatars(db, *lab_id, scg_lab_source(draft.lab), error)
+                     : json_array();
+    if (avatars == NULL || !scg_transaction_commit(transaction, error))
+        return NULL;
+    return json_pack("{ss sI sb sO}", "name", name, "version",
+                     (json_int_t)(scg_db_int(row, 0, 1) + changed), "changed", changed, "avatars",
+                     avatars);
+}

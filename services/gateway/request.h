@@ -1,0 +1,66 @@
+/* request.h - one HTTP request as a route's handler sees it. Handlers know nothing of the server. */
+#pragma once
+#include "base/hash.h"
+#include "base/json.h"
+#include "service/service.h"
+
+#define SCG_API_PREFIX "/api/v1"
+
+typedef struct ScgHttpServer ScgHttpServer;
+typedef struct ScgMatchers ScgMatchers;
+typedef struct ScgRoute ScgRoute;
+
+/* What all requests share. */
+typedef struct {
+    ScgService *service;
+    ScgMatchers *matchers;
+    ScgHash admin_token_hash;
+} ScgGateway;
+
+typedef struct {
+    unsigned status; /* 0 until there is a reply */
+    const char *content_type;
+    GString *body;
+    char *allow; /* the methods of a 405 */
+} ScgResponse;
+
+typedef struct {
+    ScgGateway *gateway;
+    ScgDb *db;
+    const ScgRoute *route;
+    GHashTable *params; /* of the path and the query */
+    GString *body;      /* UTF-8 without NUL */
+    ScgResponse response;
+} ScgRequest;
+
+void scg_request_clear(ScgRequest *request);
+
+/* A `{name}` of the route's pattern, or a query parameter; NULL if it is absent or empty. It is
+ * UTF-8 without NUL. */
+const char *scg_request_param(const ScgRequest *request, const char *name);
+/* Each leaves its result alone if the parameter is absent. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_request_number(const ScgRequest *request, const char *name, gint64 least, gint64 most,
+                        gint64 *number, GError **error);
+/* The index of the parameter among `words`, which is NULL-terminated. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_request_choice(const ScgRequest *request, const char *name, const char *const *words,
+                        int *index, GError **error);
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_request_flag(const ScgRequest *request, const char *name, bool *flag, GError **error);
+
+/* The index of `word`, given for `name`, among `words`. The error lists them. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_choose_word(const char *name, const char *word, const char *const *words, int *index,
+                     GError **error);
+
+/* These set the response and return true, so that a handler can end with one. */
+bool scg_reply_json(ScgRequest *request, unsigned status, json_t *taken);
+bool scg_reply_json_text(ScgRequest *request, unsigned status, const char *text);
+bool scg_reply_body(ScgRequest *request, unsigned status, const char *content_type, GString *taken);
+
+/* An RFC 9457 problem document. */
+void scg_reply_problem(ScgRequest *request, unsigned status, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+/* The same, with the status that fits the error's code. */
+void scg_reply_error(ScgRequest *request, const GError *error);

@@ -1,0 +1,44 @@
+/* router.h - the table of routes, and who may call each. */
+#pragma once
+#include "gateway/body.h"
+
+/* The strictest comes first, so that a route that says nothing is closed. */
+typedef enum { SCG_ACCESS_ADMIN, SCG_ACCESS_PUBLIC } ScgAccess;
+
+typedef enum {
+    SCG_BODY_NONE,
+    SCG_BODY_SMALL,  /* up to 1 MiB */
+    SCG_BODY_UPLOAD, /* up to the setting max_upload_mb */
+} ScgBodySize;
+
+/* Sets the response, or suspends the request (see http.h), or fails. */
+typedef bool (*ScgHandler)(ScgRequest *request, GError **error);
+
+struct ScgRoute {
+    const char *method;
+    const char *pattern; /* below SCG_API_PREFIX: "/labs/{lab}/games" */
+    ScgAccess access;
+    const char *summary;
+    const char *query; /* the names of its query parameters, with spaces between */
+    ScgBodySize body;
+    const ScgField *fields; /* of a body that is an object */
+    ScgHandler handler;
+};
+
+/* One list for each file in routes/. Each ends with {0}. */
+extern const ScgRoute scg_avatar_routes[];
+extern const ScgRoute scg_game_routes[];
+extern const ScgRoute scg_lab_routes[];
+extern const ScgRoute scg_result_routes[];
+extern const ScgRoute scg_status_routes[];
+extern const ScgRoute scg_tournament_routes[];
+extern const ScgRoute scg_value_routes[];
+
+/* Finds the route, checks that the caller may use it, and fills in the request's `route` and
+ * `params`; or else sets a response that refuses. `target` is as it was sent, still escaped, and
+ * `authorization` is that header or NULL. */
+void scg_route_request(ScgRequest *request, const char *method, const char *target,
+                       const char *authorization);
+
+/* The most bytes that the body of a routed request may have. */
+size_t scg_request_body_limit(const ScgRequest *request);

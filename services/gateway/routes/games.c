@@ -1,0 +1,92 @@
+/* Games. */
+#include "gateway/labs.h"
+#include "gateway/render.h"
+#include "gateway/router.h"
+
+enum { OLDEST, NEWEST };
+static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", NULL};
+
+static PGresult *fetch_games(const ScgRequest *request, int order, const char *cursor,
+                             const char *count, GError **error)
+{
+#define OF_LAB "WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) AND "
+    static const char *const sql[] = {
+        [OLDEST] = SCG_GAMES_SQL(OF_LAB "id > coalesce($3::bigint, 0) ORDER BY id LIMIT $4", "id"),
+        [NEWEST] = SCG_GAMES_SQL(OF_LAB "($3::bigint IS NULL OR id < $3) ORDER BY id DESC LIMIT $4",
+                                 "id DESC"),
+    };
+#undef OF_LAB
+    ScgStoredLab lab;
+    gint64 tournament;
+    if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_tournament(request, &lab, &tournament, error))
+        return NULL;
+    return scg_db_query(request->db, sql[order],
+                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count), error);
+}
+
+static bool list_games(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    int order = OLDEST;
+    return scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) &&
+           scg_request_choice(request, "order", ORDERS, &order, error) &&
+           scg_reply_page(request, &page, "games",
+                          fetch_games(request, order, page.cursor, page.fetch, error),
+                          scg_write_game);
+}
+
+static bool export_games(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    gint64 after = 0;
+    if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
+        !scg_request_number(request, "after", 0, G_MAXINT64, &after, error))
+        return false;
+    g_autoptr(PGresult) rows =
+        fetch_games(request, OLDEST, SCG_INT(after), SCG_INT(page.limit), error);
+    if (rows == NULL)
+        return false;
+    GString *lines = g_string_new(NULL);
+    for (int row = 0; row < PQntuples(rows) && scg_write_game(lines, rows, row); row++)
+        g_string_append_c(lines, '\n');
+    return scg_reply_body(request, 200, "application/x-ndjson", lines);
+}
+
+static bool get_game(ScgRequest *request, GError **error)
+{
+    gint64 id = 0;
+    if (!scg_request_number(request, "game", 1, G_MAXINT64, &id, error))
+        return false;
+    g_autoptr(PGresult) rows = scg_db_query(request->db, SCG_GAMES_SQL("WHERE id = $1", "id"),
+                                            SCG_ARGS(SCG_INT(id)), error);
+    if (rows == NULL)
+        return false;
+    if (PQntuples(rows) == 0)
+        return scg_fail(error, SCG_ERROR_NOT_FOUND,
+                        "there is no game %" G_GINT64_FORMAT "; `scg games LAB` lists a lab's", id);
+    GString *game = g_string_new(NULL);
+    scg_write_game(game, rows, 0);
+    return scg_reply_body(request, 200, "application/json", game);
+}
+
+const ScgRoute scg_game_routes[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/games",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "A lab's games",
+     .query = "tournament order " SCG_PAGE_QUERY,
+     .handler = list_games},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/export",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "A lab's games after a given one, one a line, in the order in which they took effect",
+     .query = "tournament after limit",
+     .handler = export_games},
+    {.method = "GET",
+     .pattern = "/games/{game}",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "One game",
+     .handler = get_game},
+    {0},
+};

@@ -1,0 +1,101 @@
+/* Labs. */
+#include "gateway/labs.h"
+
+#include "gateway/push.h"
+#include "gateway/router.h"
+#include "store/blob.h"
+
+/* What is told of the current_lab `l`, in a list and alone. */
+#define LAB_COLUMNS                                                                 \
+    "l.name, l.version, l.pushed_at,"                                               \
+    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"          \
+    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"    \
+    "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count," \
+    "jsonb_path_query_array(l.families, '$[*].name') AS family_names"
+
+static bool list_labs(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    if (!scg_request_page(request, SCG_CURSOR_TEXT, &page, error))
+        return false;
+    PGresult *rows = scg_db_query(request->db,
+                                  "SELECT name, to_json(shown) FROM ("
+                                  "    SELECT " LAB_COLUMNS " FROM current_lab l"
+                                  "    WHERE name > coalesce($1, '') ORDER BY name LIMIT $2) shown "
+                                  "ORDER BY name",
+                                  SCG_ARGS(page.cursor, page.fetch), error);
+    return scg_reply_page(request, &page, "labs", rows, scg_write_json_column);
+}
+
+static bool get_lab(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT to_json(shown) FROM ("
+        "    SELECT " LAB_COLUMNS ", l.imports, l.settings, l.families, l.readme, voids.*"
+        "    FROM current_lab l, LATERAL ("
+        "        SELECT coalesce(sum(void_games), 0) AS void_games,"
+        "               (array_agg(void_reason ORDER BY id DESC))[1] AS void_reason"
+        "        FROM tournament WHERE lab_id = l.id AND void_games > 0) voids"
+        "    WHERE l.id = $1) shown";
+    ScgStoredLab lab;
+    return scg_request_lab(request, &lab, error) &&
+           scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id)), error),
+                         "lab", lab.name, error);
+}
+
+static bool get_bundle(ScgRequest *request, GError **error)
+{
+    ScgStoredLab lab;
+    if (!scg_request_lab(request, &lab, error))
+        return false;
+    g_autofree char *bundle = scg_blob_get(request->db, lab.bundle.text, error);
+    return bundle != NULL && scg_reply_json_text(request, 200, bundle);
+}
+
+static const ScgField PUSH_FIELDS[] = {
+    {"files", SCG_FIELD_OBJECT, true},
+    {"with_avatars", SCG_FIELD_BOOLEAN, false},
+    {0},
+};
+
+static bool put_lab(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL)
+        return false;
+    gint64 lab_id;
+    json_t *pushed =
+        scg_push_lab(request->db, scg_request_param(request, "lab"), json_object_get(body, "files"),
+                     json_is_true(json_object_get(body, "with_avatars")), &lab_id, error);
+    if (pushed == NULL)
+        return false;
+    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, lab_id);
+    return scg_reply_json(request, 200, pushed);
+}
+
+const ScgRoute scg_lab_routes[] = {
+    {.method = "GET",
+     .pattern = "/labs",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "The labs, by name",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_labs},
+    {.method = "GET",
+     .pattern = "/labs/{lab}",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "A lab's families, settings and counts",
+     .handler = get_lab},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Store a lab, or a new version of it",
+     .body = SCG_BODY_UPLOAD,
+     .fields = PUSH_FIELDS,
+     .handler = put_lab},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/bundle",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "All that is needed to compile a lab, with its imports",
+     .handler = get_bundle},
+    {0},
+};
