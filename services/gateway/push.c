@@ -195,7 +195,7 @@ json_t *scg_push_lab(ScgDb *db, const char *name, json_t *files, bool with_avata
     if (row == NULL)
         return NULL;
     *lab_id = scg_db_int(row, 0, 0);
-    bool changed;
+    bool changed = false;
     if (!store_if_changed(db, *lab_id, &draft, &changed, error))
         return NULL;
     g_autoptr(json_t) avatars =

@@ -1,23 +1,24 @@
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/online/avatar_check.h"
 #include "cli/online/fields.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 
+/* Above what a lab's file may have, so that the error names that limit. */
+enum { MAX_READ_BYTES = 64 << 20 };
+
 /* The file's text, cleaned and checked as that of a house avatar is. */
 static char *read_avatar(const char *path, GError **error)
 {
-    static const char inner_path[] = "avatar.lua";
-    g_autofree char *bytes = NULL;
-    size_t size;
-    if (!g_file_get_contents(path, &bytes, &size, error))
+    g_autoptr(GString) bytes = scg_input_read(path, MAX_READ_BYTES, error);
+    if (bytes == NULL)
         return NULL;
+    g_autofree char *file = g_path_get_basename(path);
     g_autoptr(ScgSource) holder = scg_source_new("avatar");
-    if (!scg_source_add_file(holder, inner_path, bytes, size, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return NULL;
-    }
-    return g_strdup(scg_source_file(holder, inner_path));
+    return scg_source_add_file(holder, file, bytes->str, bytes->len, error)
+               ? g_strdup(scg_source_file(holder, file))
+               : NULL;
 }
 
 static bool run(ScgCli *cli, GError **error)

@@ -1,0 +1,89 @@
+/* The gateway's scanners of JSON text and of labs. */
+#include "check.h"
+
+#include "base/random.h"
+#include "gateway/body.h"
+#include "gateway/meaning.h"
+#include "gateway/render.h"
+
+#include <string.h>
+
+static const char *const TRAPS[] = {"by", "verifier", "\"by\":\"verifier\"", "\\", "]}", "[{", "\n"};
+
+static const char *random_trap(ScgRandom *random)
+{
+    return TRAPS[scg_random_below(random, G_N_ELEMENTS(TRAPS))];
+}
+
+static json_t *random_value(ScgRandom *random, int depth)
+{
+    switch (scg_random_below(random, depth > 0 ? 3 : 1)) {
+    case 0:
+        return json_string(random_trap(random));
+    case 1:
+        return json_pack("[oo]", random_value(random, depth - 1), random_value(random, depth - 1));
+    default:
+        return json_pack("{so}", random_trap(random), random_value(random, depth - 1));
+    }
+}
+
+static void moves_get_names_and_nothing_else_changes(void **state G_GNUC_UNUSED)
+{
+    static const char *const roles[] = {"verifier", "falsifier"};
+    static const char *const names[] = {"a\"b\\\t", "verifier"};
+    ScgRandom random = {1};
+    for (int run = 0; run < 2000; run++) {
+        g_autoptr(json_t) stored = json_array();
+        g_autoptr(json_t) expected = json_array();
+        for (guint64 moves = scg_random_below(&random, 4); moves > 0; moves--) {
+            guint64 mover = scg_random_below(&random, 2);
+            json_t *move = json_pack("{ss ss so}", "point", random_trap(&random), "by",
+                                     roles[mover], "value", random_value(&random, 3));
+            json_array_append_new(stored, json_deep_copy(move));
+            json_object_set_new(move, "by", json_string(names[mover]));
+            json_array_append_new(expected, move);
+        }
+        g_autofree char *text = json_dumps(stored, run % 2 == 0 ? JSON_COMPACT : JSON_SORT_KEYS);
+        g_autoptr(GString) out = g_string_new(NULL);
+        scg_write_moves(out, text, names[0], names[1]);
+        g_autoptr(json_t) written = scg_json_parse(out->str, out->len, NULL);
+        assert_true(json_equal(written, expected));
+    }
+}
+
+static void size_counts_no_brackets_inside_strings(void **state G_GNUC_UNUSED)
+{
+    assert_true(scg_check_json_size("[\"[[,,\\\"[[\", 1]", 2, NULL));
+    assert_false(scg_check_json_size("[\"\\\\\", 1, 2]", 2, NULL));
+    assert_true(scg_check_json_size("\"never closed\\", 0, NULL));
+}
+
+static bool mean_the_same(const char *first, const char *second)
+{
+    const char *texts[] = {first, second};
+    ScgHash meanings[2];
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(ScgSource) source = scg_source_new("lab");
+        assert_true(scg_source_add_file(source, "lab.scg", texts[i], strlen(texts[i]), NULL));
+        meanings[i] = scg_meaning(source, "");
+    }
+    return g_str_equal(meanings[0].text, meanings[1].text);
+}
+
+static void meaning_ignores_only_comments_and_spacing(void **state G_GNUC_UNUSED)
+{
+    assert_true(mean_the_same("a+1 <= b", "# \"why\na + 1\n\t<=b # so"));
+    assert_false(mean_the_same("not a", "nota"));
+    assert_false(mean_the_same("s = \"a b\"", "s = \"a  b\""));
+    assert_false(mean_the_same("s = \"\\\"#1\"", "s = \"\\\"#2\""));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(moves_get_names_and_nothing_else_changes),
+        cmocka_unit_test(size_counts_no_brackets_inside_strings),
+        cmocka_unit_test(meaning_ignores_only_comments_and_spacing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
