@@ -69,7 +69,8 @@ json_t *scg_request_object(const ScgRequest *request, GError **error)
     const char *name;
     json_t *member;
     int known;
-    json_object_foreach (object, name, member) {
+    json_object_foreach(object, name, member)
+    {
         if (!scg_choose_word("a member of the body", name, (const char *const *)names->pdata,
                              &known, error))
             return NULL;

@@ -23,7 +23,8 @@ static ScgSource *read_source(const char *name, json_t *files, GError **error)
     g_autoptr(ScgSource) source = scg_source_new(name);
     const char *path;
     json_t *text;
-    json_object_foreach (files, path, text) {
+    json_object_foreach(files, path, text)
+    {
         if (!json_is_string(text))
             return scg_fail_null(error, SCG_ERROR_INVALID, "the file \"%s\" must be a string",
                                  path);
@@ -132,12 +133,12 @@ static bool store_if_changed(ScgDb *db, gint64 lab_id, const Draft *draft, bool 
     ScgHash files;
     if (!put_texts(db, scg_lab_source(draft->lab), &bundle, &files, error))
         return false;
-    g_autoptr(PGresult) rows =
-        scg_db_query(db,
-                     "SELECT bundle <> $2 OR files <> $3,"
-                     "       meaning <> $4 AND EXISTS (SELECT FROM tournament WHERE lab_id = $1) "
-                     "FROM current_lab WHERE id = $1",
-                     SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text, draft->meaning.text), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT bundle <> $2 OR files <> $3,"
+        "       meaning <> $4 AND EXISTS (SELECT FROM tournament WHERE lab_id = $1) "
+        "FROM current_lab WHERE id = $1",
+        SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text, draft->meaning.text), error);
     if (rows == NULL)
         return false;
     bool is_new = PQntuples(rows) == 0;

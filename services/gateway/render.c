@@ -67,8 +67,11 @@ void scg_write_claim(GString *out, const PGresult *rows, int row, int column)
         g_string_append(out, "null");
         return;
     }
-    g_string_append(out, "{\"id\":");
-    write_string(out, id);
+    g_string_append(out, "{\"id\":\"");
+    for (; *id != '\0'; id++)
+        if (*id != '-') /* PostgreSQL keeps it as a UUID */
+            g_string_append_c(out, *id);
+    g_string_append_c(out, '"');
     scg_write_string_member(out, "family", scg_db_text(rows, row, column + 1));
     scg_write_json_member(out, "params", scg_db_text(rows, row, column + 2));
     g_string_append_c(out, '}');

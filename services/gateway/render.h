@@ -8,24 +8,20 @@
 void scg_write_string_member(GString *out, const char *name, const char *text);
 void scg_write_json_member(GString *out, const char *name, const char *json);
 
-/* What a query selects for scg_write_claim, from the table `claim` under the alias `c`. */
-#define SCG_CLAIM_COLUMNS(c) "replace(" c ".id::text, '-', ''), " c ".family, " c ".params"
-enum { SCG_CLAIM_COLUMN_COUNT = 3 };
-
-/* The CLAIM that starts at `column`, or null. */
+/* The CLAIM whose id, family and params are the three columns from `column` on; or null. */
 void scg_write_claim(GString *out, const PGresult *rows, int row, int column);
 
 /* Games for scg_write_game, with their ids in the first column. `choice` is the WHERE, ORDER BY and
  * LIMIT of a query on judged_game, and `order` its ORDER BY again. One game can be long, so past
  * 8 MB of moves the rows are left hollow. */
-#define SCG_GAMES_SQL(choice, order)                                                               \
-    "SELECT g.id, g.tournament_id, g.round, g.match_id, g.encounter, v.name, f.name, g.forced,"    \
-    "       g.winner, g.margin, g.ended, g.evidence::text, g.retired::text, g.reason,"             \
-    "       CASE WHEN g.bytes_before < 8000000 THEN g.moves END, " SCG_CLAIM_COLUMNS("c") " "      \
-    "FROM (SELECT *, sum(octet_length(moves)) OVER (ORDER BY " order " ROWS UNBOUNDED PRECEDING)"  \
-    "                - octet_length(moves) AS bytes_before"                                        \
-    "      FROM (SELECT * FROM judged_game " choice ") chosen) g "                                 \
-    "LEFT JOIN scholar v ON v.id = g.verifier LEFT JOIN scholar f ON f.id = g.falsifier "          \
+#define SCG_GAMES_SQL(choice, order)                                                             \
+    "SELECT g.id, g.tournament_id, g.round, g.match_id, g.encounter, v.name, f.name, g.forced,"  \
+    "       g.winner, g.margin, g.ended, g.evidence::text, g.retired::text, g.reason,"           \
+    "       CASE WHEN g.bytes_before < 8000000 THEN g.moves END, c.id, c.family, c.params "      \
+    "FROM (SELECT *, sum(octet_length(moves)) OVER so_far - octet_length(moves) AS bytes_before" \
+    "      FROM (SELECT * FROM judged_game " choice ") chosen"                                   \
+    "      WINDOW so_far AS (ORDER BY " order " ROWS UNBOUNDED PRECEDING)) g "                   \
+    "LEFT JOIN scholar v ON v.id = g.verifier LEFT JOIN scholar f ON f.id = g.falsifier "        \
     "LEFT JOIN claim c ON c.id = g.claim_id ORDER BY g." order
 
 /* Appends a GAME; false, and nothing, for a hollow row. */

@@ -1,4 +1,5 @@
-/* request.h - one HTTP request as a route's handler sees it. Handlers know nothing of the server. */
+/* request.h - one HTTP request as a route's handler sees it. Handlers know nothing of the server.
+ */
 #pragma once
 #include "base/hash.h"
 #include "base/json.h"

@@ -79,7 +79,8 @@ static bool check_names(const ScgFamily *family, json_t *given, GError **error)
 {
     const char *name;
     json_t *value;
-    json_object_foreach (given, name, value) {
+    json_object_foreach(given, name, value)
+    {
         if (scg_family_param_find(family, name, error) == NULL)
             return false;
     }
@@ -132,13 +133,13 @@ static bool check_domains(const Sweep *sweep, ScgValue *given, GError **error)
 json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, json_t *fixed,
                          json_t *swept, GHashTable *large, GError **error)
 {
-    g_auto(Sweep) sweep = {
-        .request = request,
-        .family = family,
-        .names = g_ptr_array_new(),
-        .choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-        .claims = 1,
-        .deadline = g_get_monotonic_time() + MAX_SECONDS * G_TIME_SPAN_SECOND};
+    g_auto(Sweep)
+        sweep = {.request = request,
+                 .family = family,
+                 .names = g_ptr_array_new(),
+                 .choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                 .claims = 1,
+                 .deadline = g_get_monotonic_time() + MAX_SECONDS * G_TIME_SPAN_SECOND};
     if (!add_parameters(&sweep, fixed, swept, error))
         return NULL;
     g_autoptr(json_t) texts = json_array();

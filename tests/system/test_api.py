@@ -76,7 +76,9 @@ def answer_on(wire):
 
 def push(deployment, name):
     files = {"lab.scg": LAB, "avatars/a.lua": RIGHT, "avatars/b.lua": RIGHT}
-    assert call(deployment, "PUT", f"/labs/{name}", {"files": files, "with_avatars": True})[0] == 200
+    assert (
+        call(deployment, "PUT", f"/labs/{name}", {"files": files, "with_avatars": True})[0] == 200
+    )
 
 
 @pytest.fixture(scope="module")

@@ -54,7 +54,9 @@ def test_a_lab_with_tournaments_keeps_its_meaning(deployment, push):
     deployment.run("tournament", "start", "meaning", "--wait")
 
     restyled = "# a comment\n" + LAB.replace(" = (", "=\n    (").replace(") j", ") # why\n j")
-    assert push("meaning", {"lab.scg": restyled, "lab.conf": "[lab]\nrank_by = faults\n"})["changed"]
+    assert push("meaning", {"lab.scg": restyled, "lab.conf": "[lab]\nrank_by = faults\n"})[
+        "changed"
+    ]
     assert deployment.json("leaderboard", "meaning")["rank_by"] == "faults"
     assert "--name" in push("meaning", {"lab.scg": LAB.replace("j + k", "j * k")}, code=1)
     assert "--name" in push("meaning", {"lab.scg": LAB, "model.lua": "return {}"}, code=1)
@@ -174,7 +176,9 @@ def test_games_read_the_same_by_every_way(deployment, push):
       position = function() return "verifier" end,
       value = function() return {by = "verifier"} end,
     }"""
-    push("ways", {"lab.scg": lab, "avatars/a.lua": avatar, "avatars/b.lua": avatar}, "--with-avatars")
+    push(
+        "ways", {"lab.scg": lab, "avatars/a.lua": avatar, "avatars/b.lua": avatar}, "--with-avatars"
+    )
     start = ("tournament", "start", "ways", "--param", "q=0.1", "--encounters", 1, "--wait")
     first, second = deployment.json(*start), deployment.json(*start)
 
@@ -211,7 +215,9 @@ def test_a_scholar_with_no_games_has_a_row(deployment, push):
 
     def table(*options):
         text = deployment.run("leaderboard", "roster", "--csv", *options).stdout
-        return [(r["name"], r["strength"], r["encounters"]) for r in csv.DictReader(io.StringIO(text))]
+        return [
+            (r["name"], r["strength"], r["encounters"]) for r in csv.DictReader(io.StringIO(text))
+        ]
 
     assert table() == [("a", "1", "10"), ("b", "1", "10"), ("late", "0.5", "0")]
     assert table("--tournament", tournament["id"]) == table()[:2]

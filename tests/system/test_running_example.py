@@ -47,7 +47,9 @@ def write_graph(path, edges):
 
 
 def play(deployment, lab, *options):
-    return deployment.json("tournament", "start", lab, "--format", "round-robin", *options, "--wait")
+    return deployment.json(
+        "tournament", "start", lab, "--format", "round-robin", *options, "--wait"
+    )
 
 
 def settle(deployment, path, answer):

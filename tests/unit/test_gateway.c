@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-static const char *const TRAPS[] = {"by", "verifier", "\"by\":\"verifier\"", "\\", "]}", "[{", "\n"};
+static const char *const TRAPS[] = {"by", "verifier", "\"by\":\"verifier\"", "\\", "]}",
+                                    "[{", "\n"};
 
 static const char *random_trap(ScgRandom *random)
 {

@@ -24,10 +24,10 @@ static char *read_avatar(const char *path, GError **error)
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *name = NULL;
-    const GOptionEntry options[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &name,
-         "The scholar; one that is already there gets a new version", "NAME"},
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {{"name", 0, 0, G_OPTION_ARG_FILENAME, &name,
+                                     "The scholar; one that is already there gets a new version",
+                                     "NAME"},
+                                    G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 2, 2, error) || !scg_check_word("--name", name, error))
         return false;
     if (name == NULL)
@@ -41,8 +41,8 @@ static bool run(ScgCli *cli, GError **error)
         return false;
 
     g_autoptr(json_t) body = json_pack("{ss}", "source", source);
-    g_autoptr(json_t) pushed =
-        scg_client_send(client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab_name, name), body, error);
+    g_autoptr(json_t) pushed = scg_client_send(
+        client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab_name, name), body, error);
     if (pushed == NULL)
         return false;
     if (cli->json)

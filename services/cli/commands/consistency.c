@@ -21,7 +21,8 @@ static Status status_of(const json_t *pair)
 /* Of equal pairs, those about a claim that is held true tell most. */
 static int weight_of(const json_t *pair)
 {
-    return 2 * (int)status_of(pair) + !g_str_has_suffix(scg_text_at(pair, "source_status"), "-true");
+    return 2 * (int)status_of(pair) +
+           !g_str_has_suffix(scg_text_at(pair, "source_status"), "-true");
 }
 
 static int compare_pairs(const void *a, const void *b)
@@ -30,7 +31,8 @@ static int compare_pairs(const void *a, const void *b)
 }
 
 /* `side` is "source" or "target". */
-static void add_side(ScgTextTable *table, ScgClaimWords *words, const json_t *pair, const char *side)
+static void add_side(ScgTextTable *table, ScgClaimWords *words, const json_t *pair,
+                     const char *side)
 {
     g_autofree char *lab_key = g_strconcat(side, "_lab", NULL);
     g_autofree char *status_key = g_strconcat(side, "_status", NULL);
@@ -152,7 +154,8 @@ static bool run(ScgCli *cli, GError **error)
     if (cli->json) {
         scg_say_list("pairs", pairs);
     } else if (json_array_size(pairs) == 0) {
-        scg_say("There are no pairs yet: a meta-lab makes one for each source claim that is played.");
+        scg_say(
+            "There are no pairs yet: a meta-lab makes one for each source claim that is played.");
     } else {
         print_pairs(client, pairs, all);
         print_summary(pairs, counts);

@@ -41,7 +41,8 @@ static bool complete(ScgClient *client, const char *lab, json_t *game, ScgNodeNa
     json_t *params = json_object_get(json_object_get(game, "claim"), "params");
     const char *param;
     json_t *value;
-    json_object_foreach (params, param, value) {
+    json_object_foreach(params, param, value)
+    {
         if (json_is_object(value))
             add_node_names(client, lab, param, value, names);
         if (!fill_in(client, params, param, error))

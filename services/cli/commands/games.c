@@ -57,10 +57,11 @@ static bool run(ScgCli *cli, GError **error)
         scg_say("]}");
         return true;
     }
-    g_autoptr(json_t) page = scg_client_get(
-        client,
-        SCG_PATH("/labs/{}/games?order=newest&limit={}&tournament={}", lab, SHOWN_GAMES, tournament),
-        error);
+    g_autoptr(json_t) page =
+        scg_client_get(client,
+                       SCG_PATH("/labs/{}/games?order=newest&limit={}&tournament={}", lab,
+                                SHOWN_GAMES, tournament),
+                       error);
     if (page != NULL)
         print_games(client, lab, page);
     return page != NULL;

@@ -47,8 +47,8 @@ static bool check_here(ScgClient *client, const char *argument, ScgSource *taken
     ScgLab *compiled = scg_lab_compile(g_steal_pointer(&source), problems);
     if (compiled == NULL) {
         g_autofree char *text = scg_lab_problems_text(argument, problems);
-        return scg_fail(error, SCG_ERROR_INVALID, "the lab has problems, so nothing was pushed:\n%s",
-                        g_strchomp(text));
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the lab has problems, so nothing was pushed:\n%s", g_strchomp(text));
     }
     g_autoptr(ScgOpenLab) lab = scg_open_lab_new(compiled);
     return scg_sandbox_check_model(lab->sandbox, lab->lab, error) &&
@@ -81,12 +81,12 @@ static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *given_name = NULL;
     gboolean with_avatars = false;
-    const GOptionEntry options[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &given_name,
-         "What the deployment calls it (default: its folder's name)", "NAME"},
-        {"with-avatars", 0, 0, G_OPTION_ARG_NONE, &with_avatars,
-         "Also enter its house avatars as scholars", NULL},
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {{"name", 0, 0, G_OPTION_ARG_FILENAME, &given_name,
+                                     "What the deployment calls it (default: its folder's name)",
+                                     "NAME"},
+                                    {"with-avatars", 0, 0, G_OPTION_ARG_NONE, &with_avatars,
+                                     "Also enter its house avatars as scholars", NULL},
+                                    G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 1, 1, error) || !scg_check_word("--name", given_name, error))
         return false;
     g_autoptr(ScgSource) source = scg_lab_read(cli->arguments[0], given_name, false, error);

@@ -36,7 +36,8 @@ static void print_members(const char *title, json_t *object, const char *between
     g_autoptr(GString) line = g_string_new(NULL);
     const char *name;
     json_t *value;
-    json_object_foreach (object, name, value) {
+    json_object_foreach(object, name, value)
+    {
         g_autofree char *text =
             json_is_string(value) ? g_strdup(json_string_value(value)) : scg_json_text(value);
         g_autofree char *word = g_strconcat(name, between, text, NULL);

@@ -21,8 +21,9 @@ static void append_cell(GString *out, const json_t *cell)
 
 static void print_csv(const json_t *scholars)
 {
-    static const char *const columns[] = {"name",   "rank",     "strength", "faults",      "encounters",
-                                          "passed", "forfeits", "payoff",   "provisional", "group", NULL};
+    static const char *const columns[] = {"name",        "rank",   "strength", "faults",
+                                          "encounters",  "passed", "forfeits", "payoff",
+                                          "provisional", "group",  NULL};
     g_autofree char *heading = g_strjoinv(",", (char **)columns);
     g_autoptr(GString) out = g_string_new(heading);
     for (size_t row = 0; row < json_array_size(scholars); row++) {
@@ -68,7 +69,8 @@ const ScgCommand scg_command_leaderboard = {
     .name = "leaderboard",
     .arguments = "LAB",
     .summary = "Rank a lab's scholars",
-    .example = "scg leaderboard min-basis\nscg leaderboard min-basis --tournament 1 --csv > grades.csv",
+    .example =
+        "scg leaderboard min-basis\nscg leaderboard min-basis --tournament 1 --csv > grades.csv",
     .group = SCG_GROUP_ONLINE,
     .run = run,
 };

@@ -35,10 +35,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 static bool parse_options(ScgCli *cli, Options *options, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format,
-         "swiss (default) or round-robin", "FORMAT"},
-        {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &options->rounds, "The rounds of a Swiss tournament",
-         "N"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format, "swiss (default) or round-robin",
+         "FORMAT"},
+        {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &options->rounds,
+         "The rounds of a Swiss tournament", "N"},
         {"cycles", 0, 0, G_OPTION_ARG_FILENAME, &options->cycles,
          "How often each pair meets in a round robin (default 1)", "N"},
         {"encounters", 0, 0, G_OPTION_ARG_FILENAME, &options->encounters, "The length of a match",
@@ -147,8 +147,8 @@ static void send_label(ScgClient *client, const char *lab, const ScgParamValue *
     g_autofree char *text = scg_value_text(given->value);
     ScgHash hash = scg_hash(text, strlen(text));
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) stored =
-        scg_client_send(client, "PUT", SCG_PATH("/labs/{}/labels/{}", lab, hash.text), label, &error);
+    g_autoptr(json_t) stored = scg_client_send(
+        client, "PUT", SCG_PATH("/labs/{}/labels/{}", lab, hash.text), label, &error);
     if (stored == NULL)
         scg_note("Warning: the names in %s will not be shown: %s", given->file, error->message);
 }

@@ -17,7 +17,7 @@ bool scg_check_avatar_loads(const ScgOpenLab *lab, const char *path, const char 
     scg_value_unref(reply.value);
     if (reply.error == NULL)
         return true;
-    g_propagate_prefixed_error(error, reply.error, "%s does not load, so nothing was pushed: ",
-                               path);
+    g_propagate_prefixed_error(error, reply.error,
+                               "%s does not load, so nothing was pushed: ", path);
     return false;
 }

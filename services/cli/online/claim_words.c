@@ -51,7 +51,8 @@ static char *summarise_structure(const json_t *value)
 {
     static const struct {
         const char *number, *numbered, *array, *member;
-    } shapes[] = {{"nodes", "node", "edges", "edge"}, {"variables", "variable", "clauses", "clause"}};
+    } shapes[] = {{"nodes", "node", "edges", "edge"},
+                  {"variables", "variable", "clauses", "clause"}};
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
         const json_t *array = json_object_get(value, shapes[i].array);
         if (!json_is_integer(json_object_get(value, shapes[i].number)) || !json_is_array(array))
@@ -108,7 +109,8 @@ char *scg_claim_in_words(ScgClaimWords *words, const char *lab, const json_t *cl
     const char *separator = "(";
     const char *name;
     json_t *value;
-    json_object_foreach (params, name, value) {
+    json_object_foreach(params, name, value)
+    {
         g_string_append_printf(out, "%s%s = ", separator, name);
         write_value(words, lab, value, out);
         separator = ", ";

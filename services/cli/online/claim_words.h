@@ -1,4 +1,5 @@
-/* claim_words.h - stored claims in words: "MinBasisSize(g = web.txt [9 nodes, 14 edges], n = 2)". */
+/* claim_words.h - stored claims in words: "MinBasisSize(g = web.txt [9 nodes, 14 edges], n = 2)".
+ */
 #pragma once
 #include "cli/client.h"
 

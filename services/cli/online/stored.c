@@ -75,7 +75,8 @@ static const char *print_lines(char *page, const char *opening, const char *sepa
 {
     const char *last = "";
     char *rest = NULL;
-    for (char *line = strtok_r(page, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(page, "\n", &rest); line != NULL;
+         line = strtok_r(NULL, "\n", &rest)) {
         fputs((*count)++ == 0 ? opening : separator, stdout);
         fputs(line, stdout);
         last = line;

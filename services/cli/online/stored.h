@@ -4,8 +4,8 @@
 #include "cli/client.h"
 #include "cli/labs.h"
 
-#define SCG_TOURNAMENT_OPTION(variable)                                                  \
-    {                                                                                    \
+#define SCG_TOURNAMENT_OPTION(variable)                                                      \
+    {                                                                                        \
         "tournament", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "Only this tournament", "ID" \
     }
 

@@ -56,7 +56,8 @@ static char *progress_words(const json_t *tournament)
         return g_strdup_printf("round %lld of %lld, %lld game%s", scg_int_at(tournament, "round"),
                                scg_int_at(tournament, "rounds"), games, scg_plural(games));
     return g_strdup_printf("%lld game%s%s", games, scg_plural(games),
-                           scg_true_at(tournament, "settled") ? "" : "; bringing beliefs up to date");
+                           scg_true_at(tournament, "settled") ? ""
+                                                              : "; bringing beliefs up to date");
 }
 
 typedef struct {

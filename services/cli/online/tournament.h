@@ -3,10 +3,10 @@
 #include "cli/client.h"
 #include "cli/command.h"
 
-#define SCG_TIMEOUT_OPTION(variable)                                                  \
-    {                                                                                 \
-        "timeout", 0, 0, G_OPTION_ARG_FILENAME, &(variable),                          \
-            "Stop waiting after this long; the tournament goes on", "SECONDS"         \
+#define SCG_TIMEOUT_OPTION(variable)                                          \
+    {                                                                         \
+        "timeout", 0, 0, G_OPTION_ARG_FILENAME, &(variable),                  \
+            "Stop waiting after this long; the tournament goes on", "SECONDS" \
     }
 
 /* Reads --timeout into `microseconds`, which is -1 for no limit. */

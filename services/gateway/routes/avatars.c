@@ -41,10 +41,9 @@ static bool check_scholar(ScgDb *db, const ScgStoredLab *lab, const char *name, 
                      SCG_ARGS(SCG_INT(lab->id), name), error);
     if (rows == NULL)
         return false;
-    return PQntuples(rows) > 0 ||
-           scg_fail(error, SCG_ERROR_NOT_FOUND,
-                    "%s has no scholar \"%s\"; `scg lab show %s` lists them", lab->name, name,
-                    lab->name);
+    return PQntuples(rows) > 0 || scg_fail(error, SCG_ERROR_NOT_FOUND,
+                                           "%s has no scholar \"%s\"; `scg lab show %s` lists them",
+                                           lab->name, name, lab->name);
 }
 
 static bool list_logs(ScgRequest *request, GError **error)

@@ -80,7 +80,8 @@ const ScgRoute scg_game_routes[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/export",
      .access = SCG_ACCESS_ADMIN,
-     .summary = "A lab's games after a given one, one a line, in the order in which they took effect",
+     .summary =
+         "A lab's games after a given one, one a line, in the order in which they took effect",
      .query = "tournament after limit",
      .handler = export_games},
     {.method = "GET",

@@ -6,10 +6,10 @@
 #include "store/blob.h"
 
 /* What is told of the current_lab `l`, in a list and alone. */
-#define LAB_COLUMNS                                                                 \
-    "l.name, l.version, l.pushed_at,"                                               \
-    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"          \
-    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"    \
+#define LAB_COLUMNS                                                                \
+    "l.name, l.version, l.pushed_at,"                                              \
+    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"         \
+    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"   \
     "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count," \
     "jsonb_path_query_array(l.families, '$[*].name') AS family_names"
 

@@ -36,18 +36,18 @@ static bool write_belief(GString *out, const PGresult *rows, int row)
     return true;
 }
 
-#define BELIEFS_SQL(cursor)                                                                  \
-    "SELECT " cursor ", (SELECT to_json(shown) FROM (SELECT"                                 \
-    "           b.belief, coalesce(b.status, 'open') AS status,"                             \
-    "           coalesce(b.games, 0) AS games, coalesce(b.evidence_for, 0) AS evidence_for," \
-    "           coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game) shown),"  \
-    "       " SCG_CLAIM_COLUMNS("c") " "                                                     \
-    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                                  \
+#define BELIEFS_AFTER_CURSOR                                                              \
+    "   (SELECT to_json(shown) FROM (SELECT"                                              \
+    "        b.belief, coalesce(b.status, 'open') AS status,"                             \
+    "        coalesce(b.games, 0) AS games, coalesce(b.evidence_for, 0) AS evidence_for," \
+    "        coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game) shown),"  \
+    "   c.id, c.family, c.params "                                                        \
+    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                               \
     "WHERE c.lab_id = $1 AND ($2 OR b.claim_id IS NOT NULL) "
 
 /* What is held true is the answer that an owner came for; what is disputed needs attention. */
-#define TELLING_ORDER                                                                          \
-    "ORDER BY CASE WHEN b.status IN ('proved-true', 'believed-true') THEN 0"                   \
+#define TELLING_ORDER                                                                            \
+    "ORDER BY CASE WHEN b.status IN ('proved-true', 'believed-true') THEN 0"                     \
     "              WHEN b.status = 'disputed' THEN 1 WHEN b.status <> 'open' THEN 2 ELSE 3 END," \
     "         b.games DESC NULLS LAST, c.id"
 
@@ -56,9 +56,10 @@ static bool list_beliefs(ScgRequest *request, GError **error)
     enum { BY_ID, TELLING };
     static const char *const orders[] = {[BY_ID] = "id", [TELLING] = "telling", NULL};
     static const char *const sql[] = {
-        [BY_ID] = BELIEFS_SQL("c.id") "AND ($3::uuid IS NULL OR c.id > $3) ORDER BY c.id LIMIT $4",
-        [TELLING] = BELIEFS_SQL("row_number() OVER (" TELLING_ORDER ")") TELLING_ORDER
-        " OFFSET $3 LIMIT $4",
+        [BY_ID] = "SELECT c.id," BELIEFS_AFTER_CURSOR
+                  "AND ($3::uuid IS NULL OR c.id > $3) ORDER BY c.id LIMIT $4",
+        [TELLING] = "SELECT row_number() OVER (" TELLING_ORDER ") AS place," BELIEFS_AFTER_CURSOR
+                    "ORDER BY place OFFSET $3 LIMIT $4",
     };
     ScgStoredLab lab;
     ScgPage page;
@@ -70,9 +71,9 @@ static bool list_beliefs(ScgRequest *request, GError **error)
         !scg_request_page(request, order == BY_ID ? SCG_CURSOR_UUID : SCG_CURSOR_NUMBER, &page,
                           error))
         return false;
-    PGresult *rows =
-        scg_db_query(request->db, sql[order],
-                     SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor, page.fetch), error);
+    PGresult *rows = scg_db_query(
+        request->db, sql[order],
+        SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor, page.fetch), error);
     return scg_reply_page(request, &page, "claims", rows, write_belief);
 }
 
@@ -82,7 +83,7 @@ static bool write_pair(GString *out, const PGresult *rows, int row)
     g_string_append(out, "{\"source\":");
     scg_write_claim(out, rows, row, 2);
     g_string_append(out, ",\"target\":");
-    scg_write_claim(out, rows, row, 2 + SCG_CLAIM_COLUMN_COUNT);
+    scg_write_claim(out, rows, row, 5);
     write_rest(out, scg_db_text(rows, row, 1));
     return true;
 }
@@ -90,7 +91,7 @@ static bool write_pair(GString *out, const PGresult *rows, int row)
 static bool list_pairs(ScgRequest *request, GError **error)
 {
     static const char sql[] =
-        "SELECT p.id, to_json(shown), " SCG_CLAIM_COLUMNS("s") ", " SCG_CLAIM_COLUMNS("t") " "
+        "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
         "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
         "      AND id > coalesce($2::bigint, 0) ORDER BY id LIMIT $3) p "
         "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "

@@ -7,30 +7,31 @@
 
 /* What is told of the tournament `t`, in a list and alone. Every operator on the plan would unpack
  * its sweep again, so it is read once. */
-#define TOURNAMENT_SQL(more_columns)                                                            \
-    "SELECT t.id, l.name AS lab, t.lab_version, t.state, p.*, t.encounters, t.round, t.rounds," \
-    "       (SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"        \
-    "       t.matches_played, t.matches_planned, t.games, t.void_games, t.void_reason,"         \
-    "       t.warning, t.reason, t.created_at, t.ended_at" more_columns " "                     \
-    "FROM tournament t JOIN lab l ON l.id = t.lab_id, jsonb_to_record(t.plan) AS p ("           \
-    "    format text, claims text, family text, seed text, cycles integer) "
-
-/* "settled": it is over, and strengths, beliefs and meta-labs have caught up with its games. */
-#define PROGRESS_COLUMNS                                                                       \
-    ", CASE WHEN t.state IN ('scheduled', 'running') THEN false"                               \
-    "       ELSE t.last_game <= (SELECT last_game FROM lab_settled WHERE lab_id = t.lab_id)"   \
-    "  END AS settled,"                                                                        \
-    "  ARRAY(SELECT unnest('{matcher,referee,strength,belief,metalab}'::text[])"               \
-    "        EXCEPT SELECT kind FROM live_service"                                             \
-    "        EXCEPT SELECT 'referee' FROM live_worker"                                         \
-    "               WHERE '" SCG_OFFER_REFEREE "' = ANY (offers) ORDER BY 1) AS missing_services"
+#define TOURNAMENT_COLUMNS                                                               \
+    "t.id, l.name AS lab, t.lab_version, t.state, p.*, t.encounters, t.round, t.rounds," \
+    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"        \
+    "t.matches_played, t.matches_planned, t.games, t.void_games, t.void_reason,"         \
+    "t.warning, t.reason, t.created_at, t.ended_at"
+#define TOURNAMENT_TABLES                                                 \
+    "tournament t JOIN lab l ON l.id = t.lab_id, jsonb_to_record(t.plan)" \
+    "    AS p (format text, claims text, family text, seed text, cycles integer)"
 
 static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
 {
     static const char sql[] =
-        "SELECT to_json(shown) FROM (" TOURNAMENT_SQL(PROGRESS_COLUMNS) "WHERE t.id = $1) shown";
-    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id)), error),
-                         "tournament", SCG_INT(id), error);
+        "SELECT to_json(shown) FROM ("
+        "    SELECT " TOURNAMENT_COLUMNS ","
+        "        CASE WHEN t.state IN ('scheduled', 'running') THEN false"
+        "             ELSE t.last_game <= (SELECT last_game FROM lab_settled WHERE lab_id = l.id)"
+        "        END AS settled,"
+        "        ARRAY(SELECT unnest('{matcher,referee,strength,belief,metalab}'::text[])"
+        "              EXCEPT SELECT kind FROM live_service"
+        "              EXCEPT SELECT 'referee' FROM live_worker WHERE $2 = ANY (offers)"
+        "              ORDER BY 1) AS missing_services"
+        "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
+    PGresult *rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE), error);
+    return scg_reply_row(request, rows, "tournament", SCG_INT(id), error);
 }
 
 static bool get_tournament(ScgRequest *request, GError **error)
@@ -42,9 +43,10 @@ static bool get_tournament(ScgRequest *request, GError **error)
 
 static bool list_tournaments(ScgRequest *request, GError **error)
 {
-    static const char sql[] = "SELECT id, to_json(shown) FROM (" TOURNAMENT_SQL("")
-        "WHERE t.lab_id = $1 AND t.id < coalesce($2::bigint, 2147483648) "
-        "ORDER BY t.id DESC LIMIT $3) shown ORDER BY id DESC";
+    static const char sql[] = "SELECT id, to_json(shown) FROM ("
+                              "    SELECT " TOURNAMENT_COLUMNS " FROM " TOURNAMENT_TABLES
+                              "    WHERE t.lab_id = $1 AND ($2::bigint IS NULL OR t.id < $2)"
+                              "    ORDER BY t.id DESC LIMIT $3) shown ORDER BY id DESC";
     return scg_reply_lab_list(request, "tournaments", SCG_CURSOR_NUMBER, sql, error);
 }
 
