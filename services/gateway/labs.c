@@ -38,6 +38,7 @@ static bool fail_unknown_lab(ScgDb *db, const char *name, GError **error)
 bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **error)
 {
     const char *name = scg_request_param(request, "lab");
+    *lab = (ScgStoredLab){.name = name};
     g_autoptr(PGresult) rows = scg_db_query(
         request->db,
         "SELECT id, version, bundle, settings ->> 'rank_by' FROM current_lab WHERE name = $1",
@@ -46,10 +47,9 @@ bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **erro
         return false;
     if (PQntuples(rows) == 0)
         return fail_unknown_lab(request->db, name, error);
-    *lab = (ScgStoredLab){.name = name,
-                          .id = scg_db_int(rows, 0, 0),
-                          .version = scg_db_int(rows, 0, 1),
-                          .rank_by = scg_rank_by_parse(scg_db_text(rows, 0, 3))};
+    lab->id = scg_db_int(rows, 0, 0);
+    lab->version = scg_db_int(rows, 0, 1);
+    lab->rank_by = scg_rank_by_parse(scg_db_text(rows, 0, 3));
     g_strlcpy(lab->bundle.text, scg_db_text(rows, 0, 2), sizeof lab->bundle.text);
     return true;
 }
@@ -119,5 +119,5 @@ json_t *scg_store_avatar(ScgDb *db, gint64 lab_id, const char *name, const char 
         return NULL;
     bool changed = PQntuples(added) > 0;
     return json_pack("{ss sI sb}", "name", name, "version",
-                     (json_int_t)(scg_db_int(scholar, 0, 1) + changed), "changed", changed);
+                     (json_int_t)scg_db_int(scholar, 0, 1) + changed, "changed", changed);
 }

@@ -205,6 +205,6 @@ json_t *scg_push_lab(ScgDb *db, const char *name, json_t *files, bool with_avata
     if (avatars == NULL || !scg_transaction_commit(transaction, error))
         return NULL;
     return json_pack("{ss sI sb sO}", "name", name, "version",
-                     (json_int_t)(scg_db_int(row, 0, 1) + changed), "changed", changed, "avatars",
+                     (json_int_t)scg_db_int(row, 0, 1) + changed, "changed", changed, "avatars",
                      avatars);
 }

@@ -17,9 +17,9 @@ typedef bool (*ScgHandler)(ScgRequest *request, GError **error);
 struct ScgRoute {
     const char *method;
     const char *pattern; /* below SCG_API_PREFIX: "/labs/{lab}/games" */
-    ScgAccess access;
     const char *summary;
     const char *query; /* the names of its query parameters, with spaces between */
+    ScgAccess access;
     ScgBodySize body;
     const ScgField *fields; /* of a body that is an object */
     ScgHandler handler;
