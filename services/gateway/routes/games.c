@@ -21,6 +21,10 @@ static PGresult *fetch_games(const ScgRequest *request, int order, const char *c
     if (!scg_request_lab(request, &lab, error) ||
         !scg_request_tournament(request, &lab, &tournament, error))
         return NULL;
+    /* Until it has statistics on a busy lab, the planner would sort all its games for each page. */
+    g_autoptr(ScgTransaction) reading = scg_db_begin(request->db, error);
+    if (reading == NULL || !scg_db_script(request->db, "SET LOCAL enable_sort = off", error))
+        return NULL;
     return scg_db_query(request->db, sql[order],
                         SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count), error);
 }
