@@ -1,12 +1,14 @@
 #include "cli/client.h"
 
 #include "cli/deployment/folder.h"
+#include "cli/output.h"
 
 #include <curl/curl.h>
 
 enum {
     DEFAULT_PATIENCE_MS = 15000,
     RETRY_PAUSE_MS = 150,
+    QUIET_RETRY_S = 2,
     CONNECT_TIMEOUT_S = 10,
     SILENCE_TIMEOUT_S = 150, /* longer than the database lets a statement run */
     MAX_RESPONSE_MB = 1024,
@@ -203,7 +205,9 @@ static GString *exchange(ScgClient *client, const char *method, const char *addr
     else
         curl_easy_setopt(client->curl, CURLOPT_HTTPGET, 1L);
 
-    gint64 give_up = g_get_monotonic_time() + client->patience_ms * G_TIME_SPAN_MILLISECOND;
+    gint64 began = g_get_monotonic_time();
+    gint64 give_up = began + client->patience_ms * G_TIME_SPAN_MILLISECOND;
+    gint64 tell_at = began + QUIET_RETRY_S * G_TIME_SPAN_SECOND;
     if (client->deadline != 0)
         give_up = MIN(give_up, client->deadline);
     for (;; g_usleep(RETRY_PAUSE_MS * G_TIME_SPAN_MILLISECOND)) {
@@ -215,6 +219,10 @@ static GString *exchange(ScgClient *client, const char *method, const char *addr
             g_get_monotonic_time() >= give_up) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
+        }
+        if (g_get_monotonic_time() >= tell_at) {
+            scg_note("Still trying: %s", failure->message);
+            tell_at = G_MAXINT64;
         }
     }
 }
