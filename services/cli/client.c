@@ -213,7 +213,7 @@ static GString *exchange(ScgClient *client, const char *method, const char *addr
     for (;; g_usleep(RETRY_PAUSE_MS * G_TIME_SPAN_MILLISECOND)) {
         g_autoptr(GError) failure = NULL;
         GString *answer = try_once(client, &failure);
-        if (answer != NULL)
+        if (failure == NULL)
             return answer;
         if (!g_error_matches(failure, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
             g_get_monotonic_time() >= give_up) {

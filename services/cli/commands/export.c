@@ -6,11 +6,7 @@
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *tournament = NULL;
-    const GOptionEntry options[] = {SCG_TOURNAMENT_OPTION(tournament), G_OPTION_ENTRY_NULL};
-    if (!scg_cli_parse(cli, options, 1, 1, error) ||
-        !scg_check_id("--tournament", tournament, error))
-        return false;
-    g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
+    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &tournament, error);
     if (client == NULL)
         return false;
     gint64 count = scg_print_games(client, cli->arguments[0], tournament, "", "\n", error);

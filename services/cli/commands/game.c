@@ -83,9 +83,7 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
 
 static bool run(ScgCli *cli, GError **error)
 {
-    if (!scg_cli_parse(cli, NULL, 1, 1, error) || !scg_check_id("ID", cli->arguments[0], error))
-        return false;
-    g_autoptr(ScgClient) client = scg_client_new(error);
+    g_autoptr(ScgClient) client = scg_client_for_id_command(cli, error);
     if (client == NULL)
         return false;
     g_autoptr(GString) text =

@@ -43,14 +43,10 @@ static void print_games(ScgClient *client, const char *lab, const json_t *page)
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *tournament = NULL;
-    const GOptionEntry options[] = {SCG_TOURNAMENT_OPTION(tournament), G_OPTION_ENTRY_NULL};
-    if (!scg_cli_parse(cli, options, 1, 1, error) ||
-        !scg_check_id("--tournament", tournament, error))
-        return false;
-    const char *lab = cli->arguments[0];
-    g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
+    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &tournament, error);
     if (client == NULL)
         return false;
+    const char *lab = cli->arguments[0];
     if (cli->json) {
         if (scg_print_games(client, lab, tournament, "{\"games\":[", ",", error) < 0)
             return false;

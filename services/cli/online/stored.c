@@ -1,6 +1,5 @@
 #include "cli/online/stored.h"
 
-#include "cli/command.h"
 #include "cli/online/fields.h"
 #include "cli/output.h"
 #include "value/json.h"
@@ -32,6 +31,22 @@ ScgClient *scg_client_for_lab(const char *lab, GError **error)
                              "which `scg lab list` shows",
                              lab);
     return scg_client_new(error);
+}
+
+ScgClient *scg_client_for_id_command(ScgCli *cli, GError **error)
+{
+    if (!scg_cli_parse(cli, NULL, 1, 1, error) || !scg_check_id("ID", cli->arguments[0], error))
+        return NULL;
+    return scg_client_new(error);
+}
+
+ScgClient *scg_client_for_games_command(ScgCli *cli, char **tournament, GError **error)
+{
+    const GOptionEntry options[] = {SCG_TOURNAMENT_OPTION(*tournament), G_OPTION_ENTRY_NULL};
+    if (!scg_cli_parse(cli, options, 1, 1, error) ||
+        !scg_check_id("--tournament", *tournament, error))
+        return NULL;
+    return scg_client_for_lab(cli->arguments[0], error);
 }
 
 ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error)

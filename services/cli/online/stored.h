@@ -2,6 +2,7 @@
 #pragma once
 #include "base/hash.h"
 #include "cli/client.h"
+#include "cli/command.h"
 #include "cli/labs.h"
 
 #define SCG_TOURNAMENT_OPTION(variable)                                                      \
@@ -17,6 +18,10 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_check_word(const char *what, const char *word, GError **error);
 /* A client for a command whose first argument is the name of a stored lab. */
 ScgClient *scg_client_for_lab(const char *lab, GError **error);
+/* Reads the command line `ID`, and gives a client. */
+ScgClient *scg_client_for_id_command(ScgCli *cli, GError **error);
+/* Reads the command line `LAB [--tournament ID]`, and gives a client. Free `tournament`. */
+ScgClient *scg_client_for_games_command(ScgCli *cli, char **tournament, GError **error);
 
 /* The lab's present version, with its imports. */
 ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error);
