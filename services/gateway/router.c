@@ -3,10 +3,15 @@
 #include <microhttpd.h>
 #include <sodium.h>
 
-static const ScgRoute *const ROUTES[] = {
-    scg_status_routes, scg_lab_routes,    scg_avatar_routes, scg_tournament_routes,
-    scg_game_routes,   scg_result_routes, scg_value_routes,
-};
+#define ROUTES(name) extern const ScgRoute scg_routes_##name[];
+#include "route_list.inc"
+#undef ROUTES
+
+#define ROUTES(name) scg_routes_##name,
+const ScgRoute *const scg_route_lists[] = {
+#include "route_list.inc"
+    NULL};
+#undef ROUTES
 
 /* The path is split before it is unescaped, so that %2F is never a separator. */
 static char **split_path(const char *target)
@@ -47,8 +52,8 @@ static const ScgRoute *find_route(const char *method, char **segments, GString *
 {
     if (g_str_equal(method, MHD_HTTP_METHOD_HEAD))
         method = MHD_HTTP_METHOD_GET;
-    for (size_t i = 0; i < G_N_ELEMENTS(ROUTES); i++) {
-        for (const ScgRoute *route = ROUTES[i]; route->method != NULL; route++) {
+    for (const ScgRoute *const *list = scg_route_lists; *list != NULL; list++) {
+        for (const ScgRoute *route = *list; route->method != NULL; route++) {
             if (!matches(route, segments, NULL))
                 continue;
             if (g_str_equal(route->method, method))

@@ -25,14 +25,9 @@ struct ScgRoute {
     ScgHandler handler;
 };
 
-/* One list for each file in routes/. Each ends with {0}. */
-extern const ScgRoute scg_avatar_routes[];
-extern const ScgRoute scg_game_routes[];
-extern const ScgRoute scg_lab_routes[];
-extern const ScgRoute scg_result_routes[];
-extern const ScgRoute scg_status_routes[];
-extern const ScgRoute scg_tournament_routes[];
-extern const ScgRoute scg_value_routes[];
+/* The file routes/NAME.c defines `scg_routes_NAME`, a list that ends with {0}. These are all the
+ * lists, and then NULL. */
+extern const ScgRoute *const scg_route_lists[];
 
 /* Finds the route, checks that the caller may use it, and fills in the request's `route` and
  * `params`; or else sets a response that refuses. `target` is as it was sent, still escaped, and

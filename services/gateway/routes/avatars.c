@@ -69,7 +69,7 @@ static bool list_logs(ScgRequest *request, GError **error)
     return scg_reply_page(request, &page, "logs", rows, scg_write_json_column);
 }
 
-const ScgRoute scg_avatar_routes[] = {
+const ScgRoute scg_routes_avatars[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/scholars",
      .access = SCG_ACCESS_ADMIN,

@@ -74,7 +74,7 @@ static bool get_game(ScgRequest *request, GError **error)
     return scg_reply_body(request, 200, "application/json", game);
 }
 
-const ScgRoute scg_game_routes[] = {
+const ScgRoute scg_routes_games[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/games",
      .access = SCG_ACCESS_ADMIN,

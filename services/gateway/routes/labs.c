@@ -73,7 +73,7 @@ static bool put_lab(ScgRequest *request, GError **error)
     return scg_reply_json(request, 200, pushed);
 }
 
-const ScgRoute scg_lab_routes[] = {
+const ScgRoute scg_routes_labs[] = {
     {.method = "GET",
      .pattern = "/labs",
      .access = SCG_ACCESS_ADMIN,

@@ -114,7 +114,7 @@ static bool list_pairs(ScgRequest *request, GError **error)
     return scg_reply_page(request, &page, "pairs", rows, write_pair);
 }
 
-const ScgRoute scg_result_routes[] = {
+const ScgRoute scg_routes_results[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/leaderboard",
      .access = SCG_ACCESS_ADMIN,

@@ -27,7 +27,7 @@ static bool get_status(ScgRequest *request, GError **error)
                          "status", "", error);
 }
 
-const ScgRoute scg_status_routes[] = {
+const ScgRoute scg_routes_status[] = {
     {.method = "GET",
      .pattern = "/health",
      .access = SCG_ACCESS_PUBLIC,

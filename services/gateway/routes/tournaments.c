@@ -116,7 +116,7 @@ static bool start_tournament(ScgRequest *request, GError **error)
     return reply_tournament(request, scg_db_int(started, 0, 0), error);
 }
 
-const ScgRoute scg_tournament_routes[] = {
+const ScgRoute scg_routes_tournaments[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/tournaments",
      .access = SCG_ACCESS_ADMIN,

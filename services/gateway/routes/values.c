@@ -89,7 +89,7 @@ static bool put_label(ScgRequest *request, GError **error)
            scg_reply_json(request, 200, json_pack("{ss ss}", "hash", hash, "name", name));
 }
 
-const ScgRoute scg_value_routes[] = {
+const ScgRoute scg_routes_values[] = {
     {.method = "POST",
      .pattern = "/values",
      .access = SCG_ACCESS_ADMIN,
