@@ -27,6 +27,10 @@ typedef struct {
     const char *right;
     bool defends;        /* the mover wants the formula at this point to be true */
     const char *formula; /* that formula, as text */
+    bool is_solution;    /* a protocol's S step */
+    /* The verifier of a reduction is attacking its premise. It may grant that with the move "pass",
+     * and should when it has no other: the game then goes on to the conclusion. */
+    bool may_pass;
 } ScgTurn;
 
 typedef struct {

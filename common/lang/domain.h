@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgDomain, scg_domain_free)
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_domain_contains(const ScgDomain *domain, const ScgValue *value, GError **error);
 
+/* How many values it has: exact if few, and INFINITY if they are endless or past counting. */
+double scg_domain_count(const ScgDomain *domain);
+
 /* Whether a cursor can list it. Lists need a size; sets need finitely many possible members. */
 bool scg_domain_is_finite(const ScgDomain *domain);
 
@@ -41,6 +44,7 @@ ScgValue *scg_domain_cursor_next(ScgDomainCursor *cursor);
 void scg_domain_cursor_free(ScgDomainCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgDomainCursor, scg_domain_cursor_free)
 
-/* The domain of a family's parameter, given (at least) those before it in the record `earlier`. */
+/* The domain of a family's parameter, given (at least) those before it in the record `earlier`,
+ * and narrowed as far as the family's guard plainly allows. */
 ScgDomain *scg_family_param_domain(const ScgFamily *family, size_t index, ScgValue *earlier,
                                    const ScgHost *host, GError **error);

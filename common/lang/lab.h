@@ -40,6 +40,8 @@ const ScgLabSettings *scg_lab_settings(const ScgLab *lab);
 const char *scg_lab_class(const ScgLab *lab);
 /* The names of the externs that model.lua must supply. Free it with g_strfreev. */
 char **scg_lab_extern_names(const ScgLab *lab);
+/* What follows the extern's `from` ("sim/2"), or NULL if model.lua supplies it. */
+const char *scg_lab_extern_offer(const ScgLab *lab, const char *name);
 
 /* The lab's own claims and reductions, in their order. */
 size_t scg_lab_family_count(const ScgLab *lab);

@@ -1,0 +1,1 @@
+scg_library(game scg_lang)

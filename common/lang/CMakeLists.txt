@@ -1,0 +1,1 @@
+scg_library(lang scg_builtins scg_value scg_base)

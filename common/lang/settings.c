@@ -1,0 +1,126 @@
+#include "lang/settings.h"
+
+#include <string.h>
+
+#include "lang/problem.h"
+#include "lang/program.h"
+
+#define GROUP "lab"
+#define DAY_MS ((gint64)24 * 60 * 60 * 1000)
+
+typedef struct {
+    const char *key;
+    size_t offset;
+    gint64 initial;
+    gint64 least;
+    gint64 most;
+    const char *words[4]; /* of an enum, whose first is the default; none for a number */
+} Setting;
+
+#define FIELD(name) #name, offsetof(ScgLabSettings, name)
+
+static const Setting SETTINGS[] = {
+    {FIELD(game), .words = {"cag", "binary"}},
+    {FIELD(rank_by), .words = {"strength", "faults", "payoff"}},
+    {FIELD(belief), .words = {"weighted", "paper", "proofs"}},
+    {FIELD(visibility), .words = {"public", "invitation"}},
+    {FIELD(entries_per_user), .initial = 3, 1, 10000},
+    {FIELD(move_time_ms), .initial = 10000, 1, DAY_MS},
+    {FIELD(collect_time_ms), .initial = 60000, 1, 30 * DAY_MS},
+    {FIELD(person_time_ms), .initial = 600000, 1, 30 * DAY_MS},
+    {FIELD(extern_time_ms), .initial = 2000, 1, DAY_MS},
+    {FIELD(memory_mb), .initial = 256, 1, 65536},
+    {FIELD(budget_steps), .initial = 100000000, 1, 1000000000000},
+    {FIELD(max_moves), .initial = 10000, 1, 1000000},
+};
+
+static void store(ScgLabSettings *settings, const Setting *setting, gint64 value)
+{
+    if (setting->words[0] != NULL)
+        G_STRUCT_MEMBER(unsigned, settings, setting->offset) = (unsigned)value;
+    else
+        G_STRUCT_MEMBER(gint64, settings, setting->offset) = value;
+}
+
+json_t *scg_lab_settings_json(const ScgLabSettings *settings)
+{
+    json_t *json = json_object();
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS); setting++)
+        json_object_set_new(
+            json, setting->key,
+            setting->words[0] != NULL
+                ? json_string(setting->words[G_STRUCT_MEMBER(unsigned, settings, setting->offset)])
+                : json_integer(G_STRUCT_MEMBER(gint64, settings, setting->offset)));
+    return json;
+}
+
+/* NULL if it stores the value; else what is wrong. */
+static char *set_value(ScgLabSettings *settings, const Setting *setting, const char *text)
+{
+    g_autofree char *shown = g_strescape(text, NULL);
+    if (setting->words[0] == NULL) {
+        gint64 number;
+        if (!g_ascii_string_to_signed(text, 10, setting->least, setting->most, &number, NULL))
+            return g_strdup_printf("%s must be a whole number from %" G_GINT64_FORMAT
+                                   " to %" G_GINT64_FORMAT ", not \"%s\"",
+                                   setting->key, setting->least, setting->most, shown);
+        store(settings, setting, number);
+        return NULL;
+    }
+    for (gint64 i = 0; setting->words[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(text, setting->words[i]) == 0) {
+            store(settings, setting, i);
+            return NULL;
+        }
+    }
+    g_autofree char *words = g_strjoinv(", ", (char **)setting->words);
+    return g_strdup_printf("%s must be one of %s, not \"%s\"", setting->key, words, shown);
+}
+
+static char *set_key(ScgLabSettings *settings, const char *key, const char *text)
+{
+    Suggestion suggestion = {.wanted = key};
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS);
+         setting++) {
+        if (g_ascii_strcasecmp(key, setting->key) == 0)
+            return set_value(settings, setting, text);
+        scg_suggestion_consider(&suggestion, setting->key);
+    }
+    g_autofree char *hint = scg_suggestion_text(&suggestion);
+    g_autofree char *shown = g_strescape(key, NULL);
+    return g_strdup_printf("unknown setting \"%s\"%s", shown, hint);
+}
+
+/* GKeyFile tells no line numbers, so it reads one line at a time. */
+static char *read_line(ScgLabSettings *settings, const char *line, GHashTable *seen)
+{
+    g_autoptr(GKeyFile) keys = g_key_file_new();
+    g_autofree char *text = g_strdup_printf("[" GROUP "]\n%.*s\n", (int)strcspn(line, "#"), line);
+    if (!g_key_file_load_from_data(keys, text, -1, G_KEY_FILE_KEEP_TRANSLATIONS, NULL))
+        return g_strdup("expected \"key = value\", \"[" GROUP "]\" or a comment after \"#\"");
+    g_auto(GStrv) groups = g_key_file_get_groups(keys, NULL);
+    if (groups[1] != NULL && g_ascii_strcasecmp(groups[1], GROUP) != 0)
+        return g_strdup("unknown section; all settings go under [" GROUP "]");
+    g_auto(GStrv) names = g_key_file_get_keys(keys, GROUP, NULL, NULL);
+    if (names[0] == NULL)
+        return NULL;
+    g_autofree char *value = g_key_file_get_value(keys, GROUP, names[0], NULL);
+    char *fault = set_key(settings, names[0], g_strstrip(value));
+    if (fault == NULL && !g_hash_table_add(seen, g_ascii_strdown(names[0], -1)))
+        return g_strdup_printf("%s is set twice; keep one line", names[0]);
+    return fault;
+}
+
+void scg_read_settings(ScgLabSettings *settings, const SourceFile *file, GPtrArray *problems)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+        store(settings, &SETTINGS[i], SETTINGS[i].initial);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) lines = g_strsplit(file->text, "\n", -1);
+    for (int i = 0; lines[i] != NULL; i++) {
+        g_autofree char *fault = read_line(settings, lines[i], seen);
+        if (fault != NULL)
+            scg_report(problems, file, (Position){i + 1, 1 + (int)strspn(lines[i], " \t")}, "%s",
+                       fault);
+    }
+}
