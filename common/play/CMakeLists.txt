@@ -1,0 +1,1 @@
+scg_library(play scg_game scg_sandbox)
