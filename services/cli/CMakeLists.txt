@@ -19,3 +19,4 @@ execute_process(COMMAND pg_config --bindir OUTPUT_VARIABLE postgres_programs
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 set_source_files_properties(deployment/servers.c PROPERTIES
     COMPILE_DEFINITIONS SCG_POSTGRES_PROGRAMS="${postgres_programs}")
+scg_share(config/starter-lab starter-lab)
