@@ -1,0 +1,15 @@
+/* players.h - a command's AVATAR argument, as a player on this machine. */
+#pragma once
+#include "cli/labs.h"
+#include "cli/params.h"
+#include "play/player.h"
+
+/* `argument` is a Lua file, a house avatar's name, "random", "perfect" or "human". `seat` names the
+ * player. All the arguments outlive it. */
+ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpenLab *lab,
+                           const ScgParams *params, GError **error);
+
+/* Asks on stderr and reads stdin. An illegal answer is explained, and asked for again. */
+ScgPlayer *scg_human_player_new(const char *seat, const ScgParams *params);
+/* With `search` it plays perfectly as far as the budget allows, and otherwise at random. */
+ScgPlayer *scg_built_in_player_new(const ScgHost *host, bool search);

@@ -1,0 +1,176 @@
+#include "cli/play/story.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "cli/params.h"
+#include "value/json.h"
+
+enum { VALUE_WIDTH = 200 };
+
+static void print_sides(const ScgStory *story)
+{
+    static const char *const verdicts[] = {[SCG_VERIFIER] = "true", [SCG_FALSIFIER] = "false"};
+    for (ScgRole role = SCG_VERIFIER; role <= SCG_FALSIFIER; role++) {
+        if (story->forced[role])
+            scg_say("%s is forced to be the %s, to test the other, and risks nothing.",
+                    story->names[role], scg_role_name(role));
+        else
+            scg_say("%s is the %s, and says that the claim is %s.", story->names[role],
+                    scg_role_name(role), verdicts[role]);
+    }
+}
+
+static void print_move(const ScgStory *story, guint number, const ScgMove *move)
+{
+    const ScgTurn *turn = &move->turn;
+    scg_say("%3u. %s %s  %s", number, story->names[turn->mover],
+            turn->defends ? "defends" : "attacks", turn->formula);
+    if (turn->may_pass && scg_value_kind(move->value) == SCG_KIND_STRING &&
+        g_str_equal(scg_value_as_text(move->value), "pass")) {
+        scg_say("     and passes, letting the premise stand");
+        return;
+    }
+    if (turn->is_branch) {
+        const char *side = scg_value_as_text(move->value);
+        scg_say("     and picks the %s side:  %s", side,
+                g_str_equal(side, "left") ? turn->left : turn->right);
+        return;
+    }
+    g_autofree char *value =
+        scg_node_names_describe(story->nodes, turn->expects, move->value, VALUE_WIDTH);
+    scg_say("     and %spicks  %s = %s  from  %s", turn->secret ? "secretly " : "", turn->variable,
+            value, turn->expects);
+}
+
+static void print_ending(const ScgStory *story)
+{
+    static const char *const faults[] = {[SCG_ENDED_ILLEGAL] = "makes an illegal move",
+                                         [SCG_ENDED_RESIGNED] = "resigns",
+                                         [SCG_ENDED_TIMEOUT] = "times out",
+                                         [SCG_ENDED_CRASHED] = "crashes",
+                                         [SCG_ENDED_FORFEIT] = "forfeits"};
+    const ScgOutcome *outcome = &story->outcome;
+    if (outcome->ended == SCG_ENDED_VOID) {
+        scg_say("The game is void, and counts for nobody: %s.", story->reason);
+        return;
+    }
+    if (outcome->ended == SCG_ENDED_LEAF) {
+        g_autofree char *reason = scg_game_reason(story->play);
+        scg_say("The referee finds that %s.", reason);
+    } else {
+        scg_say("%s %s: %s.", story->names[scg_role_other(outcome->winner)], faults[outcome->ended],
+                story->reason);
+    }
+    const char *winner = story->names[outcome->winner];
+    if (outcome->graded)
+        scg_say("%s wins, by a margin of %g.", winner, outcome->margin);
+    else if (outcome->proof)
+        scg_say("%s wins. The other side had no move, so this proves the claim %s.", winner,
+                outcome->winner == SCG_VERIFIER ? "true" : "false");
+    else
+        scg_say("%s wins.", winner);
+}
+
+void scg_story_print(const ScgStory *story)
+{
+    if (story->play != NULL) {
+        print_sides(story);
+        g_autoptr(GArray) moves = scg_game_moves(story->play);
+        for (guint i = 0; i < moves->len; i++)
+            print_move(story, i + 1, &g_array_index(moves, ScgMove, i));
+    }
+    print_ending(story);
+}
+
+static bool read_ending(const json_t *game, ScgEnding *ending, GError **error)
+{
+    for (*ending = SCG_ENDED_LEAF; *ending <= SCG_ENDED_VOID; (*ending)++)
+        if (g_strcmp0(scg_json_string(game, "ended"), scg_ending_name(*ending)) == 0)
+            return true;
+    return scg_fail(error, SCG_ERROR_INVALID, "the game has no ending that this scg knows");
+}
+
+static bool read_story(const json_t *game, ScgStory *story, GError **error)
+{
+    for (ScgRole role = SCG_VERIFIER; role <= SCG_FALSIFIER; role++) {
+        const char *name = scg_json_string(game, scg_role_name(role));
+        story->names[role] = name != NULL ? name : "nobody";
+        story->forced[role] = name != NULL && g_strcmp0(name, scg_json_string(game, "forced")) == 0;
+        if (name != NULL && g_strcmp0(name, scg_json_string(game, "winner")) == 0)
+            story->outcome.winner = role;
+    }
+    const char *reason = scg_json_string(game, "reason");
+    story->reason = reason != NULL ? reason : "no reason was stored";
+    return read_ending(game, &story->outcome.ended, error);
+}
+
+static bool replay(ScgGame *play, const json_t *moves, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i);
+        const ScgTurn *turn = scg_game_turn(play);
+        if (turn == NULL || g_strcmp0(turn->point, scg_json_string(move, "point")) != 0 ||
+            json_object_get(move, "value") == NULL)
+            return scg_fail(error, SCG_ERROR_CONFLICT, "move %zu does not fit the lab", i + 1);
+        g_autoptr(ScgValue) value = scg_value_from_json(json_object_get(move, "value"), error);
+        if (value == NULL || !scg_game_move(play, value, error)) {
+            g_prefix_error(error, "move %zu does not replay: ", i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* At a leaf the replay has the margin and the proof; it must agree on the winner. */
+static bool adopt_leaf(ScgStory *story, GError **error)
+{
+    const ScgOutcome *outcome = scg_game_outcome(story->play);
+    if (outcome == NULL || outcome->ended != SCG_ENDED_LEAF ||
+        outcome->winner != story->outcome.winner)
+        return scg_fail(error, SCG_ERROR_CONFLICT, "the game does not replay to its stored result");
+    story->outcome = *outcome;
+    return true;
+}
+
+static bool tell_claimed(ScgStory *story, const json_t *game, const ScgFamily *family,
+                         const ScgHost *host, const char *claim, GError **error)
+{
+    const json_t *stored = json_object_get(json_object_get(game, "claim"), "params");
+    if (!json_is_object(stored))
+        return scg_fail(error, SCG_ERROR_INVALID, "the game's claim has no parameters");
+    g_autoptr(ScgValue) given = scg_value_from_json(stored, error);
+    g_autoptr(ScgValue) params =
+        given != NULL ? scg_family_bind(family, given, true, host, error) : NULL;
+    if (params == NULL)
+        return false;
+
+    const json_t *moves = json_object_get(game, "moves");
+    ScgEnding ended = story->outcome.ended;
+    bool begun =
+        json_array_size(moves) > 0 || (ended != SCG_ENDED_FORFEIT && ended != SCG_ENDED_VOID);
+    g_autoptr(ScgGame) play = begun ? scg_game_new(family, params, host) : NULL;
+    story->play = play;
+    if (!replay(play, moves, error) || (ended == SCG_ENDED_LEAF && !adopt_leaf(story, error)))
+        return false;
+    g_autofree char *described = scg_params_describe(NULL, family, params);
+    scg_say("The claim is %s.", claim != NULL ? claim : described);
+    scg_story_print(story);
+    return true;
+}
+
+bool scg_story_tell(const json_t *game, const ScgLab *lab, const ScgHost *host, const char *claim,
+                    const ScgNodeNames *nodes, GError **error)
+{
+    ScgStory story = {.nodes = nodes};
+    if (!read_story(game, &story, error))
+        return false;
+    const char *name = scg_json_string(json_object_get(game, "claim"), "family");
+    if (name == NULL) {
+        if (story.outcome.ended == SCG_ENDED_LEAF)
+            return scg_fail(error, SCG_ERROR_INVALID, "the game was played, but has no claim");
+        scg_story_print(&story);
+        return true;
+    }
+    const ScgFamily *family = scg_lab_family(lab, name, error);
+    return family != NULL && tell_claimed(&story, game, family, host, claim, error);
+}

@@ -1,0 +1,419 @@
+/* The match core, driven by scripted scholars. */
+#include "check.h"
+
+#include "base/error.h"
+#include "base/random.h"
+#include "game/match.h"
+#include "value/json.h"
+
+static const char LAB[] =
+    "extern broken(x in int) in bool\n"
+    "claim Root(n in nat) = (exists r in nat) r * r = n\n"
+    "claim Sum(a in int[0, 9], b in int[0, 9]) = (exists c in nat) c = a + b\n"
+    "claim Duel(n in int[0, 3]) =\n"
+    "    (forall x in int[0, 3]) (exists y in int[0, 3]) (x + y) mod 4 >= n\n"
+    "claim Pennies(n in nat) = (secret forall x in int) (let t = x + 1) (exists y in int)\n"
+    "    (forall z in bool) (exists w in bool) y + 1 = t\n"
+    "claim Shaky(n in nat) = (exists x in nat) (if x = 0 then x = n else broken(x))\n"
+    "claim Graded(n in nat) = (exists x in real[-1, 1]) score(x)\n";
+
+static const char VERIFIER[] = "\"verifier\"";
+static const char FALSIFIER[] = "\"falsifier\"";
+
+static int compile(void **state)
+{
+    g_autoptr(GError) error = NULL;
+    ScgSource *source = scg_source_new("tests");
+    assert_true(scg_source_add_file(source, "lab.scg", LAB, strlen(LAB), &error));
+    assert_true(scg_source_add_file(source, "model.lua", "return {}", strlen("return {}"), &error));
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    *state = scg_lab_compile(source, problems);
+    g_autofree char *text = scg_problems_text(problems, NULL);
+    assert_string_equal(text, "");
+    return 0;
+}
+
+static int release(void **state)
+{
+    scg_lab_free(*state);
+    return 0;
+}
+
+static ScgValue *parsed(const char *json)
+{
+    g_autoptr(GError) error = NULL;
+    ScgValue *value = scg_value_parse(json, strlen(json), NULL, &error);
+    assert_no_error(error);
+    return value;
+}
+
+/* The seats take turns to propose. */
+static ScgMatch *open_match(void **state, const char *family, const char *given, size_t count,
+                            guint64 seed)
+{
+    g_autoptr(ScgValue) record = parsed(given);
+    g_autofree ScgEncounterSpec *specs = g_new(ScgEncounterSpec, count);
+    for (size_t i = 0; i < count; i++)
+        specs[i] = (ScgEncounterSpec){scg_lab_family(*state, family, NULL), record, (int)(i % 2)};
+    return scg_match_new(&(ScgMatchSpec){seed, specs, count, {100, 200}, NULL});
+}
+
+static size_t open_prompts(const ScgMatch *match, int seat, const ScgPrompt **first)
+{
+    g_autoptr(GPtrArray) prompts = g_ptr_array_new();
+    scg_match_prompts(match, seat, prompts);
+    if (first != NULL)
+        *first = prompts->len > 0 ? prompts->pdata[0] : NULL;
+    return prompts->len;
+}
+
+static const ScgPrompt *prompt_for(const ScgMatch *match, int seat)
+{
+    const ScgPrompt *prompt = NULL;
+    assert_int_not_equal(open_prompts(match, seat, &prompt), 0);
+    return prompt;
+}
+
+static void give(ScgMatch *match, guint64 id, const char *json)
+{
+    g_autoptr(ScgValue) value = parsed(json);
+    g_autoptr(GError) error = NULL;
+    bool taken = scg_match_answer(match, id, value, &error);
+    assert_no_error(error);
+    assert_true(taken);
+}
+
+static void answer(ScgMatch *match, int seat, const char *json)
+{
+    give(match, prompt_for(match, seat)->id, json);
+}
+
+static void assert_refused(ScgMatch *match, int seat, const char *json, const char *why)
+{
+    g_autoptr(ScgValue) value = parsed(json);
+    g_autoptr(GError) error = NULL;
+    guint64 id = prompt_for(match, seat)->id;
+    assert_false(scg_match_answer(match, id, value, &error));
+    assert_contains(error->message, why);
+    assert_int_equal(prompt_for(match, seat)->id, id);
+}
+
+static void fail_seat(ScgMatch *match, int seat, ScgEnding ending)
+{
+    scg_match_fail(match, prompt_for(match, seat)->id, ending, "as scripted");
+}
+
+static void assert_shown(const ScgMatch *match, int seat, const char *field, const char *json)
+{
+    g_autofree char *text = scg_value_text(scg_value_field(prompt_for(match, seat)->record, field));
+    assert_string_equal(text, json);
+}
+
+/* One encounter, up to its first moves. */
+static ScgMatch *open_games(void **state, const char *family, const char *given, const char *first,
+                            const char *second)
+{
+    ScgMatch *match = open_match(state, family, given, 1, 1);
+    scg_match_resume(match);
+    answer(match, 0, first);
+    answer(match, 1, second);
+    return match;
+}
+
+/* A game is "ENDED:WINNER", then "+" for a payoff and "e" for evidence. */
+static void assert_result(const ScgMatch *match, const char *expected)
+{
+    assert_int_equal(scg_match_state(match), SCG_MATCH_OVER);
+    g_autoptr(GPtrArray) games = scg_match_games(match);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < games->len; i++) {
+        const ScgMatchGame *game = games->pdata[i];
+        g_string_append_printf(text, "%s%s:%d%s%s", i > 0 ? " " : "",
+                               scg_ending_name(game->outcome.ended), scg_match_game_winner(game),
+                               scg_match_game_payoff(game) > 0 ? "+" : "",
+                               scg_match_game_is_evidence(game) ? "e" : "");
+    }
+    assert_string_equal(text->str, expected);
+}
+
+static const ScgMatchGame *first_game(const ScgMatch *match)
+{
+    g_autoptr(GPtrArray) games = scg_match_games(match);
+    return games->pdata[0];
+}
+
+static void test_each_row_of_the_cag_table(void **state)
+{
+    /* Only a verifier moves in Root(49): it wins with 7 and loses with 6. */
+    static const struct {
+        const char *positions[SCG_SEATS];
+        const char *roots[SCG_SEATS];
+        const char *result;
+    } rows[] = {
+        {{VERIFIER, FALSIFIER}, {"7", NULL}, "leaf:0+e"},
+        {{VERIFIER, FALSIFIER}, {"6", NULL}, "leaf:1+e"},
+        {{FALSIFIER, VERIFIER}, {NULL, "7"}, "leaf:1+e"},
+        {{FALSIFIER, VERIFIER}, {NULL, "6"}, "leaf:0+e"},
+        {{VERIFIER, VERIFIER}, {"7", "7"}, "leaf:0e leaf:1e"},
+        {{VERIFIER, VERIFIER}, {"7", "6"}, "leaf:0e leaf:0+"},
+        {{VERIFIER, VERIFIER}, {"6", "7"}, "leaf:1+ leaf:1e"},
+        {{VERIFIER, VERIFIER}, {"6", "6"}, "leaf:1+ leaf:0+"},
+        {{FALSIFIER, FALSIFIER}, {"6", "6"}, "leaf:0e leaf:1e"},
+        {{FALSIFIER, FALSIFIER}, {"7", "6"}, "leaf:0e leaf:0+"},
+        {{FALSIFIER, FALSIFIER}, {"6", "7"}, "leaf:1+ leaf:1e"},
+        {{FALSIFIER, FALSIFIER}, {"7", "7"}, "leaf:1+ leaf:0+"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(ScgMatch) match =
+            open_games(state, "Root", "{\"n\":49}", rows[i].positions[0], rows[i].positions[1]);
+        for (int seat = 0; seat < SCG_SEATS; seat++)
+            if (rows[i].roots[seat] != NULL)
+                answer(match, seat, rows[i].roots[seat]);
+        assert_result(match, rows[i].result);
+    }
+}
+
+/* What a scholar of the property test does in one encounter of Duel. */
+typedef struct {
+    guint64 n, verifies, x, y;
+} Script;
+
+enum { DUELS = 6 };
+
+static void follow(ScgMatch *match, const ScgPrompt *prompt, const Script *script)
+{
+    char json[32];
+    if (prompt->kind == SCG_PROMPT_PROPOSE)
+        g_snprintf(json, sizeof json, "{\"n\":%d}", (int)script->n);
+    else if (prompt->kind == SCG_PROMPT_POSITION)
+        g_strlcpy(json, script->verifies ? VERIFIER : FALSIFIER, sizeof json);
+    else if (scg_game_turn(prompt->game)->mover == SCG_FALSIFIER)
+        g_snprintf(json, sizeof json, "%d", (int)script->x);
+    else
+        g_snprintf(json, sizeof json, "%d", (int)script->y);
+    give(match, prompt->id, json);
+}
+
+/* Answers in a random order. Returns a digest of the prompts that does not depend on it. */
+static guint64 play_duels(ScgMatch *match, Script scripts[DUELS][SCG_SEATS], ScgRandom *random)
+{
+    guint64 digest = 0;
+    while (scg_match_state(match) != SCG_MATCH_OVER) {
+        if (scg_match_state(match) == SCG_MATCH_NEEDS_HELD)
+            scg_match_resume(match);
+        g_autoptr(GPtrArray) prompts = g_ptr_array_new();
+        scg_match_prompts(match, 0, prompts);
+        scg_match_prompts(match, 1, prompts);
+        const ScgPrompt *prompt = prompts->pdata[scg_random_below(random, prompts->len)];
+        assert_true(prompt->seed < G_GUINT64_CONSTANT(1) << 53);
+        digest += scg_value_hash(prompt->record);
+        follow(match, prompt, &scripts[prompt->encounter][prompt->seat]);
+    }
+    return digest;
+}
+
+/* The rules, worked out without the engine. */
+static void expect_duel(GString *expected, const Script *scripts, guint64 n)
+{
+    bool agreed = scripts[0].verifies == scripts[1].verifies;
+    for (int unforced = 0; unforced < (agreed ? 2 : 1); unforced++) {
+        int verifier = scripts[unforced].verifies ? unforced : 1 - unforced;
+        bool holds = (scripts[1 - verifier].x + scripts[verifier].y) % 4 >= n;
+        int winner = holds ? verifier : 1 - verifier;
+        const char *worth = winner == unforced ? "e" : "+";
+        g_string_append_printf(expected, "%sleaf:%d%s", expected->len > 0 ? " " : "", winner,
+                               agreed ? worth : "+e");
+    }
+}
+
+static void test_random_matches_follow_the_rules_in_any_order(void **state)
+{
+    ScgRandom random = {2024};
+    for (guint64 seed = 0; seed < 200; seed++) {
+        Script scripts[DUELS][SCG_SEATS];
+        g_autoptr(GString) expected = g_string_new(NULL);
+        for (int i = 0; i < DUELS; i++) {
+            for (int seat = 0; seat < SCG_SEATS; seat++) {
+                guint64 bits = scg_random_next(&random);
+                scripts[i][seat] = (Script){bits & 3, bits >> 2 & 1, bits >> 3 & 3, bits >> 5 & 3};
+            }
+            expect_duel(expected, scripts[i], scripts[i][i % 2].n);
+        }
+        g_autoptr(ScgMatch) match = open_match(state, "Duel", "{}", DUELS, seed);
+        g_autoptr(ScgMatch) again = open_match(state, "Duel", "{}", DUELS, seed);
+        assert_int_equal(play_duels(match, scripts, &random), play_duels(again, scripts, &random));
+        assert_result(match, expected->str);
+        assert_result(again, expected->str);
+    }
+}
+
+static void test_a_copier_sees_no_move_before_its_own_is_fixed(void **state)
+{
+    g_autoptr(ScgMatch) match = open_games(state, "Duel", "{\"n\":3}", VERIFIER, VERIFIER);
+    answer(match, 0, "2");
+    /* Seat 1 could now answer x = 2, but is first asked for its own x, and shown nothing. */
+    assert_int_equal(open_prompts(match, 1, NULL), 1);
+    assert_shown(match, 1, "point", "\"Duel.x\"");
+    assert_shown(match, 1, "history", "[]");
+    answer(match, 1, "0");
+    answer(match, 0, "3");
+    assert_int_equal(open_prompts(match, 1, NULL), 1);
+    assert_shown(match, 1, "history", "[{\"by\":\"falsifier\",\"point\":\"Duel.x\",\"value\":2}]");
+    answer(match, 1, "2");
+    assert_result(match, "leaf:0e leaf:0+");
+}
+
+static void test_prompts_have_their_fields(void **state)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Sum", "{\"a\":1}", 1, 1);
+    assert_shown(match, 0, "kind", "\"propose\"");
+    assert_shown(match, 0, "given", "{\"a\":1}");
+    answer(match, 0, "{\"b\":2}");
+    scg_match_resume(match);
+    assert_shown(match, 1, "kind", "\"position\"");
+    assert_shown(match, 1, "time_ms", "200");
+    assert_int_not_equal(prompt_for(match, 0)->seed, prompt_for(match, 1)->seed);
+    answer(match, 0, VERIFIER);
+    assert_int_equal(open_prompts(match, 0, NULL), 0);
+    answer(match, 1, FALSIFIER);
+    static const char *const fields[][2] = {
+        {"kind", "\"value\""},  {"lab", "\"tests\""},   {"family", "\"Sum\""},
+        {"time_ms", "100"},     {"role", VERIFIER},     {"params", "{\"a\":1,\"b\":2}"},
+        {"point", "\"Sum.c\""}, {"expects", "\"nat\""}, {"bindings", "{\"a\":1,\"b\":2}"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        assert_shown(match, 0, fields[i][0], fields[i][1]);
+}
+
+static void test_a_secret_is_in_no_prompt_of_the_opponent(void **state)
+{
+    g_autoptr(ScgMatch) match = open_games(state, "Pennies", "{\"n\":0}", VERIFIER, FALSIFIER);
+    answer(match, 1, "-7777770");
+    static const char *const moves[] = {"5", "true", "true"};
+    for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
+        int seat = (int)(i % 2);
+        g_autofree char *text = scg_value_text(prompt_for(match, seat)->record);
+        assert_int_equal(strstr(text, "-77777") != NULL, seat == 1);
+        assert_contains(text, "\"point\":\"Pennies.x\",\"secret\":true");
+        answer(match, seat, moves[i]);
+    }
+    assert_result(match, "leaf:1+e");
+    g_autofree char *stored = scg_match_game_moves_text(first_game(match), NULL);
+    assert_contains(stored, "\"by\":\"falsifier\",\"value\":-7777770,\"secret\":true}");
+}
+
+static void test_a_failed_move_loses_with_evidence(void **state)
+{
+    for (ScgEnding ending = SCG_ENDED_ILLEGAL; ending <= SCG_ENDED_CRASHED; ending++) {
+        g_autoptr(ScgMatch) match = open_games(state, "Root", "{\"n\":4}", VERIFIER, FALSIFIER);
+        fail_seat(match, 0, ending);
+        g_autofree char *expected = g_strconcat(scg_ending_name(ending), ":1+e", NULL);
+        assert_result(match, expected);
+        assert_contains(first_game(match)->reason, "as scripted");
+    }
+}
+
+static void test_an_illegal_answer_can_be_tried_again(void **state)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Sum", "{\"a\":1}", 1, 1);
+    assert_refused(match, 0, "3", "not a proposal");
+    assert_refused(match, 0, "{\"a\":2,\"b\":2}", "changes \"a\"");
+    assert_refused(match, 0, "{\"b\":10}", "10");
+    assert_refused(match, 0, "{}", "b");
+    answer(match, 0, "{\"a\":1.0,\"b\":2}");
+    scg_match_resume(match);
+    assert_refused(match, 0, "true", "not a position");
+    guint64 closed = prompt_for(match, 0)->id;
+    answer(match, 0, VERIFIER);
+    answer(match, 1, FALSIFIER);
+
+    g_autoptr(ScgValue) three = scg_value_int(3);
+    g_autoptr(GError) error = NULL;
+    assert_false(scg_match_answer(match, closed, three, &error));
+    assert_int_equal(error->code, SCG_ERROR_NOT_FOUND);
+    assert_refused(match, 0, "-3", "-3");
+    answer(match, 0, "3");
+    assert_result(match, "leaf:0+e");
+    assert_true(first_game(match)->outcome.proof);
+}
+
+static void test_forfeits_pay_but_are_no_evidence(void **state)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Root", "{}", 3, 1);
+    fail_seat(match, 0, SCG_ENDED_CRASHED);
+    answer(match, 0, "{\"n\":4}");
+    answer(match, 1, "{\"n\":9}");
+    scg_match_resume(match);
+    answer(match, 0, FALSIFIER);
+    fail_seat(match, 1, SCG_ENDED_TIMEOUT);
+    fail_seat(match, 0, SCG_ENDED_RESIGNED);
+    fail_seat(match, 1, SCG_ENDED_ILLEGAL);
+    assert_result(match, "forfeit:1+ forfeit:0+ void:-1");
+    assert_null(first_game(match)->claim);
+    assert_int_equal(scg_match_claim_count(match), 2);
+}
+
+static void test_one_void_test_game_voids_both(void **state)
+{
+    g_autoptr(ScgMatch) match = open_games(state, "Shaky", "{\"n\":0}", VERIFIER, VERIFIER);
+    answer(match, 0, "0");
+    answer(match, 1, "1");
+    assert_result(match, "void:-1 void:-1");
+    assert_false(first_game(match)->outcome.proof);
+}
+
+static void test_the_owners_fault_and_ours_are_void(void **state)
+{
+    g_autoptr(ScgMatch) misgiven = open_match(state, "Sum", "{\"a\":10}", 2, 1);
+    assert_result(misgiven, "void:-1 void:-1");
+    assert_contains(first_game(misgiven)->reason, "owner's parameters");
+
+    g_autoptr(ScgMatch) match = open_match(state, "Root", "{}", 2, 1);
+    fail_seat(match, 0, SCG_ENDED_VOID);
+    scg_match_void(match, "the model does not load");
+    assert_result(match, "void:-1 void:-1");
+}
+
+static void test_a_held_position_is_not_asked_for(void **state)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Root", "{\"n\":4}", 2, 1);
+    assert_int_equal(scg_match_state(match), SCG_MATCH_NEEDS_HELD);
+    assert_int_equal(scg_match_claim_count(match), 1);
+    assert_false(scg_match_hold(match, "no such claim", 1, SCG_FALSIFIER));
+    assert_true(
+        scg_match_hold(match, scg_claim_id("tests", "Root", "{\"n\":4}").text, 1, SCG_FALSIFIER));
+    scg_match_resume(match);
+    assert_int_equal(open_prompts(match, 0, NULL), 2);
+    assert_int_equal(open_prompts(match, 1, NULL), 0);
+    for (int i = 0; i < 2; i++) {
+        answer(match, 0, VERIFIER);
+        answer(match, 0, "2");
+    }
+    assert_result(match, "leaf:0+e leaf:0+e");
+}
+
+static void test_a_graded_game_pays_its_margin(void **state)
+{
+    g_autoptr(ScgMatch) match = open_games(state, "Graded", "{\"n\":0}", VERIFIER, FALSIFIER);
+    answer(match, 0, "-0.25");
+    assert_result(match, "leaf:1+e");
+    assert_near(scg_match_game_payoff(first_game(match)), 0.25, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_each_row_of_the_cag_table),
+        cmocka_unit_test(test_random_matches_follow_the_rules_in_any_order),
+        cmocka_unit_test(test_a_copier_sees_no_move_before_its_own_is_fixed),
+        cmocka_unit_test(test_prompts_have_their_fields),
+        cmocka_unit_test(test_a_secret_is_in_no_prompt_of_the_opponent),
+        cmocka_unit_test(test_a_failed_move_loses_with_evidence),
+        cmocka_unit_test(test_an_illegal_answer_can_be_tried_again),
+        cmocka_unit_test(test_forfeits_pay_but_are_no_evidence),
+        cmocka_unit_test(test_one_void_test_game_voids_both),
+        cmocka_unit_test(test_the_owners_fault_and_ours_are_void),
+        cmocka_unit_test(test_a_held_position_is_not_asked_for),
+        cmocka_unit_test(test_a_graded_game_pays_its_margin),
+    };
+    return cmocka_run_group_tests(tests, compile, release);
+}
