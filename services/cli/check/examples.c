@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-enum { EXAMPLE_SECONDS = 2, QUIET_SECONDS = 2 };
+enum { EXAMPLE_SECONDS = 2, QUIET_SECONDS = 2, FIRST_BUDGET = 20000 };
+
+typedef enum { CONFIRMED, INFINITE, REPORTED } Result;
 
 static const char FILE_NAME[] = "examples.jsonl";
 static const char SHAPE[] = "write one {\"params\": {...}, \"truth\": true} a line";
@@ -56,23 +58,35 @@ static bool read_example(const ScgCheck *check, const char *line, Example *examp
     return example->params != NULL;
 }
 
-/* Returns whether the search bears the example out. */
-static bool check_example(ScgCheck *check, const char *line, ScgPlace place)
+/* A small budget first: a search would spend much of a large one on an infinite domain. */
+static ScgVerdict solve(const ScgCheck *check, const Example *example)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)EXAMPLE_SECONDS * G_USEC_PER_SEC;
+    ScgVerdict verdict =
+        scg_check_solve(check, example->family, example->params, FIRST_BUDGET, deadline);
+    if (verdict.status != SCG_SEARCH_PAST_BUDGET || verdict.tried < FIRST_BUDGET)
+        return verdict;
+    scg_verdict_clear(&verdict);
+    return scg_check_solve(check, example->family, example->params, SCG_SEARCH_DEFAULT_BUDGET,
+                           deadline);
+}
+
+static Result check_example(ScgCheck *check, const char *line, ScgPlace place)
 {
     const ScgSource *source = scg_lab_source(check->open->lab);
     g_autoptr(GError) error = NULL;
     Example example = {0};
     if (!read_example(check, line, &example, &error)) {
         scg_check_report(check->problems, source, place, "%s", error->message);
-        return false;
+        return REPORTED;
     }
     g_autoptr(ScgValue) params = example.params;
-    gint64 deadline = g_get_monotonic_time() + (gint64)EXAMPLE_SECONDS * G_USEC_PER_SEC;
-    g_auto(ScgVerdict) verdict =
-        scg_check_solve(check, example.family, params, SCG_SEARCH_DEFAULT_BUDGET, deadline);
+    g_auto(ScgVerdict) verdict = solve(check, &example);
+    if (verdict.status == SCG_SEARCH_UNBOUNDED)
+        return INFINITE;
     bool decided = verdict.status == SCG_SEARCH_DECIDED;
     if (decided && (verdict.winner == SCG_VERIFIER) == example.truth)
-        return true;
+        return CONFIRMED;
     g_autofree char *claim = scg_check_describe(example.family, params);
     bool wrong =
         decided || verdict.status == SCG_SEARCH_VOID || verdict.status == SCG_SEARCH_INDETERMINATE;
@@ -80,7 +94,7 @@ static bool check_example(ScgCheck *check, const char *line, ScgPlace place)
                      "the example says that %s is %s, but %s%s", claim,
                      example.truth ? "true" : "false",
                      wrong ? "" : "that could not be checked: ", verdict.reason);
-    return false;
+    return REPORTED;
 }
 
 void scg_check_examples(ScgCheck *check)
@@ -93,7 +107,7 @@ void scg_check_examples(ScgCheck *check)
     gint64 quiet_until = g_get_monotonic_time() + (gint64)QUIET_SECONDS * G_USEC_PER_SEC;
     ScgProgress progress = {0};
     guint count = 0;
-    guint confirmed = 0;
+    guint results[REPORTED + 1] = {0};
     for (int i = 0; lines[i] != NULL; i++) {
         const char *line = g_strstrip(lines[i]);
         if (line[0] == '\0' || line[0] == '#')
@@ -101,10 +115,15 @@ void scg_check_examples(ScgCheck *check)
         if (g_get_monotonic_time() > quiet_until)
             scg_progress_show(&progress, i / line_count, "solving the examples");
         count++;
-        confirmed += check_example(check, line, (ScgPlace){FILE_NAME, i + 1});
+        results[check_example(check, line, (ScgPlace){FILE_NAME, i + 1})]++;
     }
     if (progress.shown_at != 0)
         scg_progress_end(&progress, 1, "solving the examples");
-    g_ptr_array_add(check->notes,
-                    g_strdup_printf("examples that search confirms: %u of %u", confirmed, count));
+    g_ptr_array_add(check->notes, g_strdup_printf("examples that search confirms: %u of %u",
+                                                  results[CONFIRMED], count));
+    if (results[INFINITE] > 0)
+        g_ptr_array_add(
+            check->notes,
+            g_strdup_printf("examples left unchecked, as they hang on an infinite domain: %u",
+                            results[INFINITE]));
 }
