@@ -33,7 +33,7 @@ static ScgPlayer *from_file(const char *path, const char *seat, const ScgOpenLab
         g_prefix_error(error, "could not read \"%s\": ", path);
         return NULL;
     }
-    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *name = g_filename_display_basename(path);
     return hosted(name, scg_source_file(source, "avatar.lua"), seat, lab);
 }
 
