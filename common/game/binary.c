@@ -20,19 +20,19 @@ ScgResponse scg_response_parse(const char *name)
     return SCG_RESPONSE_NONE;
 }
 
-ScgBinaryPayoff scg_binary_payoff(const ScgPayoffs *payoffs, ScgResponse response, ScgParty winner,
-                                  double distance)
+ScgPayoffPair scg_binary_payoff(const ScgBinaryPayoffs *payoffs, ScgResponse response,
+                                ScgParty winner, double distance)
 {
     const double *of = payoffs->of;
     bool won = winner == SCG_PARTY_PROPONENT;
     if (winner == SCG_PARTY_NOBODY)
-        return (ScgBinaryPayoff){0, 0};
+        return (ScgPayoffPair){0, 0};
     if (response == SCG_RESPONSE_DISPUTE)
-        return (ScgBinaryPayoff){of[won ? SCG_PDSP : SCG_PDRO], of[won ? SCG_ODSP : SCG_ODRO]};
+        return (ScgPayoffPair){of[won ? SCG_PDSP : SCG_PDRO], of[won ? SCG_ODSP : SCG_ODRO]};
     if (response == SCG_RESPONSE_AGREE)
-        return (ScgBinaryPayoff){of[won ? SCG_PARP : SCG_PASO], of[won ? SCG_OARP : SCG_OASO]};
+        return (ScgPayoffPair){of[won ? SCG_PARP : SCG_PASO], of[won ? SCG_OARP : SCG_OASO]};
     double stake = response == SCG_RESPONSE_STRENGTHEN ? distance : 1;
-    return won ? (ScgBinaryPayoff){1, -1} : (ScgBinaryPayoff){0 - stake, stake};
+    return won ? (ScgPayoffPair){1, -1} : (ScgPayoffPair){0 - stake, stake};
 }
 
 ScgBlame scg_blame(ScgResponse response, ScgParty winner, ScgTruth proposal, ScgTruth played)

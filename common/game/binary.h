@@ -21,11 +21,11 @@ ScgResponse scg_response_parse(const char *name);
 typedef struct {
     double proponent;
     double opponent;
-} ScgBinaryPayoff;
+} ScgPayoffPair;
 
 /* Nobody wins a void game, and a forfeit has no response. */
-ScgBinaryPayoff scg_binary_payoff(const ScgPayoffs *payoffs, ScgResponse response, ScgParty winner,
-                                  double distance);
+ScgPayoffPair scg_binary_payoff(const ScgBinaryPayoffs *payoffs, ScgResponse response,
+                                ScgParty winner, double distance);
 
 typedef struct {
     ScgParty claim; /* cB: proposed a false claim */

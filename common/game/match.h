@@ -14,9 +14,9 @@ typedef struct ScgMatch ScgMatch;
 
 typedef struct {
     const ScgFamily *family;
-    ScgValue *given; /* a record; encounters that share the object have it checked once */
-    int proposer;    /* the seat that fills in the other parameters, if any are left */
-    size_t cut;      /* if not 0, it offers this many claims, and the other seat picks one */
+    ScgValue *given;   /* a record; encounters that share the object have it checked once */
+    int proposer;      /* the seat that fills in the other parameters, if any are left */
+    size_t cut;        /* if not 0, it offers this many claims, and the other seat picks one */
     ScgValue *records; /* a list of the strongest known claims that fit `given`, or NULL */
 } ScgEncounterSpec;
 
@@ -56,6 +56,7 @@ typedef struct {
     int seat;
     size_t encounter; /* from 0 */
     const ScgFamily *family;
+    const ScgHost *host;
     ScgValue *params; /* until there is a claim, those that the owner gave */
     ScgGame *game;    /* at a move. It knows the opponent's secrets */
 } ScgPrompt;
@@ -76,11 +77,11 @@ typedef struct {
     int proposer; /* or SCG_NO_SEAT */
     int forced;   /* or SCG_NO_SEAT */
     ScgOutcome outcome;
-    ScgGame *play;      /* NULL if the encounter ended before a game began */
-    const char *reason; /* why it ended, unless at a leaf */
+    ScgGame *play;         /* NULL if the encounter ended before a game began */
+    const char *reason;    /* why it ended, unless at a leaf */
     bool invalid_solution; /* the loser's illegal move was a protocol's solution */
     /* The rest is of the binary game, whose proponent is `proposer`. */
-    const ScgPayoffs *payoffs; /* NULL in a CAG */
+    const ScgBinaryPayoffs *payoffs; /* NULL in a CAG */
     ScgResponse response;
     const ScgMatchClaim *proposal; /* `claim`, unless it was strengthened */
     double distance;

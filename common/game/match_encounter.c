@@ -47,7 +47,9 @@ static ScgMatchGame *add_game(ScgEncounter *encounter, int verifier, int forced)
     *game = (ScgMatchGame){.encounter = encounter->index,
                            .verifier = verifier,
                            .proposer = encounter->proposer,
-                           .forced = forced, .response = encounter->response, .distance = encounter->distance};
+                           .forced = forced,
+                           .response = encounter->response,
+                           .distance = encounter->distance};
     if (is_binary(encounter))
         game->payoffs = &scg_lab_settings(scg_family_lab(encounter->family))->payoffs;
     return game;
@@ -150,7 +152,8 @@ static void start_games(ScgEncounter *encounter)
     else
         add_cag_games(encounter);
     /* What comes before the first move is computed once. */
-    ScgGame *opening = scg_game_new(encounter->family, scg_encounter_claim(encounter), encounter->common->host);
+    ScgGame *opening =
+        scg_game_new(encounter->family, scg_encounter_claim(encounter), encounter->common->host);
     for (size_t i = 0; i < encounter->game_count; i++) {
         encounter->games[i].play = i == 0 ? opening : scg_game_copy(opening);
         encounter->histories[i] = g_ptr_array_new_with_free_func((GDestroyNotify)scg_value_unref);

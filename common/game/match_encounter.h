@@ -3,8 +3,8 @@
 #include "game/match.h"
 
 /* An encounter has at most one prompt open in each lane: one lane for what each seat says
- * before the games, and one for each game. A prompt's id names its encounter, its lane and its step in the
- * lane, so it does not depend on the order in which answers came. */
+ * before the games, and one for each game. A prompt's id names its encounter, its lane and its step
+ * in the lane, so it does not depend on the order in which answers came. */
 enum { SCG_ENCOUNTER_GAMES = 2, SCG_LANES = SCG_SEATS + SCG_ENCOUNTER_GAMES };
 
 typedef enum {
@@ -81,7 +81,8 @@ ScgValue *scg_encounter_claim(const ScgEncounter *encounter);
 bool scg_encounter_take_opening(ScgEncounter *encounter, const ScgPrompt *prompt, ScgValue *answer,
                                 GError **error);
 /* An answer that means the same as a legal `answer`, and repeats none of the owner's parameters. */
-ScgValue *scg_encounter_shorten(const ScgEncounter *encounter, ScgPromptKind kind, ScgValue *answer);
+ScgValue *scg_encounter_shorten(const ScgEncounter *encounter, ScgPromptKind kind,
+                                ScgValue *answer);
 
 /* In match_prompt.c. Each opens a prompt: one before the games, or the next move of a game. */
 void scg_encounter_prompt_seat(ScgEncounter *encounter, int seat, ScgPromptKind kind);

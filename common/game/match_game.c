@@ -31,7 +31,7 @@ double scg_match_game_payoff(const ScgMatchGame *game, int seat)
     ScgParty party = winner == game->proposer ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT;
     ScgResponse response =
         game->outcome.ended == SCG_ENDED_FORFEIT ? SCG_RESPONSE_NONE : game->response;
-    ScgBinaryPayoff payoff = scg_binary_payoff(game->payoffs, response, party, game->distance);
+    ScgPayoffPair payoff = scg_binary_payoff(game->payoffs, response, party, game->distance);
     return seat == game->proposer ? payoff.proponent : payoff.opponent;
 }
 

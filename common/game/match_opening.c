@@ -168,7 +168,8 @@ ScgValue *scg_encounter_shorten(const ScgEncounter *encounter, ScgPromptKind kin
     if (is_claim && scg_value_kind(answer) == SCG_KIND_RECORD)
         return merged(encounter->given, answer, false);
     if (kind == SCG_PROMPT_RESPOND && strengthening(answer) != NULL) {
-        ScgValue *claim = scg_encounter_shorten(encounter, SCG_PROMPT_PROPOSE, strengthening(answer));
+        ScgValue *claim =
+            scg_encounter_shorten(encounter, SCG_PROMPT_PROPOSE, strengthening(answer));
         return scg_value_record((const char *[]){"strengthen"}, &claim, 1);
     }
     if (kind != SCG_PROMPT_CUT)

@@ -40,14 +40,16 @@ static ScgValue *word(const ScgEncounter *encounter, const char *text)
 static void open_prompt(ScgEncounter *encounter, size_t lane, size_t step, ScgPrompt prompt,
                         Fields *fields)
 {
-    static const char *const kinds[] = {[SCG_PROMPT_PROPOSE] = "propose",
-                                        [SCG_PROMPT_POSITION] = "position",
-                                        [SCG_PROMPT_BRANCH] = "branch",
-                                        [SCG_PROMPT_VALUE] = "value", [SCG_PROMPT_RESPOND] = "respond", [SCG_PROMPT_CUT] = "cut", [SCG_PROMPT_CHOOSE] = "choose"};
+    static const char *const kinds[] = {
+        [SCG_PROMPT_PROPOSE] = "propose", [SCG_PROMPT_POSITION] = "position",
+        [SCG_PROMPT_BRANCH] = "branch",   [SCG_PROMPT_VALUE] = "value",
+        [SCG_PROMPT_RESPOND] = "respond", [SCG_PROMPT_CUT] = "cut",
+        [SCG_PROMPT_CHOOSE] = "choose"};
     const ScgMatchCommon *common = encounter->common;
     prompt.id = (step * common->encounter_count + encounter->index) * SCG_LANES + lane;
     prompt.seed = scg_seed_derive(common->seed, prompt.id) >> SEED_SPARE_BITS;
     prompt.encounter = encounter->index;
+    prompt.host = common->host;
     prompt.family = encounter->family;
     ScgValue *claim = scg_encounter_claim(encounter);
     prompt.params = claim != NULL ? claim : encounter->given;
@@ -75,12 +77,15 @@ void scg_encounter_prompt_seat(ScgEncounter *encounter, int seat, ScgPromptKind 
     if (kind == SCG_PROMPT_RESPOND)
         add(&fields, "given", scg_value_ref(encounter->given));
     if (kind != SCG_PROMPT_POSITION && scg_family_is_optimisation(encounter->family))
-        add(&fields, "records", encounter->records != NULL ? scg_value_ref(encounter->records) : scg_value_list(NULL, 0));
+        add(&fields, "records",
+            encounter->records != NULL ? scg_value_ref(encounter->records)
+                                       : scg_value_list(NULL, 0));
     open_prompt(encounter, (size_t)seat, encounter->stage == SCG_STAGE_PROPOSAL ? 0 : 1,
                 (ScgPrompt){.kind = kind, .seat = seat}, &fields);
 }
 
-static ScgValue *history_entry(const ScgEncounter *encounter, const ScgMove *move, bool with_value, bool for_person)
+static ScgValue *history_entry(const ScgEncounter *encounter, const ScgMove *move, bool with_value,
+                               bool for_person)
 {
     Fields fields = {0};
     add(&fields, "by", word(encounter, scg_role_name(move->turn.mover)));
@@ -94,7 +99,8 @@ static ScgValue *history_entry(const ScgEncounter *encounter, const ScgMove *mov
     return record_of(&fields);
 }
 
-static ScgValue *history_seen_by(ScgEncounter *encounter, size_t game_index, ScgRole viewer, bool for_person)
+static ScgValue *history_seen_by(ScgEncounter *encounter, size_t game_index, ScgRole viewer,
+                                 bool for_person)
 {
     g_autoptr(GArray) moves = scg_game_moves(encounter->games[game_index].play);
     GPtrArray *entries = encounter->histories[game_index];
@@ -104,7 +110,8 @@ static ScgValue *history_seen_by(ScgEncounter *encounter, size_t game_index, Scg
         if (i == entries->len)
             g_ptr_array_add(entries, history_entry(encounter, move, true, false));
         bool hidden = move->turn.secret && move->turn.mover != viewer;
-        seen[i] = hidden || for_person ? history_entry(encounter, move, !hidden, for_person) : scg_value_ref(entries->pdata[i]);
+        seen[i] = hidden || for_person ? history_entry(encounter, move, !hidden, for_person)
+                                       : scg_value_ref(entries->pdata[i]);
     }
     return scg_value_list(seen, moves->len);
 }

@@ -16,7 +16,7 @@ typedef struct {
     Constraint each[CONSTRAINTS];
 } Constraints;
 
-static Constraints constraints_of(const ScgPayoffs *payoffs)
+static Constraints constraints_of(const ScgBinaryPayoffs *payoffs)
 {
     const double *of = payoffs->of;
     double paso = of[SCG_PASO], oaso = of[SCG_OASO], pdsp = of[SCG_PDSP], odsp = of[SCG_ODSP];
@@ -39,9 +39,9 @@ static Constraints constraints_of(const ScgPayoffs *payoffs)
     }};
 }
 
-ScgPayoffs scg_payoffs_default(void)
+ScgBinaryPayoffs scg_payoffs_default(void)
 {
-    return (ScgPayoffs){{0, 0, 1, -1, 1, -1, -1, 1}};
+    return (ScgBinaryPayoffs){{0, 0, 1, -1, 1, -1, -1, 1}};
 }
 
 const char *const *scg_payoff_names(void)
@@ -51,7 +51,7 @@ const char *const *scg_payoff_names(void)
     return names;
 }
 
-bool scg_payoffs_set(ScgPayoffs *payoffs, const char *name, const char *text, GError **error)
+bool scg_payoffs_set(ScgBinaryPayoffs *payoffs, const char *name, const char *text, GError **error)
 {
     char *end = NULL;
     double number = g_ascii_strtod(text, &end);
@@ -69,7 +69,7 @@ bool scg_payoffs_set(ScgPayoffs *payoffs, const char *name, const char *text, GE
                     names);
 }
 
-json_t *scg_payoffs_json(const ScgPayoffs *payoffs)
+json_t *scg_payoffs_json(const ScgBinaryPayoffs *payoffs)
 {
     json_t *json = json_object();
     for (size_t i = 0; i < SCG_PAYOFF_COUNT; i++) {
@@ -81,7 +81,7 @@ json_t *scg_payoffs_json(const ScgPayoffs *payoffs)
     return json;
 }
 
-bool scg_payoffs_are_good(const ScgPayoffs *payoffs, GError **error)
+bool scg_payoffs_are_good(const ScgBinaryPayoffs *payoffs, GError **error)
 {
     Constraints constraints = constraints_of(payoffs);
     for (size_t i = 0; i < CONSTRAINTS; i++)
@@ -92,7 +92,7 @@ bool scg_payoffs_are_good(const ScgPayoffs *payoffs, GError **error)
     return true;
 }
 
-json_t *scg_payoffs_check_json(const ScgPayoffs *payoffs)
+json_t *scg_payoffs_check_json(const ScgBinaryPayoffs *payoffs)
 {
     Constraints constraints = constraints_of(payoffs);
     json_t *json = json_object();

@@ -22,18 +22,18 @@ typedef enum {
 
 typedef struct {
     double of[SCG_PAYOFF_COUNT];
-} ScgPayoffs;
+} ScgBinaryPayoffs;
 
-ScgPayoffs scg_payoffs_default(void);
+ScgBinaryPayoffs scg_payoffs_default(void);
 /* "paso" and so on, in order and NULL-terminated. */
 const char *const *scg_payoff_names(void);
 /* Sets the payoff `name` from a number in `text`. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_payoffs_set(ScgPayoffs *payoffs, const char *name, const char *text, GError **error);
+bool scg_payoffs_set(ScgBinaryPayoffs *payoffs, const char *name, const char *text, GError **error);
 /* {"paso": 0, ...} */
-json_t *scg_payoffs_json(const ScgPayoffs *payoffs);
+json_t *scg_payoffs_json(const ScgBinaryPayoffs *payoffs);
 
 /* Whether they are fair, sound in all three ways, and competitive. The error names what is not. */
-bool scg_payoffs_are_good(const ScgPayoffs *payoffs, GError **error);
+bool scg_payoffs_are_good(const ScgBinaryPayoffs *payoffs, GError **error);
 /* {"fair", "ob_sound", "cb_sound", "ab_sound", "competitive", "violated": [CONSTRAINT]} */
-json_t *scg_payoffs_check_json(const ScgPayoffs *payoffs);
+json_t *scg_payoffs_check_json(const ScgBinaryPayoffs *payoffs);

@@ -51,6 +51,7 @@ json_t *scg_lab_settings_json(const ScgLabSettings *settings)
             setting->words[0] != NULL
                 ? json_string(setting->words[G_STRUCT_MEMBER(unsigned, settings, setting->offset)])
                 : json_integer(G_STRUCT_MEMBER(gint64, settings, setting->offset)));
+    json_object_update_new(json, scg_payoffs_json(&settings->payoffs));
     return json;
 }
 
@@ -86,6 +87,14 @@ static char *set_key(ScgLabSettings *settings, const char *key, const char *text
             return set_value(settings, setting, text);
         scg_suggestion_consider(&suggestion, setting->key);
     }
+    for (const char *const *name = scg_payoff_names(); *name != NULL; name++) {
+        g_autoptr(GError) error = NULL;
+        if (g_ascii_strcasecmp(key, *name) == 0)
+            return scg_payoffs_set(&settings->payoffs, *name, text, &error)
+                       ? NULL
+                       : g_strdup(error->message);
+        scg_suggestion_consider(&suggestion, *name);
+    }
     g_autofree char *hint = scg_suggestion_text(&suggestion);
     g_autofree char *shown = g_strescape(key, NULL);
     return g_strdup_printf("unknown setting \"%s\"%s", shown, hint);
@@ -111,16 +120,30 @@ static char *read_line(ScgLabSettings *settings, const char *line, GHashTable *s
     return fault;
 }
 
+static bool sets_payoff(const char *line)
+{
+    line += strspn(line, " \t");
+    g_autofree char *key = g_ascii_strdown(line, (gssize)strcspn(line, " \t="));
+    return g_strv_contains(scg_payoff_names(), key);
+}
+
 void scg_read_settings(ScgLabSettings *settings, const SourceFile *file, GPtrArray *problems)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
         store(settings, &SETTINGS[i], SETTINGS[i].initial);
+    settings->payoffs = scg_payoffs_default();
+    int last_payoff_line = 1;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) lines = g_strsplit(file->text, "\n", -1);
     for (int i = 0; lines[i] != NULL; i++) {
         g_autofree char *fault = read_line(settings, lines[i], seen);
+        if (sets_payoff(lines[i]))
+            last_payoff_line = i + 1;
         if (fault != NULL)
             scg_report(problems, file, (Position){i + 1, 1 + (int)strspn(lines[i], " \t")}, "%s",
                        fault);
     }
+    g_autoptr(GError) error = NULL;
+    if (!scg_payoffs_are_good(&settings->payoffs, &error))
+        scg_report(problems, file, (Position){last_payoff_line, 1}, "%s", error->message);
 }

@@ -1,6 +1,6 @@
 /* settings.h - a lab's settings: lab.conf over the defaults. */
 #pragma once
-#include "base/json.h"
+#include "lang/payoffs.h"
 
 typedef enum { SCG_GAME_CAG, SCG_GAME_BINARY } ScgGameKind;
 typedef enum { SCG_RANK_BY_STRENGTH, SCG_RANK_BY_FAULTS, SCG_RANK_BY_PAYOFF } ScgRankBy;
@@ -20,6 +20,7 @@ typedef struct {
     gint64 memory_mb;
     gint64 budget_steps;
     gint64 max_moves;
+    ScgBinaryPayoffs payoffs; /* each is a key of its own */
 } ScgLabSettings;
 
 /* Every setting under its key, with words as lab.conf spells them: {"belief": "weighted", ...}. */

@@ -9,7 +9,6 @@ enum { MAX_REMARKS_BYTES = 4096 };
 typedef struct {
     ScgPlayer player;
     ScgHostedAvatar *avatar;
-    const ScgHost *host;
     GString *remarks; /* the referee's lines for the log, each once */
 } Hosted;
 
@@ -89,7 +88,7 @@ static void answer_unhandled(Hosted *hosted, const ScgPrompt *prompt, ScgReply *
     if (!reply->unhandled)
         return;
     if (prompt->game == NULL && prompt->kind != SCG_PROMPT_POSITION) {
-        scg_reply_at_random(prompt, hosted->host, reply);
+        scg_reply_at_random(prompt, reply);
         if (reply->error != NULL)
             remark(hosted, prompt, "write this function", reply->error->message);
         return;
@@ -143,7 +142,6 @@ ScgPlayer *scg_hosted_player_new(ScgSandbox *sandbox, const ScgHostedSpec *spec)
     Hosted *hosted = g_new(Hosted, 1);
     *hosted = (Hosted){.player = {hosted_answer, hosted_reject, hosted_log, hosted_free, false},
                        .avatar = scg_hosted_avatar_new(sandbox, spec),
-                       .host = scg_sandbox_host(sandbox),
                        .remarks = g_string_new(NULL)};
     return &hosted->player;
 }

@@ -20,15 +20,36 @@ static void lose_by_error(ScgMatch *match, guint64 id, const GError *error)
         scg_match_fail(match, id, SCG_ENDED_CRASHED, "the avatar's code failed");
 }
 
+static bool leaves_it_to_chance(const ScgValue *answer)
+{
+    if (answer == NULL || scg_value_kind(answer) != SCG_KIND_RECORD || scg_value_count(answer) != 1)
+        return false;
+    const ScgValue *flag = scg_value_field(answer, "$random");
+    return flag != NULL && scg_value_kind(flag) == SCG_KIND_BOOL && scg_value_as_bool(flag);
+}
+
+bool scg_play_answer(ScgMatch *match, const ScgPrompt *prompt, ScgValue *answer, GError **error)
+{
+    ScgReply drawn = {0};
+    if (leaves_it_to_chance(answer)) {
+        scg_reply_at_random(prompt, &drawn);
+        g_clear_error(&drawn.error);
+        answer = drawn.value;
+    }
+    bool taken = answer == NULL || scg_match_answer(match, prompt->id, answer, error);
+    if (answer == NULL)
+        scg_match_fail(match, prompt->id, SCG_ENDED_RESIGNED, "no answer was given");
+    scg_value_unref(drawn.value);
+    return taken;
+}
+
 static void take_reply(ScgMatch *match, ScgPlayer *player, const ScgPrompt *prompt,
                        const ScgReply *reply)
 {
     g_autoptr(GError) illegal = NULL;
     if (reply->error != NULL) {
         lose_by_error(match, prompt->id, reply->error);
-    } else if (reply->value == NULL) {
-        scg_match_fail(match, prompt->id, SCG_ENDED_RESIGNED, "no answer was given");
-    } else if (!scg_match_answer(match, prompt->id, reply->value, &illegal)) {
+    } else if (!scg_play_answer(match, prompt, reply->value, &illegal)) {
         if (player->reject == NULL || !player->reject(player, prompt, illegal->message))
             scg_match_fail(match, prompt->id, SCG_ENDED_ILLEGAL, illegal->message);
     }

@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgPlayer, scg_player_free)
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_play_step(ScgMatch *match, ScgPlayer *const players[SCG_SEATS], GError **error);
 
+/* Like scg_match_answer, but NULL resigns, and {"$random": true} stands for a random legal answer.
+ */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_play_answer(ScgMatch *match, const ScgPrompt *prompt, ScgValue *answer, GError **error);
 /* Whether the match can go on only with answers from outside. */
 bool scg_play_is_parked(const ScgMatch *match, ScgPlayer *const players[SCG_SEATS]);
 
@@ -34,4 +38,4 @@ bool scg_play_is_parked(const ScgMatch *match, ScgPlayer *const players[SCG_SEAT
 ScgPlayer *scg_hosted_player_new(ScgSandbox *sandbox, const ScgHostedSpec *spec);
 
 /* Fills `reply` with a legal answer that the prompt's seed picks, if one can be found. */
-void scg_reply_at_random(const ScgPrompt *prompt, const ScgHost *host, ScgReply *reply);
+void scg_reply_at_random(const ScgPrompt *prompt, ScgReply *reply);

@@ -1,5 +1,6 @@
 #include "referee/outside.h"
 
+#include "play/player.h"
 #include "referee/references.h"
 #include "value/json.h"
 
@@ -59,12 +60,10 @@ static bool take_value(ScgMatch *match, const ScgPrompt *prompt, const char *tex
     g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
     if (json == NULL)
         return false;
-    if (json_is_null(json)) {
-        scg_match_fail(match, prompt->id, SCG_ENDED_RESIGNED, "no answer was given");
-        return true;
-    }
+    if (json_is_null(json))
+        return scg_play_answer(match, prompt, NULL, error);
     g_autoptr(ScgValue) value = scg_value_resolve(json, shown_value, prompt, error);
-    return value != NULL && scg_match_answer(match, prompt->id, value, error);
+    return value != NULL && scg_play_answer(match, prompt, value, error);
 }
 
 static void take_lapse(ScgMatch *match, guint64 id, Scg__Lapse lapse)

@@ -1,4 +1,5 @@
-/* outside.h - the seats that answer from outside the referee: their answers in, their prompts out. */
+/* outside.h - the seats that answer from outside the referee: their answers in, their prompts out.
+ */
 #pragma once
 #include "referee/task.h"
 

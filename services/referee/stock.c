@@ -92,7 +92,7 @@ const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GErro
 }
 
 ScgValue *scg_stock_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
-                             GError **error)
+                          GError **error)
 {
     /* One text is a graph in one lab and a digraph in another. */
     g_autofree char *type_text = type != NULL ? scg_type_text(type) : NULL;

@@ -21,7 +21,8 @@ void scg_stock_empty(ScgStock *stock);
 const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GError **error);
 
 /* A large value of `type`; with a NULL type it stays plain. */
-ScgValue *scg_stock_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type, GError **error);
+ScgValue *scg_stock_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
+                          GError **error);
 
 /* The record that `text` spells, with its large values fetched; it is not yet bound. Their hashes
  * are added to the set `named`, which frees its keys. */

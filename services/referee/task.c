@@ -83,7 +83,8 @@ bool scg_task_finish(ScgTask *task, Scg__Result *result, GError **error)
     for (const GList *hash = hashes; hash != NULL; hash = hash->next) {
         if (g_hash_table_contains(task->named, hash->data))
             continue;
-        char *text = scg_task_own(task, scg_value_text(g_hash_table_lookup(task->large, hash->data)));
+        char *text =
+            scg_task_own(task, scg_value_text(g_hash_table_lookup(task->large, hash->data)));
         Scg__Blob *blob = scg_task_own(task, g_new(Scg__Blob, 1));
         scg__blob__init(blob);
         blob->hash = hash->data;
@@ -194,7 +195,8 @@ bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error)
                             .job = job,
                             .host = {call_extern, run_algo, &task},
                             .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            .large = scg_large_values_new(), .owned = g_ptr_array_new_with_free_func(g_free)};
+                            .large = scg_large_values_new(),
+                            .owned = g_ptr_array_new_with_free_func(g_free)};
     task.lab = scg_stock_lab(stock, job, &task.broken, error);
     return task.lab != NULL && run(&task, scg_job_message(job), error);
 }

@@ -22,10 +22,9 @@ static bool measure_again(ScgTask *task, const Scg__RejudgeTask *message, const 
     const ScgFamily *same = NULL;
     g_autoptr(ScgValue) proposal = claim_numbered(task, message, binary->proposal, &same, error);
     bool stronger = false;
-    if (proposal == NULL ||
-        (same == family && scg_family_is_optimisation(family) &&
-         !scg_family_compare(family, params, proposal, &task->host, &stronger, &binary->distance,
-                             error)))
+    if (proposal == NULL || (same == family && scg_family_is_optimisation(family) &&
+                             !scg_family_compare(family, params, proposal, &task->host, &stronger,
+                                                 &binary->distance, error)))
         return false;
     binary->distance = MAX(binary->distance, 0);
     return stronger || scg_fail(error, SCG_ERROR_CONFLICT, "the claim is not stronger in the lab");
@@ -59,7 +58,8 @@ static bool take_ending(Scg__Game *game, const ScgGame *play, GError **error)
 /* A game that never began has nothing to replay. */
 static bool never_began(const Scg__Game *game)
 {
-    bool unanswered = game->binary != NULL && game->binary->response == SCG__RESPONSE__RESPONSE_NONE;
+    bool unanswered =
+        game->binary != NULL && game->binary->response == SCG__RESPONSE__RESPONSE_NONE;
     bool unmoved = game->ended == SCG__ENDING__ENDING_VOID && g_str_equal(game->moves, "[]");
     return game->ended == SCG__ENDING__ENDING_FORFEIT || game->claim == 0 || unanswered || unmoved;
 }
@@ -99,9 +99,10 @@ static void pay_again(const ScgTask *task, const Scg__Game *game)
 {
     Scg__Binary *binary = game->binary;
     ScgParty winner = game->winner == game->proposer ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT;
-    ScgResponse response =
-        game->ended == SCG__ENDING__ENDING_FORFEIT ? SCG_RESPONSE_NONE : (ScgResponse)binary->response;
-    ScgBinaryPayoff payoff = scg_binary_payoff(
+    ScgResponse response = game->ended == SCG__ENDING__ENDING_FORFEIT
+                               ? SCG_RESPONSE_NONE
+                               : (ScgResponse)binary->response;
+    ScgPayoffPair payoff = scg_binary_payoff(
         &scg_lab_settings(task->lab)->payoffs, response,
         game->winner == SCG__ROLE__ROLE_NONE ? SCG_PARTY_NOBODY : winner, binary->distance);
     binary->proponent_payoff = payoff.proponent;

@@ -3,7 +3,10 @@
 
 #include "value/json.h"
 
-_Static_assert((int)SCG_RESPONSE_DISPUTE == SCG__RESPONSE__RESPONSE_DISPUTE && (int)SCG_RESPONSE_STRENGTHEN == SCG__RESPONSE__RESPONSE_STRENGTHEN && (int)SCG_RESPONSE_AGREE == SCG__RESPONSE__RESPONSE_AGREE, "responses are cast to and from the bus");
+_Static_assert((int)SCG_RESPONSE_DISPUTE == SCG__RESPONSE__RESPONSE_DISPUTE &&
+                   (int)SCG_RESPONSE_STRENGTHEN == SCG__RESPONSE__RESPONSE_STRENGTHEN &&
+                   (int)SCG_RESPONSE_AGREE == SCG__RESPONSE__RESPONSE_AGREE,
+               "responses are cast to and from the bus");
 
 static Scg__Role role_of_seat(const ScgMatchGame *game, int seat)
 {
@@ -73,8 +76,8 @@ Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim)
     message->family = (char *)scg_family_name(claim->family);
     /* Writing them again collects their large values, which a proposer may have made. */
     bool has_large = strstr(claim->params_text, "\"$value\"") != NULL;
-    message->params =
-        has_large ? scg_task_own(task, scg_params_text(claim->params, task->large)) : claim->params_text;
+    message->params = has_large ? scg_task_own(task, scg_params_text(claim->params, task->large))
+                                : claim->params_text;
     return message;
 }
 

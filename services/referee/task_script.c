@@ -42,7 +42,8 @@ static ScgReply call(ScgTask *task, ScgValue *argument, Scg__ScriptResult *resul
                           .source = source,
                           .time_ms = settings->extern_time_ms,
                           .memory_mb = settings->memory_mb};
-    g_autoptr(ScgHostedAvatar) script = scg_hosted_avatar_new(scg_stock_sandbox(task->stock), &spec);
+    g_autoptr(ScgHostedAvatar) script =
+        scg_hosted_avatar_new(scg_stock_sandbox(task->stock), &spec);
     scg_hosted_avatar_ask(script, &argument, 1, &reply);
     result->log = scg_task_own(task, g_strdup(scg_hosted_avatar_log(script)));
     return reply;

@@ -51,7 +51,8 @@ static bool prove(ScgTask *task, const Scg__SubmitTask *message, ScgGame *game, 
         return scg_fail(error, SCG_ERROR_INVALID, "the moves do not win: %s", reason);
     }
     if (unused->len > 0)
-        return scg_fail(error, SCG_ERROR_INVALID, "the game has no further move at %s; leave it out",
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the game has no further move at %s; leave it out",
                         ((const Scg__SubmittedMove *)unused->pdata[0])->point);
     return outcome->proof || scg_fail(error, SCG_ERROR_INVALID, "a score proves nothing");
 }

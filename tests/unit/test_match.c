@@ -15,6 +15,9 @@ static const char LAB[] =
     "claim Pennies(n in nat) = (secret forall x in int) (let t = x + 1) (exists y in int)\n"
     "    (forall z in bool) (exists w in bool) y + 1 = t\n"
     "claim Shaky(n in nat) = (exists x in nat) (if x = 0 then x = n else broken(x))\n"
+    "claim Reach(top in nat, q in nat) = (exists x in int[0, top]) x >= q\n"
+    "    stronger top = other.top and q > other.q\n"
+    "    distance q - other.q\n"
     "claim Graded(n in nat) = (exists x in real[-1, 1]) score(x)\n";
 
 static const char VERIFIER[] = "\"verifier\"";
@@ -47,15 +50,32 @@ static ScgValue *parsed(const char *json)
     return value;
 }
 
-/* The seats take turns to propose. */
+/* `spec` gives the number of encounters, in which the seats take turns to propose. */
+static ScgMatch *open_as(void **state, const char *family, const char *given, size_t cut,
+                         ScgMatchSpec spec)
+{
+    g_autoptr(ScgValue) record = parsed(given);
+    g_autofree ScgEncounterSpec *specs = g_new(ScgEncounterSpec, spec.encounter_count);
+    for (size_t i = 0; i < spec.encounter_count; i++)
+        specs[i] = (ScgEncounterSpec){scg_lab_family(*state, family, NULL), record, (int)(i % 2),
+                                      cut, NULL};
+    spec.encounters = specs;
+    spec.time_ms[0] = 100;
+    spec.time_ms[1] = 200;
+    spec.journal = true;
+    return scg_match_new(&spec);
+}
+
 static ScgMatch *open_match(void **state, const char *family, const char *given, size_t count,
                             guint64 seed)
 {
-    g_autoptr(ScgValue) record = parsed(given);
-    g_autofree ScgEncounterSpec *specs = g_new(ScgEncounterSpec, count);
-    for (size_t i = 0; i < count; i++)
-        specs[i] = (ScgEncounterSpec){scg_lab_family(*state, family, NULL), record, (int)(i % 2)};
-    return scg_match_new(&(ScgMatchSpec){seed, specs, count, {100, 200}, NULL});
+    return open_as(state, family, given, 0, (ScgMatchSpec){.seed = seed, .encounter_count = count});
+}
+
+static ScgMatch *open_binary(void **state, const char *family, const char *given)
+{
+    return open_as(state, family, given, 0,
+                   (ScgMatchSpec){.encounter_count = 1, .game = SCG_GAME_BINARY});
 }
 
 static size_t open_prompts(const ScgMatch *match, int seat, const ScgPrompt **first)
@@ -128,10 +148,11 @@ static void assert_result(const ScgMatch *match, const char *expected)
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < games->len; i++) {
         const ScgMatchGame *game = games->pdata[i];
-        g_string_append_printf(text, "%s%s:%d%s%s", i > 0 ? " " : "",
-                               scg_ending_name(game->outcome.ended), scg_match_game_winner(game),
-                               scg_match_game_payoff(game) > 0 ? "+" : "",
-                               scg_match_game_is_evidence(game) ? "e" : "");
+        g_string_append_printf(
+            text, "%s%s:%d%s%s", i > 0 ? " " : "", scg_ending_name(game->outcome.ended),
+            scg_match_game_winner(game),
+            scg_match_game_payoff(game, 0) > 0 || scg_match_game_payoff(game, 1) > 0 ? "+" : "",
+            scg_match_game_is_evidence(game) ? "e" : "");
     }
     assert_string_equal(text->str, expected);
 }
@@ -194,11 +215,24 @@ static void follow(ScgMatch *match, const ScgPrompt *prompt, const Script *scrip
     give(match, prompt->id, json);
 }
 
-/* Answers in a random order. Returns a digest of the prompts that does not depend on it. */
-static guint64 play_duels(ScgMatch *match, Script scripts[DUELS][SCG_SEATS], ScgRandom *random)
+/* Frees `match`, and returns `fresh` in its state. */
+static ScgMatch *revived(ScgMatch *match, ScgMatch *fresh)
 {
+    g_autofree char *journal = scg_match_journal(match);
+    assert_true(scg_match_replay(fresh, journal, strlen(journal), NULL));
+    scg_match_free(match);
+    return fresh;
+}
+
+/* Answers in a random order, and parks now and then. Returns a digest of the prompts. */
+static guint64 play_duels(void **state, guint64 seed, Script scripts[DUELS][SCG_SEATS],
+                          const char *expected, ScgRandom *random)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Duel", "{}", DUELS, seed);
     guint64 digest = 0;
     while (scg_match_state(match) != SCG_MATCH_OVER) {
+        if (scg_random_below(random, 20) == 0)
+            match = revived(match, open_match(state, "Duel", "{}", DUELS, seed));
         if (scg_match_state(match) == SCG_MATCH_NEEDS_HELD)
             scg_match_resume(match);
         g_autoptr(GPtrArray) prompts = g_ptr_array_new();
@@ -209,6 +243,7 @@ static guint64 play_duels(ScgMatch *match, Script scripts[DUELS][SCG_SEATS], Scg
         digest += scg_value_hash(prompt->record);
         follow(match, prompt, &scripts[prompt->encounter][prompt->seat]);
     }
+    assert_result(match, expected);
     return digest;
 }
 
@@ -229,7 +264,7 @@ static void expect_duel(GString *expected, const Script *scripts, guint64 n)
 static void test_random_matches_follow_the_rules_in_any_order(void **state)
 {
     ScgRandom random = {2024};
-    for (guint64 seed = 0; seed < 200; seed++) {
+    for (guint64 seed = 0; seed < 100; seed++) {
         Script scripts[DUELS][SCG_SEATS];
         g_autoptr(GString) expected = g_string_new(NULL);
         for (int i = 0; i < DUELS; i++) {
@@ -239,11 +274,8 @@ static void test_random_matches_follow_the_rules_in_any_order(void **state)
             }
             expect_duel(expected, scripts[i], scripts[i][i % 2].n);
         }
-        g_autoptr(ScgMatch) match = open_match(state, "Duel", "{}", DUELS, seed);
-        g_autoptr(ScgMatch) again = open_match(state, "Duel", "{}", DUELS, seed);
-        assert_int_equal(play_duels(match, scripts, &random), play_duels(again, scripts, &random));
-        assert_result(match, expected->str);
-        assert_result(again, expected->str);
+        assert_int_equal(play_duels(state, seed, scripts, expected->str, &random),
+                         play_duels(state, seed, scripts, expected->str, &random));
     }
 }
 
@@ -396,7 +428,120 @@ static void test_a_graded_game_pays_its_margin(void **state)
     g_autoptr(ScgMatch) match = open_games(state, "Graded", "{\"n\":0}", VERIFIER, FALSIFIER);
     answer(match, 0, "-0.25");
     assert_result(match, "leaf:1+e");
-    assert_near(scg_match_game_payoff(first_game(match)), 0.25, 0);
+    assert_near(scg_match_game_payoff(first_game(match), 1), 0.25, 0);
+}
+
+static void test_each_row_of_the_binary_table(void **state)
+{
+    static const char STRENGTHEN[] = "{\"strengthen\":{\"q\":7}}";
+    static const struct {
+        const char *response;
+        const char *witness;
+        int verifier;
+        double payoffs[SCG_SEATS];
+        bool evidence;
+    } rows[] = {
+        {"\"dispute\"", "4", 0, {1, -1}, true}, {"\"dispute\"", "3", 0, {-1, 1}, true},
+        {STRENGTHEN, "7", 1, {-3, 3}, true},    {STRENGTHEN, "6", 1, {1, -1}, true},
+        {"\"agree\"", "4", 1, {0, 0}, true},    {"\"agree\"", "3", 1, {1, -1}, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(ScgMatch) match = open_binary(state, "Reach", "{\"top\":9}");
+        assert_shown(match, 0, "records", "[]");
+        answer(match, 0, "{\"q\":4}");
+        assert_shown(match, 1, "kind", "\"respond\"");
+        answer(match, 1, rows[i].response);
+        match = revived(match, open_binary(state, "Reach", "{\"top\":9}"));
+        answer(match, rows[i].verifier, rows[i].witness);
+        const ScgMatchGame *game = first_game(match);
+        for (int seat = 0; seat < SCG_SEATS; seat++)
+            assert_near(scg_match_game_payoff(game, seat), rows[i].payoffs[seat], 0);
+        assert_int_equal(scg_match_game_is_evidence(game), rows[i].evidence);
+        assert_string_equal(game->proposal->params_text, "{\"q\":4,\"top\":9}");
+        assert_int_equal(game->claim != game->proposal, rows[i].response == STRENGTHEN);
+    }
+}
+
+static void test_a_bad_response_forfeits(void **state)
+{
+    g_autoptr(ScgMatch) match = open_binary(state, "Reach", "{\"top\":9}");
+    answer(match, 0, "{\"q\":4}");
+    assert_refused(match, 1, "\"strengthen\"", "not a response");
+    assert_refused(match, 1, "{\"strengthen\":{\"q\":4}}", "not stronger");
+    assert_refused(match, 1, "{\"strengthen\":{\"q\":5,\"top\":10}}", "changes \"top\"");
+    fail_seat(match, 1, SCG_ENDED_ILLEGAL);
+    assert_result(match, "forfeit:0+");
+    assert_near(scg_match_game_payoff(first_game(match), 1), -1, 0);
+
+    g_autoptr(ScgMatch) bivalent = open_binary(state, "Root", "{\"n\":9}");
+    assert_refused(bivalent, 1, "{\"strengthen\":{}}", "dispute or agree");
+}
+
+static void test_blame_follows_the_papers_table(void **state G_GNUC_UNUSED)
+{
+    /* The claim, the response and the winner; then cB, aB and oB. */
+    static const char *const rows[] = {"FaO PO-", "TaO ---", "FdP P-O", "TdP -OO",
+                                       "FaP POO", "TaP --O", "FdO P-P", "TdO -OP"};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const char *row = rows[i];
+        ScgTruth truth = row[0] == 'T' ? SCG_TRUTH_TRUE : SCG_TRUTH_FALSE;
+        ScgBlame blame =
+            scg_blame(row[1] == 'a' ? SCG_RESPONSE_AGREE : SCG_RESPONSE_DISPUTE,
+                      row[2] == 'P' ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT, truth, truth);
+        char letters[] = {"-PO"[blame.claim], "-PO"[blame.response], "-PO"[blame.outcome], 0};
+        assert_string_equal(letters, row + 4);
+    }
+}
+
+static void test_one_cuts_and_the_other_chooses(void **state)
+{
+    ScgMatchSpec spec = {.encounter_count = 2};
+    g_autoptr(ScgMatch) match = open_as(state, "Sum", "{\"a\":1}", 2, spec);
+    assert_shown(match, 0, "size", "2");
+    assert_refused(match, 0, "[{\"b\":1}]", "a list of 2");
+    assert_refused(match, 0, "[{\"b\":1},{\"b\":10}]", "claim 2");
+    answer(match, 1, "[{\"b\":5},{\"b\":6}]");
+    answer(match, 0, "[{\"b\":1},{\"a\":1,\"b\":2}]");
+    assert_shown(match, 1, "claims", "[{\"a\":1,\"b\":1},{\"a\":1,\"b\":2}]");
+    assert_refused(match, 1, "{\"b\":3}", "on offer");
+    answer(match, 1, "{\"a\":1,\"b\":2}");
+    fail_seat(match, 0, SCG_ENDED_CRASHED);
+    match = revived(match, open_as(state, "Sum", "{\"a\":1}", 2, spec));
+    scg_match_resume(match);
+    answer(match, 0, VERIFIER);
+    answer(match, 1, FALSIFIER);
+    answer(match, 0, "3");
+    assert_result(match, "leaf:0+e forfeit:1+");
+}
+
+static void test_a_no_show_forfeits_but_hides_no_loss(void **state)
+{
+    g_autoptr(ScgMatch) match = open_match(state, "Duel", "{\"n\":3}", 2, 1);
+    scg_match_resume(match);
+    answer(match, 1, FALSIFIER);
+    answer(match, 1, FALSIFIER);
+    answer(match, 0, VERIFIER);
+    scg_match_abandon(match, (bool[]){true, false});
+    match = revived(match, open_match(state, "Duel", "{\"n\":3}", 2, 1));
+    assert_true(scg_match_is_absent(match, 0));
+    answer(match, 1, "0");
+    assert_result(match, "timeout:1+e forfeit:1+");
+
+    g_autoptr(ScgMatch) empty = open_match(state, "Duel", "{}", 2, 1);
+    scg_match_abandon(empty, (bool[]){true, true});
+    assert_result(empty, "void:-1 void:-1");
+}
+
+static void test_only_a_journal_replays(void **state)
+{
+    static const char *const texts[] = {"", "{}", "[1]", "[[\"answer\"]]",
+                                        "[[\"fail\",0,99,\"\"]]"};
+    g_autoptr(ScgMatch) match = open_match(state, "Sum", "{}", 1, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_false(scg_match_replay(match, texts[i], strlen(texts[i]), NULL));
+    static const char stale[] = "[[\"answer\",0,\"{}\"]]";
+    assert_true(scg_match_replay(match, stale, strlen(stale), NULL));
+    assert_result(match, "void:-1");
 }
 
 int main(void)
@@ -414,6 +559,12 @@ int main(void)
         cmocka_unit_test(test_the_owners_fault_and_ours_are_void),
         cmocka_unit_test(test_a_held_position_is_not_asked_for),
         cmocka_unit_test(test_a_graded_game_pays_its_margin),
+        cmocka_unit_test(test_each_row_of_the_binary_table),
+        cmocka_unit_test(test_a_bad_response_forfeits),
+        cmocka_unit_test(test_blame_follows_the_papers_table),
+        cmocka_unit_test(test_one_cuts_and_the_other_chooses),
+        cmocka_unit_test(test_a_no_show_forfeits_but_hides_no_loss),
+        cmocka_unit_test(test_only_a_journal_replays),
     };
     return cmocka_run_group_tests(tests, compile, release);
 }

@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "lang/payoffs.h"
 
-static bool read_payoffs(char *const *words, ScgPayoffs *payoffs, GError **error)
+static bool read_payoffs(char *const *words, ScgBinaryPayoffs *payoffs, GError **error)
 {
     for (; *words != NULL; words++) {
         g_auto(GStrv) parts = g_strsplit(*words, "=", 2);
@@ -32,7 +32,7 @@ static void print_check(json_t *check)
 
 static bool run(ScgCli *cli, GError **error)
 {
-    ScgPayoffs payoffs = scg_payoffs_default();
+    ScgBinaryPayoffs payoffs = scg_payoffs_default();
     if (!scg_cli_parse(cli, NULL, 0, SCG_PAYOFF_COUNT, error) ||
         !read_payoffs(cli->arguments, &payoffs, error))
         return false;

@@ -15,7 +15,7 @@ static bool read_range(const char *text, gint64 *least, gint64 *most, GError **e
 }
 
 /* Counts like an odometer. False after the last table. */
-static bool advance(ScgPayoffs *payoffs, double least, double most)
+static bool advance(ScgBinaryPayoffs *payoffs, double least, double most)
 {
     for (size_t i = SCG_PAYOFF_COUNT; i-- > 0;) {
         if (++payoffs->of[i] <= most)
@@ -27,7 +27,7 @@ static bool advance(ScgPayoffs *payoffs, double least, double most)
 
 static json_t *good_tables(double least, double most)
 {
-    ScgPayoffs payoffs;
+    ScgBinaryPayoffs payoffs;
     for (size_t i = 0; i < SCG_PAYOFF_COUNT; i++)
         payoffs.of[i] = least;
     json_t *tables = json_array();
@@ -65,7 +65,8 @@ static bool run(ScgCli *cli, GError **error)
     if (!scg_cli_parse(cli, NULL, 1, 1, error) ||
         !read_range(g_strchug(cli->arguments[0]), &least, &most, error))
         return false;
-    g_autoptr(json_t) found = json_pack("{s:o}", "tables", good_tables((double)least, (double)most));
+    g_autoptr(json_t) found =
+        json_pack("{s:o}", "tables", good_tables((double)least, (double)most));
     if (cli->json)
         scg_say_json(found);
     else

@@ -1,19 +1,11 @@
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/play/encounter.h"
 #include "cli/play/players.h"
 #include "cli/play/report.h"
 
 /* The largest that every JSON reader holds exactly. */
 #define MAX_SEED ((G_GINT64_CONSTANT(1) << 53) - 1)
-
-typedef struct {
-    const ScgOpenLab *lab;
-    const ScgFamily *family;
-    const ScgParams *params;
-    char *const *avatars;
-    gint64 seed;
-    ScgGameKind game;
-} Table;
 
 static bool read_game(const char *name, const ScgLab *lab, ScgGameKind *game, GError **error)
 {
@@ -27,31 +19,6 @@ static bool read_game(const char *name, const ScgLab *lab, ScgGameKind *game, GE
     return true;
 }
 
-static ScgMatch *play_out(const Table *table, ScgPlayer *const *players, GError **error)
-{
-    const ScgHost *host = table->lab->host;
-    g_autoptr(ScgValue) record = scg_params_record(table->params);
-    g_autoptr(ScgValue) given = scg_family_bind(table->family, record, false, host, error);
-    if (given == NULL)
-        return NULL;
-    gint64 time_ms = scg_lab_settings(table->lab->lab)->move_time_ms;
-    ScgMatchSpec spec = {.seed = (guint64)table->seed,
-                         .encounters = &(ScgEncounterSpec){.family = table->family, .given = given},
-                         .encounter_count = 1,
-                         .time_ms = {time_ms, time_ms},
-                         .is_person = {players[0]->is_person, players[1]->is_person},
-                         .host = host,
-                         .game = table->game};
-    g_autoptr(ScgMatch) match = scg_match_new(&spec);
-    while (scg_match_state(match) != SCG_MATCH_OVER) {
-        if (scg_match_state(match) == SCG_MATCH_NEEDS_HELD)
-            scg_match_resume(match);
-        else if (!scg_play_step(match, players, error))
-            return NULL;
-    }
-    return g_steal_pointer(&match);
-}
-
 static void show_log(const ScgPlayer *player, int seat)
 {
     g_autofree char *log = player->log != NULL ? player->log(player) : g_strdup("");
@@ -60,30 +27,33 @@ static void show_log(const ScgPlayer *player, int seat)
         scg_note("[%s] %s", scg_seat_name(seat), *line);
 }
 
-static ScgPlayer *open_seat(const Table *table, int seat, GError **error)
+static ScgPlayer *open_seat(const ScgLocalEncounter *encounter, char *const *avatars, int seat,
+                            GError **error)
 {
-    return scg_player_open(table->avatars[seat], scg_seat_name(seat), table->lab, table->params,
+    return scg_player_open(avatars[seat], scg_seat_name(seat), encounter->lab, encounter->params,
                            error);
 }
 
-static bool play(const Table *table, bool json, GError **error)
+static bool play(const ScgLocalEncounter *encounter, char *const *avatars, bool json,
+                 GError **error)
 {
-    g_autoptr(ScgPlayer) first = open_seat(table, 0, error);
-    g_autoptr(ScgPlayer) second = first != NULL ? open_seat(table, 1, error) : NULL;
+    g_autoptr(ScgPlayer) first = open_seat(encounter, avatars, 0, error);
+    g_autoptr(ScgPlayer) second = first != NULL ? open_seat(encounter, avatars, 1, error) : NULL;
     if (second == NULL)
         return false;
-    g_autoptr(ScgMatch) match = play_out(table, (ScgPlayer *[]){first, second}, error);
+    g_autoptr(ScgMatch) match =
+        scg_play_encounter(encounter, (ScgPlayer *[]){first, second}, error);
     if (match == NULL)
         return false;
     show_log(first, 0);
     show_log(second, 1);
     if (json) {
         g_autoptr(json_t) report = scg_encounter_json(match);
-        json_object_set_new(report, "seed", json_integer(table->seed));
+        json_object_set_new(report, "seed", json_integer(encounter->seed));
         scg_say_json(report);
     } else {
-        scg_encounter_tell(match, table->avatars, table->params);
-        scg_say("To play it again, give --seed %" G_GINT64_FORMAT ".", table->seed);
+        scg_encounter_tell(match, avatars, encounter->params, encounter->lab->host);
+        scg_say("To play it again, give --seed %" G_GINT64_FORMAT ".", encounter->seed);
     }
     return true;
 }
@@ -100,21 +70,20 @@ static bool run(ScgCli *cli, GError **error)
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Fixes all chance (default: a new one)", "N"},
         {"game", 0, 0, G_OPTION_ARG_FILENAME, &game, "cag or binary (default: the lab's)", "GAME"},
         G_OPTION_ENTRY_NULL};
-    Table table = {.seed = g_random_int()};
+    ScgLocalEncounter encounter = {.seed = g_random_int()};
     if (!scg_cli_parse(cli, entries, 3, 3, error) ||
-        !scg_cli_number("--seed", seed, 0, MAX_SEED, &table.seed, error))
+        !scg_cli_number("--seed", seed, 0, MAX_SEED, &encounter.seed, error))
         return false;
     g_autoptr(ScgOpenLab) lab = scg_lab_open(cli->arguments[0], error);
-    if (lab == NULL || !read_game(game, lab->lab, &table.game, error) ||
+    if (lab == NULL || !read_game(game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error))
         return false;
-    table.family = scg_lab_family(lab->lab, family, error);
+    encounter.family = scg_lab_family(lab->lab, family, error);
     g_autoptr(ScgParams) params =
-        table.family != NULL ? scg_params_read(table.family, options, false, error) : NULL;
-    table.lab = lab;
-    table.params = params;
-    table.avatars = cli->arguments + 1;
-    return params != NULL && play(&table, cli->json, error);
+        encounter.family != NULL ? scg_params_read(encounter.family, options, false, error) : NULL;
+    encounter.lab = lab;
+    encounter.params = params;
+    return params != NULL && play(&encounter, cli->arguments + 1, cli->json, error);
 }
 
 const ScgCommand scg_command_play = {

@@ -5,7 +5,6 @@
 
 typedef struct {
     ScgPlayer player;
-    const ScgHost *host;
     ScgSearch *search; /* NULL for `random` */
     ScgProgress progress;
     gint64 tried; /* as last shown in this search */
@@ -44,7 +43,7 @@ static ScgValue *search_side(BuiltIn *self, const ScgGame *start, ScgPromptKind 
 
 static ScgValue *search_answer(BuiltIn *self, const ScgPrompt *prompt)
 {
-    g_autoptr(ScgGame) start = scg_game_new(prompt->family, prompt->params, self->host);
+    g_autoptr(ScgGame) start = scg_game_new(prompt->family, prompt->params, prompt->host);
     ScgValue *answer = prompt->game != NULL ? scg_search_move(self->search, start, prompt->game)
                                             : search_side(self, start, prompt->kind);
     if (self->tried > 0)
@@ -61,7 +60,7 @@ static void built_in_answer(ScgPlayer *player, const ScgPrompt *const *prompts, 
         if (self->search != NULL && scg_value_field(prompts[i]->record, "params") != NULL)
             replies[i].value = search_answer(self, prompts[i]);
         if (replies[i].value == NULL)
-            scg_reply_at_random(prompts[i], self->host, &replies[i]);
+            scg_reply_at_random(prompts[i], &replies[i]);
     }
 }
 
@@ -79,10 +78,10 @@ static void built_in_free(ScgPlayer *player)
     g_free(self);
 }
 
-ScgPlayer *scg_built_in_player_new(const ScgHost *host, bool search)
+ScgPlayer *scg_built_in_player_new(bool search)
 {
     BuiltIn *self = g_new(BuiltIn, 1);
-    *self = (BuiltIn){.player = {built_in_answer, NULL, built_in_log, built_in_free, false}, .host = host};
+    *self = (BuiltIn){.player = {built_in_answer, NULL, built_in_log, built_in_free, false}};
     if (search)
         self->search =
             scg_search_new(&(ScgSearchLimits){SCG_SEARCH_DEFAULT_BUDGET, show_progress, self});

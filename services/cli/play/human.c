@@ -24,7 +24,8 @@ typedef struct {
 static const char *text_of(const ScgValue *record, const char *name)
 {
     const ScgValue *field = scg_value_field(record, name);
-    return field != NULL && scg_value_kind(field) == SCG_KIND_STRING ? scg_value_as_text(field) : "";
+    return field != NULL && scg_value_kind(field) == SCG_KIND_STRING ? scg_value_as_text(field)
+                                                                     : "";
 }
 
 static bool flag_of(const ScgValue *record, const char *name)
@@ -287,7 +288,8 @@ ScgValue *scg_human_ask(const char *seat, const ScgFamily *family, const ScgPara
     } askers[] = {{"propose", ask_proposal}, {"position", ask_position}, {"branch", ask_move},
                   {"value", ask_move},       {"respond", ask_response},  {"cut", ask_cut},
                   {"choose", ask_choice}};
-    Question question = {seat, family, params, params != NULL ? params->nodes : NULL, record, false};
+    Question question = {seat,   family, params, params != NULL ? params->nodes : NULL,
+                         record, false};
     ScgValue *answer = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(askers); i++)
         if (g_str_equal(text_of(record, "kind"), askers[i].kind))

@@ -43,7 +43,7 @@ ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpen
     if (g_str_equal(argument, "human"))
         return scg_human_player_new(seat, params);
     if (g_str_equal(argument, "random") || g_str_equal(argument, "perfect"))
-        return scg_built_in_player_new(lab->host, g_str_equal(argument, "perfect"));
+        return scg_built_in_player_new(g_str_equal(argument, "perfect"));
 
     const ScgSource *source = scg_lab_source(lab->lab);
     g_auto(GStrv) paths = scg_source_paths(source);

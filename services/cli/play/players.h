@@ -16,4 +16,4 @@ ScgPlayer *scg_human_player_new(const char *seat, const ScgParams *params);
 ScgValue *scg_human_ask(const char *seat, const ScgFamily *family, const ScgParams *params,
                         ScgValue *record, bool *input_ended);
 /* With `search` it plays perfectly as far as the budget allows, and otherwise at random. */
-ScgPlayer *scg_built_in_player_new(const ScgHost *host, bool search);
+ScgPlayer *scg_built_in_player_new(bool search);

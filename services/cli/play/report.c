@@ -98,7 +98,8 @@ static void tell_opening(const ScgMatchGame *game, const ScgParams *params)
 {
     if (game->claim == NULL)
         return;
-    g_autofree char *claim = scg_params_describe(params, game->proposal->family, game->proposal->params);
+    g_autofree char *claim =
+        scg_params_describe(params, game->proposal->family, game->proposal->params);
     if (game->proposer != SCG_NO_SEAT)
         scg_say("%s proposes the claim %s.", scg_seat_name(game->proposer), claim);
     else
@@ -112,9 +113,13 @@ static void tell_opening(const ScgMatchGame *game, const ScgParams *params)
         scg_say("They disagree about it, so one game decides between them.");
 }
 
-static void tell_game(const ScgMatchGame *game, const ScgParams *params)
+static void tell_game(const ScgMatchGame *game, const ScgParams *params, const ScgHost *host)
 {
-    ScgStory story = {.play = game->play,
+    g_autoptr(ScgGame) start =
+        game->play != NULL ? scg_game_new(game->claim->family, game->claim->params, host) : NULL;
+    ScgStory story = {.start = start,
+                      .params = start != NULL ? game->claim->params : NULL,
+                      .play = game->play,
                       .outcome = game->outcome,
                       .reason = game->reason,
                       .nodes = params->nodes};
@@ -124,12 +129,13 @@ static void tell_game(const ScgMatchGame *game, const ScgParams *params)
         story.forced[role] = game->forced == seat;
     }
     scg_story_print(&story);
-    if (game->payoffs == NULL && game->outcome.ended != SCG_ENDED_VOID && game->forced == 1 - scg_match_game_winner(game))
+    if (game->payoffs == NULL && game->outcome.ended != SCG_ENDED_VOID &&
+        game->forced == 1 - scg_match_game_winner(game))
         scg_say("Nobody scores, since the loser was forced.");
 }
 
 void scg_encounter_tell(const ScgMatch *match, char *const avatars[SCG_SEATS],
-                        const ScgParams *params)
+                        const ScgParams *params, const ScgHost *host)
 {
     g_autoptr(GPtrArray) games = scg_match_games(match);
     scg_say("%s is %s, and %s is %s.", scg_seat_name(0), avatars[0], scg_seat_name(1), avatars[1]);
@@ -139,7 +145,7 @@ void scg_encounter_tell(const ScgMatch *match, char *const avatars[SCG_SEATS],
             scg_say("\nTest game %u", i + 1);
         else
             scg_say("%s", "");
-        tell_game(games->pdata[i], params);
+        tell_game(games->pdata[i], params, host);
     }
     scg_say("\nPayoff: %s %g, %s %g.", scg_seat_name(0), payoff_of(games, 0), scg_seat_name(1),
             payoff_of(games, 1));

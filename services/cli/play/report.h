@@ -10,4 +10,4 @@ const char *scg_seat_name(int seat);
 json_t *scg_encounter_json(const ScgMatch *match);
 /* Tells it on stdout. `avatars` say who had each seat. */
 void scg_encounter_tell(const ScgMatch *match, char *const avatars[SCG_SEATS],
-                        const ScgParams *params);
+                        const ScgParams *params, const ScgHost *host);

@@ -6,7 +6,7 @@
 #include "game/match.h"
 #include "value/json.h"
 
-enum { VALUE_WIDTH = 200 };
+enum { VALUE_WIDTH = 200, BINDING_WIDTH = 60 };
 
 static void print_sides(const ScgStory *story)
 {
@@ -21,11 +21,28 @@ static void print_sides(const ScgStory *story)
     }
 }
 
-static void print_move(const ScgStory *story, guint number, const ScgMove *move)
+/* `told` has the value that each name last had in the story. A call may give a name another. */
+static void print_news(const ScgGame *game, GHashTable *told)
+{
+    g_autoptr(ScgValue) bindings = scg_game_bindings(game);
+    g_autoptr(GString) news = g_string_new(NULL);
+    for (size_t i = 0; i < scg_value_count(bindings); i++) {
+        const char *name = scg_value_field_name(bindings, i);
+        ScgValue *value = scg_value_at(bindings, i);
+        const ScgValue *before = g_hash_table_lookup(told, name);
+        if (before != NULL && scg_value_equal(before, value))
+            continue;
+        g_autofree char *shown = scg_value_describe(value, BINDING_WIDTH);
+        g_string_append_printf(news, "%s%s = %s", news->len > 0 ? ", " : "", name, shown);
+        g_hash_table_insert(told, g_strdup(name), scg_value_ref(value));
+    }
+    if (news->len > 0)
+        scg_say("     where now  %s", news->str);
+}
+
+static void print_choice(const ScgStory *story, const ScgMove *move)
 {
     const ScgTurn *turn = &move->turn;
-    scg_say("%3u. %s %s  %s", number, story->names[turn->mover],
-            turn->defends ? "defends" : "attacks", turn->formula);
     if (turn->may_pass && scg_value_kind(move->value) == SCG_KIND_STRING &&
         g_str_equal(scg_value_as_text(move->value), "pass")) {
         scg_say("     and passes, letting the premise stand");
@@ -41,6 +58,31 @@ static void print_move(const ScgStory *story, guint number, const ScgMove *move)
         scg_node_names_describe(story->nodes, turn->expects, move->value, VALUE_WIDTH);
     scg_say("     and %spicks  %s = %s  from  %s", turn->secret ? "secretly " : "", turn->variable,
             value, turn->expects);
+}
+
+static void print_moves(const ScgStory *story)
+{
+    g_autoptr(GHashTable) told =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)scg_value_unref);
+    for (size_t i = 0; i < scg_value_count(story->params); i++)
+        g_hash_table_insert(told, g_strdup(scg_value_field_name(story->params, i)),
+                            scg_value_ref(scg_value_at(story->params, i)));
+    g_autoptr(ScgGame) game = scg_game_copy(story->start);
+    bool in_step = true;
+    g_autoptr(GArray) moves = scg_game_moves(story->play);
+    for (guint i = 0; i < moves->len; i++) {
+        const ScgMove *move = &g_array_index(moves, ScgMove, i);
+        scg_say("%3u. %s %s  %s", i + 1, story->names[move->turn.mover],
+                move->turn.defends ? "defends" : "attacks", move->turn.formula);
+        in_step = in_step && scg_game_turn(game) != NULL;
+        if (in_step) {
+            print_news(game, told);
+            in_step = scg_game_move(game, move->value, NULL);
+        }
+        print_choice(story, move);
+        if (!move->turn.is_branch)
+            g_hash_table_insert(told, g_strdup(move->turn.variable), scg_value_ref(move->value));
+    }
 }
 
 static void print_ending(const ScgStory *story)
@@ -76,9 +118,7 @@ void scg_story_print(const ScgStory *story)
 {
     if (story->play != NULL) {
         print_sides(story);
-        g_autoptr(GArray) moves = scg_game_moves(story->play);
-        for (guint i = 0; i < moves->len; i++)
-            print_move(story, i + 1, &g_array_index(moves, ScgMove, i));
+        print_moves(story);
     }
     print_ending(story);
 }
@@ -138,9 +178,13 @@ static bool tell_claimed(ScgStory *story, const json_t *game, const ScgFamily *f
     ScgEnding ended = story->outcome.ended;
     bool begun =
         json_array_size(moves) > 0 || (ended != SCG_ENDED_FORFEIT && ended != SCG_ENDED_VOID);
-    g_autoptr(ScgGame) play = begun ? scg_game_new(family, params, host) : NULL;
+    g_autoptr(ScgGame) start = begun ? scg_game_new(family, params, host) : NULL;
+    g_autoptr(ScgGame) play = begun ? scg_game_copy(start) : NULL;
+    story->start = start;
+    story->params = params;
     story->play = play;
-    if ((json_array_size(moves) > 0 && !replay(play, moves, error)) || (ended == SCG_ENDED_LEAF && !adopt_leaf(story, error)))
+    if ((json_array_size(moves) > 0 && !replay(play, moves, error)) ||
+        (ended == SCG_ENDED_LEAF && !adopt_leaf(story, error)))
         return false;
     g_autofree char *described = scg_params_describe(NULL, family, params);
     scg_say("The claim is %s.", claim != NULL ? claim : described);

@@ -13,7 +13,9 @@ bool scg_story_tell(const json_t *game, const ScgLab *lab, const ScgHost *host, 
 typedef struct {
     const char *names[2]; /* by role */
     bool forced[2];
-    const ScgGame *play; /* NULL if the encounter ended before a game began */
+    const ScgGame *play;  /* NULL if the encounter ended before a game began */
+    const ScgGame *start; /* the same game before its first move */
+    ScgValue *params;
     ScgOutcome outcome;
     const char *reason; /* unless it ended at a leaf */
     const ScgNodeNames *nodes;

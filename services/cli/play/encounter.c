@@ -1,0 +1,28 @@
+#include "cli/play/encounter.h"
+
+ScgMatch *scg_play_encounter(const ScgLocalEncounter *encounter,
+                             ScgPlayer *const players[SCG_SEATS], GError **error)
+{
+    const ScgHost *host = encounter->lab->host;
+    g_autoptr(ScgValue) record = scg_params_record(encounter->params);
+    g_autoptr(ScgValue) given = scg_family_bind(encounter->family, record, false, host, error);
+    if (given == NULL)
+        return NULL;
+    gint64 time_ms = scg_lab_settings(encounter->lab->lab)->move_time_ms;
+    ScgMatchSpec spec = {.seed = (guint64)encounter->seed,
+                         .encounters =
+                             &(ScgEncounterSpec){.family = encounter->family, .given = given},
+                         .encounter_count = 1,
+                         .time_ms = {time_ms, time_ms},
+                         .is_person = {players[0]->is_person, players[1]->is_person},
+                         .host = host,
+                         .game = encounter->game};
+    g_autoptr(ScgMatch) match = scg_match_new(&spec);
+    while (scg_match_state(match) != SCG_MATCH_OVER) {
+        if (scg_match_state(match) == SCG_MATCH_NEEDS_HELD)
+            scg_match_resume(match);
+        else if (!scg_play_step(match, players, error))
+            return NULL;
+    }
+    return g_steal_pointer(&match);
+}

@@ -1,0 +1,17 @@
+/* encounter.h - plays one encounter on this machine. */
+#pragma once
+#include "cli/labs.h"
+#include "cli/params.h"
+#include "play/player.h"
+
+typedef struct {
+    const ScgOpenLab *lab;
+    const ScgFamily *family;
+    const ScgParams *params; /* the first player proposes the others */
+    gint64 seed;
+    ScgGameKind game;
+} ScgLocalEncounter;
+
+/* Returns a match that is over. */
+ScgMatch *scg_play_encounter(const ScgLocalEncounter *encounter,
+                             ScgPlayer *const players[SCG_SEATS], GError **error);
