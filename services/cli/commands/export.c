@@ -1,0 +1,25 @@
+#include "cli/command.h"
+#include "cli/online/stored.h"
+
+#include <stdio.h>
+
+static bool run(ScgCli *cli, GError **error)
+{
+    g_autofree char *tournament = NULL;
+    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &tournament, error);
+    if (client == NULL)
+        return false;
+    gint64 count = scg_print_games(client, cli->arguments[0], tournament, "", "\n", error);
+    if (count > 0)
+        putchar('\n');
+    return count >= 0;
+}
+
+const ScgCommand scg_command_export = {
+    .name = "export",
+    .arguments = "LAB",
+    .summary = "Print a lab's games as JSON, one a line, in the order in which they took effect",
+    .example = "scg export min-basis > games.jsonl",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};
