@@ -19,6 +19,8 @@ static const Setting SETTINGS[] = {
     {"http", "port", offsetof(ScgConfig, http_port), 0, 65535},
     {"http", "admin_token_file", offsetof(ScgConfig, admin_token_file), 0, 0},
     {"http", "max_upload_mb", offsetof(ScgConfig, max_upload_mb), 1, 500},
+    {"http", "requests_per_second", offsetof(ScgConfig, requests_per_second), 1, 1000000},
+    {"accounts", "signup", offsetof(ScgConfig, signup), 0, 0},
     {"services", "matchers", offsetof(ScgConfig, matchers), 1, 32},
     {"services", "referees", offsetof(ScgConfig, referees), -1, 256},
 };
@@ -80,7 +82,9 @@ static bool read_file(ScgConfig *config, const char *path, GError **error)
                 return false;
         }
     }
-    return true;
+    return g_strv_contains((const char *const[]){"open", "invitation", "off", NULL}, config->signup) ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "[accounts] signup is \"%s\"; give open, invitation or off", config->signup);
 }
 
 ScgConfig *scg_config_load(const char *path, GError **error)
@@ -90,6 +94,8 @@ ScgConfig *scg_config_load(const char *path, GError **error)
                           .http_host = g_strdup("127.0.0.1"),
                           .http_port = 7240,
                           .max_upload_mb = 64,
+                          .requests_per_second = 500,
+                          .signup = g_strdup("invitation"),
                           .matchers = 1,
                           .referees = -1};
     if (path != NULL && !read_file(config, path, error)) {

@@ -11,6 +11,8 @@ typedef struct {
     gint64 http_port;
     char *admin_token_file;
     gint64 max_upload_mb;
+    gint64 requests_per_second;
+    char *signup; /* "open", "invitation" or "off" */
     gint64 matchers;
     gint64 referees; /* -1 for one a core */
 } ScgConfig;

@@ -70,7 +70,7 @@ static void forget_request(Connection *connection)
 /* Sends the response while the request is still arriving, which libmicrohttpd cannot do. */
 static void hang_up(Connection *connection)
 {
-    const ScgResponse *response = &connection->request.response;
+    const ScgHttpResponse *response = &connection->request.response;
     g_autofree char *message = g_strdup_printf(
         "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: %s\r\nContent-Length: %zu\r\n\r\n%s",
         response->status, MHD_get_reason_phrase_for(response->status), response->content_type,
@@ -83,7 +83,7 @@ static void hang_up(Connection *connection)
 
 static enum MHD_Result respond(Connection *connection)
 {
-    ScgResponse *reply = &connection->request.response;
+    ScgHttpResponse *reply = &connection->request.response;
     connection->state = ANSWERING;
     size_t size = reply->body->len;
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
@@ -93,6 +93,8 @@ static enum MHD_Result respond(Connection *connection)
     MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
     if (reply->allow != NULL)
         MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, reply->allow);
+    if (reply->retry_after_s != 0)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER, SCG_INT(reply->retry_after_s));
     if (reply->status == MHD_HTTP_UNAUTHORIZED)
         MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
     enum MHD_Result queued = MHD_queue_response(connection->handle, reply->status, response);
@@ -127,6 +129,11 @@ static enum MHD_Result take_headers(Connection *connection, const char *method)
     *request = (ScgRequest){
         .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
     connection->state = READING_BODY;
+    const struct sockaddr *client =
+        MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    getnameinfo(client,
+                client->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6),
+                request->caller.address, sizeof request->caller.address, NULL, 0, NI_NUMERICHOST);
     scg_route_request(request, method, connection->target,
                       header(connection, MHD_HTTP_HEADER_AUTHORIZATION));
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);

@@ -3,8 +3,6 @@
 #include "gateway/page.h"
 #include "lang/lab.h"
 
-#define SCG_MAX_NAME_LENGTH 64
-
 /* Names stand in paths, file names and spreadsheets: they are ASCII letters, digits, '.', '_' and
  * '-', and start with a letter or digit. `kind` is what the error calls the owner: "a lab". */
 G_GNUC_WARN_UNUSED_RESULT
@@ -27,12 +25,7 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_request_tournament(const ScgRequest *request, const ScgStoredLab *lab, gint64 *id,
                             GError **error);
 
-/* Replies with a page of one of the lab's lists. `sql` takes the lab's id, the cursor and the
- * LIMIT, and gives each row's cursor and JSON. */
+/* Replies with a page of one of the lab's lists. `sql` takes the lab's id, the cursor, the LIMIT and,
+ * if it likes, whether the caller owns the lab. It gives each row's cursor and JSON. */
 bool scg_reply_lab_list(ScgRequest *request, const char *key, ScgCursorKind kind, const char *sql,
                         GError **error);
-
-/* Within a transaction: makes `source` the avatar's present version, unless it already is. Returns
- * {"name", "version", "changed"}. */
-json_t *scg_store_avatar(ScgDb *db, gint64 lab_id, const char *name, const char *source,
-                         GError **error);

@@ -1,5 +1,7 @@
 #include "gateway/http.h"
 #include "gateway/matchers.h"
+#include "gateway/passwords.h"
+#include "gateway/rates.h"
 
 enum { MIN_TOKEN_LENGTH = 16 };
 
@@ -34,16 +36,22 @@ static bool serve(ScgService *service, GError **error)
     if (server == NULL)
         return false;
     gateway.matchers = scg_matchers_new(service);
+    gateway.passwords = scg_passwords_new();
+    gateway.rates = scg_rates_new();
 
     zmq_pollitem_t items[] = {
         {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
+        {.fd = scg_passwords_fd(gateway.passwords), .events = ZMQ_POLLIN},
         {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
     while (scg_service_wait(
         service, items, G_N_ELEMENTS(items),
         sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway.matchers)))) {
         scg_matchers_run(gateway.matchers);
+        scg_passwords_run(gateway.passwords);
         scg_http_server_run(server);
     }
+    scg_rates_free(gateway.rates);
+    scg_passwords_free(gateway.passwords);
     scg_matchers_free(gateway.matchers);
     return true;
 }

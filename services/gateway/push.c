@@ -2,6 +2,8 @@
 
 #include "gateway/labs.h"
 #include "gateway/meaning.h"
+#include "gateway/scholars.h"
+#include "gateway/visibility.h"
 #include "store/blob.h"
 
 /* What a row of lab_version is made from. */
@@ -38,16 +40,17 @@ static ScgSource *read_source(const char *name, json_t *files, GError **error)
 }
 
 /* Notes the import's version in `versions`, and appends its meaning to `meanings`. */
-static bool attach_import(ScgDb *db, ScgSource *source, const char *import, json_t *versions,
+static bool attach_import(const ScgRequest *request, ScgSource *source, const char *import, json_t *versions,
                           GString *meanings, GError **error)
 {
     const char *name = scg_source_name(source);
     g_autoptr(PGresult) rows = scg_db_query(
-        db,
+        request->db,
         "SELECT version, meaning, body, name = $2 OR jsonb_path_exists(body::jsonb,"
         "           '$.**.imports[*] ? (@.name == $lab)', jsonb_build_object('lab', $2::text)) "
-        "FROM current_lab JOIN blob ON hash = bundle WHERE name = $1",
-        SCG_ARGS(import, name), error);
+        "FROM current_lab JOIN blob ON hash = bundle WHERE name = $1 "
+        "AND (SELECT $3 OR may_read_lab(lab, $4) FROM lab WHERE name = $1)",
+        SCG_ARGS(import, name, SCG_IS_ADMIN(request), SCG_READER(request)), error);
     if (rows == NULL)
         return false;
     if (PQntuples(rows) == 0)
@@ -58,8 +61,8 @@ static bool attach_import(ScgDb *db, ScgSource *source, const char *import, json
     if (scg_db_bool(rows, 0, 3))
         return scg_fail(error, SCG_ERROR_CONFLICT, "%s would import itself, through \"%s\"", name,
                         import);
-    ScgSource *imported =
-        scg_source_from_bundle(scg_db_text(rows, 0, 2), (size_t)PQgetlength(rows, 0, 2), error);
+    g_autofree char *bundle = scg_shared_bundle(scg_db_text(rows, 0, 2));
+    ScgSource *imported = scg_source_from_bundle(bundle, strlen(bundle), error);
     if (imported == NULL)
         return false;
     scg_source_attach(source, imported);
@@ -68,7 +71,7 @@ static bool attach_import(ScgDb *db, ScgSource *source, const char *import, json
     return true;
 }
 
-static bool compile(ScgDb *db, const char *name, json_t *files, Draft *draft, GError **error)
+static bool compile(const ScgRequest *request, const char *name, json_t *files, Draft *draft, GError **error)
 {
     g_autoptr(ScgSource) source = read_source(name, files, error);
     if (source == NULL)
@@ -78,7 +81,7 @@ static bool compile(ScgDb *db, const char *name, json_t *files, Draft *draft, GE
     g_auto(GStrv) imports = scg_source_import_names(source);
     for (char **import = imports; *import != NULL; import++)
         if (json_object_get(draft->imports, *import) == NULL &&
-            !attach_import(db, source, *import, draft->imports, meanings, error))
+            !attach_import(request, source, *import, draft->imports, meanings, error))
             return false;
 
     g_autoptr(GPtrArray) problems = scg_problems_new();
@@ -115,10 +118,13 @@ static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgH
     g_autofree char *parts_text = scg_json_text(parts);
     return scg_db_run(
         db,
-        "WITH raised AS (UPDATE lab SET version = version + 1 WHERE id = $1 RETURNING id, version) "
-        "INSERT INTO lab_version"
-        "    (lab_id, version, bundle, files, meaning, readme, settings, families, imports) "
-        "SELECT id, version, $2, $3, $4, $5, settings, families, imports "
+        "WITH raised AS ("
+        "    UPDATE lab SET version = version + 1, epoch = epoch + ("
+        "        SELECT count(*) FROM current_lab WHERE id = $1 AND meaning <> $4)"
+        "    WHERE id = $1 RETURNING id, version, epoch) "
+        "INSERT INTO lab_version (lab_id, version, epoch, bundle, files, meaning, readme,"
+        "                         settings, families, imports) "
+        "SELECT id, version, epoch, $2, $3, $4, $5, settings, families, imports "
         "FROM raised, jsonb_to_record($6) AS (settings jsonb, families jsonb, imports jsonb)",
         SCG_ARGS(SCG_INT(lab_id), bundle->text, files->text, draft->meaning.text,
                  readme != NULL ? readme : "", parts_text),
@@ -133,25 +139,16 @@ static bool store_if_changed(ScgDb *db, gint64 lab_id, const Draft *draft, bool 
     ScgHash files;
     if (!put_texts(db, scg_lab_source(draft->lab), &bundle, &files, error))
         return false;
-    g_autoptr(PGresult) rows = scg_db_query(
-        db,
-        "SELECT bundle <> $2 OR files <> $3,"
-        "       meaning <> $4 AND EXISTS (SELECT FROM tournament WHERE lab_id = $1) "
-        "FROM current_lab WHERE id = $1",
-        SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text, draft->meaning.text), error);
-    if (rows == NULL)
+    g_autoptr(PGresult) same =
+        scg_db_query(db, "SELECT FROM current_lab WHERE id = $1 AND bundle = $2 AND files = $3",
+                     SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text), error);
+    if (same == NULL)
         return false;
-    bool is_new = PQntuples(rows) == 0;
-    if (!is_new && scg_db_bool(rows, 0, 1))
-        return scg_fail(error, SCG_ERROR_CONFLICT,
-                        "%s has tournaments, and this push changes what their games mean (lab.scg, "
-                        "model.lua or an import); push it as a new lab, with --name",
-                        scg_lab_name(draft->lab));
-    *changed = is_new || scg_db_bool(rows, 0, 0);
+    *changed = PQntuples(same) == 0;
     return !*changed || add_version(db, lab_id, draft, &bundle, &files, error);
 }
 
-static json_t *enter_house_avatars(ScgDb *db, gint64 lab_id, const ScgSource *source,
+static json_t *enter_house_avatars(const ScgRequest *request, gint64 lab_id, gint64 owner, const ScgSource *source,
                                    GError **error)
 {
     g_autoptr(GRegex) pattern = g_regex_new("^avatars/(?:private/)?([^/]+)\\.lua$",
@@ -168,7 +165,13 @@ static json_t *enter_house_avatars(ScgDb *db, gint64 lab_id, const ScgSource *so
             return scg_fail_null(error, SCG_ERROR_INVALID,
                                  "avatars/ and avatars/private/ both have %s.lua; rename one",
                                  name);
-        json_t *avatar = scg_store_avatar(db, lab_id, name, scg_source_file(source, *path), error);
+        ScgEntry entry = {.lab_id = lab_id,
+                          .account = owner,
+                          .name = name,
+                          .kind = "hosted",
+                          .source = scg_source_file(source, *path),
+                          .private = g_str_has_prefix(*path, SCG_PRIVATE_AVATARS)};
+        json_t *avatar = scg_store_scholar(request, &entry, error);
         if (avatar == NULL) {
             g_prefix_error(error, "%s: ", *path);
             return NULL;
@@ -178,33 +181,62 @@ static json_t *enter_house_avatars(ScgDb *db, gint64 lab_id, const ScgSource *so
     return g_steal_pointer(&entered);
 }
 
-json_t *scg_push_lab(ScgDb *db, const char *name, json_t *files, bool with_avatars, gint64 *lab_id,
-                     GError **error)
+/* Makes the lab if it is new, and locks it. */
+static bool lock_own_lab(const ScgRequest *request, const char *name, gint64 *lab_id, gint64 *owner,
+                         GError **error)
 {
-    g_auto(Draft) draft = {0};
-    if (!scg_check_name("a lab", name, error) || !compile(db, name, files, &draft, error))
-        return NULL;
-    g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
-    if (transaction == NULL)
-        return NULL;
     /* The update changes nothing: it locks the row, and returns it. */
-    g_autoptr(PGresult) row =
-        scg_db_query(db,
-                     "INSERT INTO lab (name, version) VALUES ($1, 0) "
-                     "ON CONFLICT (name) DO UPDATE SET version = lab.version RETURNING id, version",
-                     SCG_ARGS(name), error);
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "INSERT INTO lab (name, version, owner_id) VALUES ($1, 0, $2) "
+        "ON CONFLICT (name) DO UPDATE SET version = lab.version RETURNING id, owner_id",
+        SCG_ARGS(name, SCG_INT(request->caller.account)), error);
+    if (row == NULL)
+        return false;
+    *lab_id = scg_db_int(row, 0, 0);
+    *owner = scg_db_int(row, 0, 1);
+    return *owner == request->caller.account || request->caller.role == SCG_ACCOUNT_ADMIN ||
+           scg_fail(error, SCG_ERROR_FORBIDDEN,
+                    "the name \"%s\" is that of another owner's lab; give yours one with --name",
+                    name);
+}
+
+static json_t *describe_push(ScgDb *db, gint64 lab_id, bool changed, json_t *avatars,
+                             GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        db,
+        "SELECT name, version, epoch, CASE WHEN epoch = 1 THEN 0 ELSE ("
+        "    SELECT count(*) FILTER (WHERE g.epoch < lab.epoch AND replaces IS NULL)"
+        "           - count(*) FILTER (WHERE g.epoch = lab.epoch AND replaces IS NOT NULL)"
+        "    FROM game g WHERE lab_id = lab.id) END "
+        "FROM lab WHERE id = $1",
+        SCG_ARGS(SCG_INT(lab_id)), error);
     if (row == NULL)
         return NULL;
-    *lab_id = scg_db_int(row, 0, 0);
+    return json_pack("{ss sI sb sI sI sO}", "name", scg_db_text(row, 0, 0), "version",
+                     (json_int_t)scg_db_int(row, 0, 1), "changed", changed, "epoch",
+                     (json_int_t)scg_db_int(row, 0, 2), "games_to_rejudge",
+                     (json_int_t)scg_db_int(row, 0, 3), "avatars", avatars);
+}
+
+json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars, gint64 *lab_id,
+                     GError **error)
+{
+    const char *name = scg_request_param(request, "lab");
+    g_auto(Draft) draft = {0};
+    if (!scg_check_name("a lab", name, error) || !compile(request, name, files, &draft, error))
+        return NULL;
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
+    gint64 owner = 0;
     bool changed = false;
-    if (!store_if_changed(db, *lab_id, &draft, &changed, error))
+    if (transaction == NULL || !lock_own_lab(request, name, lab_id, &owner, error) ||
+        !store_if_changed(request->db, *lab_id, &draft, &changed, error))
         return NULL;
     g_autoptr(json_t) avatars =
-        with_avatars ? enter_house_avatars(db, *lab_id, scg_lab_source(draft.lab), error)
+        with_avatars ? enter_house_avatars(request, *lab_id, owner, scg_lab_source(draft.lab), error)
                      : json_array();
     if (avatars == NULL || !scg_transaction_commit(transaction, error))
         return NULL;
-    return json_pack("{ss sI sb sO}", "name", name, "version",
-                     (json_int_t)scg_db_int(row, 0, 1) + changed, "changed", changed, "avatars",
-                     avatars);
+    return describe_push(request->db, *lab_id, changed, avatars, error);
 }

@@ -1,5 +1,6 @@
 #include "gateway/render.h"
 
+#include "game/binary.h"
 #include "gateway/body.h"
 
 typedef enum {
@@ -18,7 +19,18 @@ typedef enum {
     RETIRED,
     REASON,
     MOVES,
+    LAB,
+    OLD_VERSION,
+    REPLACES,
+    PROPOSER,
+    RESPONSE,
+    PROPONENT_PAYOFF,
+    OPPONENT_PAYOFF,
+    DISTANCE,
+    PROPOSAL_STATUS,
+    CLAIM_STATUS,
     CLAIM,
+    PROPOSAL = CLAIM + 3,
 } GameColumn;
 
 #define JSON_SPACE " \t\r\n"
@@ -120,6 +132,40 @@ void scg_write_moves(GString *out, const char *moves, const char *verifier, cons
     g_string_append(out, copied);
 }
 
+static ScgTruth truth_of(const char *status)
+{
+    if (status != NULL && g_str_has_suffix(status, "-true"))
+        return SCG_TRUTH_TRUE;
+    return status != NULL && g_str_has_suffix(status, "-false") ? SCG_TRUTH_FALSE : SCG_TRUTH_UNKNOWN;
+}
+
+/* The member "binary". Blame follows the claims' statuses, so it is worked out at each reading. */
+static void write_binary(GString *out, const char *const *field, const PGresult *rows, int row)
+{
+    const char *names[] = {
+        [SCG_PARTY_NOBODY] = NULL,
+        [SCG_PARTY_PROPONENT] = player(field[PROPOSER], field[VERIFIER], field[FALSIFIER]),
+        [SCG_PARTY_OPPONENT] = player(field[PROPOSER], field[FALSIFIER], field[VERIFIER])};
+    ScgParty winner = SCG_PARTY_NOBODY;
+    if (field[WINNER] != NULL)
+        winner = g_strcmp0(field[WINNER], field[PROPOSER]) == 0 ? SCG_PARTY_PROPONENT
+                                                                : SCG_PARTY_OPPONENT;
+    ScgBlame blame = scg_blame(scg_response_parse(field[RESPONSE]), winner,
+                               truth_of(field[PROPOSAL_STATUS]), truth_of(field[CLAIM_STATUS]));
+    g_string_append(out, ",\"binary\":{\"proposal\":");
+    scg_write_claim(out, rows, row, PROPOSAL);
+    scg_write_string_member(out, "proponent", names[SCG_PARTY_PROPONENT]);
+    scg_write_string_member(out, "response", field[RESPONSE]);
+    scg_write_json_member(out, "proponent_payoff", field[PROPONENT_PAYOFF]);
+    scg_write_json_member(out, "opponent_payoff", field[OPPONENT_PAYOFF]);
+    scg_write_json_member(out, "distance", field[DISTANCE]);
+    g_string_append(out, ",\"blame\":{\"claim\":");
+    write_string(out, names[blame.claim]);
+    scg_write_string_member(out, "response", names[blame.response]);
+    scg_write_string_member(out, "outcome", names[blame.outcome]);
+    g_string_append(out, "}}");
+}
+
 bool scg_write_game(GString *out, const PGresult *rows, int row)
 {
     const char *field[CLAIM];
@@ -129,6 +175,7 @@ bool scg_write_game(GString *out, const PGresult *rows, int row)
         return false;
     g_string_append(out, "{\"id\":");
     g_string_append(out, field[ID]);
+    scg_write_string_member(out, "lab", field[LAB]);
     scg_write_json_member(out, "tournament", field[TOURNAMENT]);
     scg_write_json_member(out, "round", field[ROUND]);
     scg_write_json_member(out, "match", field[MATCH]);
@@ -146,6 +193,12 @@ bool scg_write_game(GString *out, const PGresult *rows, int row)
     scg_write_string_member(out, "reason", field[REASON]);
     scg_write_json_member(out, "evidence", field[EVIDENCE]);
     scg_write_json_member(out, "retired", field[RETIRED]);
+    if (field[OLD_VERSION] != NULL)
+        scg_write_json_member(out, "outdated_version", field[OLD_VERSION]);
+    if (field[REPLACES] != NULL)
+        scg_write_json_member(out, "replaces", field[REPLACES]);
+    if (field[PROPONENT_PAYOFF] != NULL)
+        write_binary(out, field, rows, row);
     open_member(out, "moves");
     scg_write_moves(out, field[MOVES], field[VERIFIER], field[FALSIFIER]);
     g_string_append_c(out, '}');

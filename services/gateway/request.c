@@ -62,7 +62,7 @@ bool scg_request_flag(const ScgRequest *request, const char *name, bool *flag, G
 
 bool scg_reply_body(ScgRequest *request, unsigned status, const char *content_type, GString *taken)
 {
-    ScgResponse *response = &request->response;
+    ScgHttpResponse *response = &request->response;
     if (response->body != NULL)
         g_string_free(response->body, true);
     response->status = status;
@@ -97,14 +97,14 @@ void scg_reply_problem(ScgRequest *request, unsigned status, const char *format,
     request->response.content_type = "application/problem+json";
 }
 
-static unsigned status_of(const GError *error)
+static unsigned status_of(const ScgRequest *request, const GError *error)
 {
     switch (error->domain == SCG_ERROR ? error->code : SCG_ERROR_IO) {
     case SCG_ERROR_INVALID:
     case SCG_ERROR_USAGE:
         return MHD_HTTP_BAD_REQUEST;
     case SCG_ERROR_FORBIDDEN:
-        return MHD_HTTP_FORBIDDEN;
+        return request->caller.account != 0 ? MHD_HTTP_FORBIDDEN : MHD_HTTP_UNAUTHORIZED;
     case SCG_ERROR_NOT_FOUND:
         return MHD_HTTP_NOT_FOUND;
     case SCG_ERROR_CONFLICT:
@@ -120,7 +120,7 @@ static unsigned status_of(const GError *error)
 
 void scg_reply_error(ScgRequest *request, const GError *error)
 {
-    unsigned status = status_of(error);
+    unsigned status = status_of(request, error);
     scg_reply_problem(request, status, "%s", error->message);
     if (status >= MHD_HTTP_INTERNAL_SERVER_ERROR) {
         GError *logged = g_error_copy(error);

@@ -9,12 +9,16 @@
 
 typedef struct ScgHttpServer ScgHttpServer;
 typedef struct ScgMatchers ScgMatchers;
+typedef struct ScgPasswords ScgPasswords;
+typedef struct ScgRates ScgRates;
 typedef struct ScgRoute ScgRoute;
 
 /* What all requests share. */
 typedef struct {
     ScgService *service;
     ScgMatchers *matchers;
+    ScgPasswords *passwords;
+    ScgRates *rates;
     ScgHash admin_token_hash;
 } ScgGateway;
 
@@ -22,16 +26,46 @@ typedef struct {
     unsigned status; /* 0 until there is a reply */
     const char *content_type;
     GString *body;
-    char *allow; /* the methods of a 405 */
-} ScgResponse;
+    char *allow;          /* the methods of a 405 */
+    gint64 retry_after_s; /* of a 429, or 0 */
+} ScgHttpResponse;
+
+#define SCG_MAX_NAME_LENGTH 64
+
+/* Each may do what those before it may. */
+typedef enum {
+    SCG_ACCOUNT_NONE, /* a visitor */
+    SCG_ACCOUNT_SCHOLAR,
+    SCG_ACCOUNT_OWNER,
+    SCG_ACCOUNT_ADMIN,
+} ScgAccountRole;
+
+/* What the caller is to the lab that a request is about; likewise in order. */
+typedef enum {
+    SCG_TIE_NONE,
+    SCG_TIE_READER,
+    SCG_TIE_MEMBER,
+    SCG_TIE_OWNER, /* or the administrator */
+} ScgLabTie;
+
+typedef struct {
+    gint64 account;      /* 0 for a visitor, and on a public route */
+    ScgAccountRole role; /* with a token that is limited to an avatar, never above a scholar's */
+    gint64 token;        /* 0 for the one in admin_token_file */
+    gint64 scholar;      /* the one avatar that the token is limited to, or 0 */
+    ScgLabTie tie;
+    char name[SCG_MAX_NAME_LENGTH + 1];
+    char address[46]; /* of the client */
+} ScgCaller;
 
 typedef struct {
     ScgGateway *gateway;
     ScgDb *db;
     const ScgRoute *route;
+    ScgCaller caller;
     GHashTable *params; /* of the path and the query */
     GString *body;      /* UTF-8 without NUL */
-    ScgResponse response;
+    ScgHttpResponse response;
 } ScgRequest;
 
 void scg_request_clear(ScgRequest *request);
@@ -63,5 +97,5 @@ bool scg_reply_body(ScgRequest *request, unsigned status, const char *content_ty
 /* An RFC 9457 problem document. */
 void scg_reply_problem(ScgRequest *request, unsigned status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* The same, with the status that fits the error's code. */
+/* The same, with the status that fits the error's code. A visitor's SCG_ERROR_FORBIDDEN is 401. */
 void scg_reply_error(ScgRequest *request, const GError *error);

@@ -1,7 +1,8 @@
 #include "gateway/router.h"
 
+#include "gateway/access.h"
+
 #include <microhttpd.h>
-#include <sodium.h>
 
 #define ROUTES(name) extern const ScgRoute scg_routes_##name[];
 #include "route_list.inc"
@@ -64,17 +65,6 @@ static const ScgRoute *find_route(const char *method, char **segments, GString *
     return NULL;
 }
 
-static bool is_admin(const ScgGateway *gateway, const char *authorization)
-{
-    static const char scheme[] = "Bearer ";
-    if (authorization == NULL || g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) != 0)
-        return false;
-    const char *token = authorization + strlen(scheme);
-    /* Hashes have one length, so the comparison tells nothing of the token's. */
-    ScgHash hash = scg_hash(token, strlen(token));
-    return sodium_memcmp(&hash, &gateway->admin_token_hash, sizeof hash) == 0;
-}
-
 static bool read_query(ScgRequest *request, const char *query, GError **error)
 {
     g_autoptr(GHashTable) given = g_uri_parse_params(query, -1, "&", G_URI_PARAMS_WWW_FORM, NULL);
@@ -96,14 +86,12 @@ static bool read_query(ScgRequest *request, const char *query, GError **error)
     return true;
 }
 
-static void admit(ScgRequest *request, char **segments, const char *target)
+static bool read_params(ScgRequest *request, char **segments, const char *target, GError **error)
 {
     request->params = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     matches(request->route, segments, request->params);
     const char *query = strchr(target, '?');
-    g_autoptr(GError) error = NULL;
-    if (query != NULL && !read_query(request, query + 1, &error))
-        scg_reply_error(request, error);
+    return query == NULL || read_query(request, query + 1, error);
 }
 
 void scg_route_request(ScgRequest *request, const char *method, const char *target,
@@ -115,20 +103,15 @@ void scg_route_request(ScgRequest *request, const char *method, const char *targ
     }
     g_auto(GStrv) segments = split_path(target + strlen(SCG_API_PREFIX));
     g_autoptr(GString) allowed = g_string_new(NULL);
-    const ScgRoute *route = segments != NULL ? find_route(method, segments, allowed) : NULL;
-    bool is_public = route != NULL && route->access == SCG_ACCESS_PUBLIC;
-
-    if (!is_public && !is_admin(request->gateway, authorization)) {
-        scg_reply_problem(request, MHD_HTTP_UNAUTHORIZED, "%s",
-                          authorization == NULL
-                              ? "this needs a token; send \"Authorization: Bearer TOKEN\""
-                              : "the token is not one of this deployment's");
-    } else if (segments == NULL) {
+    request->route = segments != NULL ? find_route(method, segments, allowed) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (segments == NULL) {
         scg_reply_problem(request, MHD_HTTP_BAD_REQUEST,
                           "the path is not escaped UTF-8 without NUL");
-    } else if (route != NULL) {
-        request->route = route;
-        admit(request, segments, target);
+    } else if (request->route != NULL) {
+        if (!read_params(request, segments, target, &error) ||
+            !scg_admit(request, authorization, &error))
+            scg_reply_error(request, error);
     } else if (allowed->len > 0) {
         scg_reply_problem(request, MHD_HTTP_METHOD_NOT_ALLOWED, "this path takes %s, not %s",
                           allowed->str, method);

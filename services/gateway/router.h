@@ -2,8 +2,19 @@
 #pragma once
 #include "gateway/body.h"
 
-/* The strictest comes first, so that a route that says nothing is closed. */
-typedef enum { SCG_ACCESS_ADMIN, SCG_ACCESS_PUBLIC } ScgAccess;
+/* The strictest comes first, so that a route that says nothing is closed. The lab is the one that
+ * the parameter `lab`, else `tournament`, else `game` belongs to. To one who may not read it, it
+ * does not exist. */
+typedef enum {
+    SCG_ACCESS_ADMIN,
+    SCG_ACCESS_LAB_OWNER,
+    SCG_ACCESS_LAB_MEMBER,
+    SCG_ACCESS_LAB_READER, /* for a public lab, anyone; the handler filters by visibility.h */
+    SCG_ACCESS_OWNER_ROLE, /* an account that may own labs */
+    SCG_ACCESS_SIGNED_IN,
+    SCG_ACCESS_ANYONE, /* the handler filters by the caller */
+    SCG_ACCESS_PUBLIC, /* the token is not even read */
+} ScgAccess;
 
 typedef enum {
     SCG_BODY_NONE,
@@ -23,6 +34,8 @@ struct ScgRoute {
     ScgBodySize body;
     const ScgField *fields; /* of a body that is an object */
     ScgHandler handler;
+    /* Whether a token that is limited to one avatar counts here. If not, it is worth no token. */
+    bool for_avatars;
 };
 
 /* The file routes/NAME.c defines `scg_routes_NAME`, a list that ends with {0}. These are all the

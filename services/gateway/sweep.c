@@ -1,7 +1,7 @@
 #include "gateway/sweep.h"
 
 #include "gateway/values.h"
-#include "store/blob.h"
+#include "gateway/visibility.h"
 
 enum { MAX_CLAIMS = 10000, MAX_TEXT_MB = 16, MAX_SECONDS = 20 };
 
@@ -37,7 +37,7 @@ static ScgValue *read_value(Sweep *sweep, const json_t *json, const ScgType *typ
         g_autoptr(ScgValue) plain = scg_value_from_json(json, error);
         return plain != NULL ? scg_value_cast(plain, type, error) : NULL;
     }
-    g_autofree char *text = scg_blob_get(sweep->request->db, hash, error);
+    g_autofree char *text = scg_visible_value(sweep->request, hash, error);
     if (text == NULL || !check_time(sweep, error))
         return NULL;
     gint64 limit_mb = scg_service_config(sweep->request->gateway->service)->max_upload_mb;

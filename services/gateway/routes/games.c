@@ -2,6 +2,7 @@
 #include "gateway/labs.h"
 #include "gateway/render.h"
 #include "gateway/router.h"
+#include "gateway/visibility.h"
 
 enum { OLDEST, NEWEST };
 static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", NULL};
@@ -9,24 +10,36 @@ static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", N
 static PGresult *fetch_games(const ScgRequest *request, int order, const char *cursor,
                              const char *count, GError **error)
 {
-#define OF_LAB "WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) AND "
+#define OF_LAB \
+    "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) " \
+    "AND ($5 OR game_is_public(tournament_id)) " \
+    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") " \
+    "AND (NOT $7 OR loser_id = ANY (" MINE ")) AND "
+#define MINE "ARRAY(SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $8)"
     static const char *const sql[] = {
         [OLDEST] = SCG_GAMES_SQL(OF_LAB "id > coalesce($3::bigint, 0) ORDER BY id LIMIT $4", "id"),
         [NEWEST] = SCG_GAMES_SQL(OF_LAB "($3::bigint IS NULL OR id < $3) ORDER BY id DESC LIMIT $4",
                                  "id DESC"),
     };
+#undef MINE
 #undef OF_LAB
     ScgStoredLab lab;
     gint64 tournament;
+    bool mine = false;
+    bool lost = false;
     if (!scg_request_lab(request, &lab, error) ||
-        !scg_request_tournament(request, &lab, &tournament, error))
+        !scg_request_tournament(request, &lab, &tournament, error) ||
+        !scg_request_flag(request, "mine", &mine, error) ||
+        !scg_request_flag(request, "lost", &lost, error))
         return NULL;
+    if ((mine || lost) && request->caller.account == 0)
+        return scg_fail_null(error, SCG_ERROR_FORBIDDEN, "a visitor has no games; sign in");
     /* Until it has statistics on a busy lab, the planner would sort all its games for each page. */
     g_autoptr(ScgTransaction) reading = scg_db_begin(request->db, error);
     if (reading == NULL || !scg_db_script(request->db, "SET LOCAL enable_sort = off", error))
         return NULL;
     return scg_db_query(request->db, sql[order],
-                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count), error);
+                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count, SCG_OWNS_LAB(request), SCG_BOOL(mine), SCG_BOOL(lost), SCG_READER(request)), error);
 }
 
 static bool list_games(ScgRequest *request, GError **error)
@@ -62,13 +75,14 @@ static bool get_game(ScgRequest *request, GError **error)
     gint64 id = 0;
     if (!scg_request_number(request, "game", 1, G_MAXINT64, &id, error))
         return false;
-    g_autoptr(PGresult) rows = scg_db_query(request->db, SCG_GAMES_SQL("WHERE id = $1", "id"),
-                                            SCG_ARGS(SCG_INT(id)), error);
+    static const char sql[] = SCG_GAMES_SQL(
+        "any_judged_game WHERE id = $1 AND ($2 OR game_is_public(tournament_id))", "id");
+    g_autoptr(PGresult) rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request)), error);
     if (rows == NULL)
         return false;
     if (PQntuples(rows) == 0)
-        return scg_fail(error, SCG_ERROR_NOT_FOUND,
-                        "there is no game %" G_GINT64_FORMAT "; `scg games LAB` lists a lab's", id);
+        return scg_fail_unknown_game(SCG_INT(id), error);
     GString *game = g_string_new(NULL);
     scg_write_game(game, rows, 0);
     return scg_reply_body(request, 200, "application/json", game);
@@ -77,20 +91,20 @@ static bool get_game(ScgRequest *request, GError **error)
 const ScgRoute scg_routes_games[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/games",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's games",
-     .query = "tournament order " SCG_PAGE_QUERY,
+     .query = "tournament mine lost order " SCG_PAGE_QUERY,
      .handler = list_games},
     {.method = "GET",
      .pattern = "/labs/{lab}/export",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary =
          "A lab's games after a given one, one a line, in the order in which they took effect",
-     .query = "tournament after limit",
+     .query = "tournament mine lost after limit",
      .handler = export_games},
     {.method = "GET",
      .pattern = "/games/{game}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "One game",
      .handler = get_game},
     {0},

@@ -3,11 +3,13 @@
 
 #include "gateway/push.h"
 #include "gateway/router.h"
+#include "gateway/visibility.h"
 #include "store/blob.h"
 
 /* What is told of the current_lab `l`, in a list and alone. */
 #define LAB_COLUMNS                                                                \
-    "l.name, l.version, l.pushed_at,"                                              \
+    "l.name, l.version, l.epoch, l.pushed_at, l.settings ->> 'visibility' AS visibility," \
+    "(SELECT name FROM account WHERE id = l.owner_id) AS owner,"                                              \
     "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"         \
     "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"   \
     "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count," \
@@ -18,12 +20,14 @@ static bool list_labs(ScgRequest *request, GError **error)
     ScgPage page;
     if (!scg_request_page(request, SCG_CURSOR_TEXT, &page, error))
         return false;
-    PGresult *rows = scg_db_query(request->db,
-                                  "SELECT name, to_json(shown) FROM ("
-                                  "    SELECT " LAB_COLUMNS " FROM current_lab l"
-                                  "    WHERE name > coalesce($1, '') ORDER BY name LIMIT $2) shown "
-                                  "ORDER BY name",
-                                  SCG_ARGS(page.cursor, page.fetch), error);
+    PGresult *rows = scg_db_query(
+        request->db,
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT " LAB_COLUMNS " FROM current_lab l JOIN lab USING (id)"
+        "    WHERE l.name > coalesce($1, '') AND ($3 OR may_read_lab(lab, $4))"
+        "    ORDER BY l.name LIMIT $2) shown "
+        "ORDER BY name",
+        SCG_ARGS(page.cursor, page.fetch, SCG_IS_ADMIN(request), SCG_READER(request)), error);
     return scg_reply_page(request, &page, "labs", rows, scg_write_json_column);
 }
 
@@ -35,11 +39,12 @@ static bool get_lab(ScgRequest *request, GError **error)
         "    FROM current_lab l, LATERAL ("
         "        SELECT coalesce(sum(void_games), 0) AS void_games,"
         "               (array_agg(void_reason ORDER BY id DESC))[1] AS void_reason"
-        "        FROM tournament WHERE lab_id = l.id AND void_games > 0) voids"
+        "        FROM tournament WHERE lab_id = l.id AND void_games > 0"
+        "            AND ($2 OR game_is_public(id))) voids"
         "    WHERE l.id = $1) shown";
     ScgStoredLab lab;
     return scg_request_lab(request, &lab, error) &&
-           scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id)), error),
+           scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request)), error),
                          "lab", lab.name, error);
 }
 
@@ -49,7 +54,26 @@ static bool get_bundle(ScgRequest *request, GError **error)
     if (!scg_request_lab(request, &lab, error))
         return false;
     g_autofree char *bundle = scg_blob_get(request->db, lab.bundle.text, error);
-    return bundle != NULL && scg_reply_json_text(request, 200, bundle);
+    if (bundle == NULL)
+        return false;
+    g_autofree char *shared = scg_request_owns_lab(request) ? NULL : scg_shared_bundle(bundle);
+    return scg_reply_json_text(request, 200, shared != NULL ? shared : bundle);
+}
+
+static bool get_files(ScgRequest *request, GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "SELECT version, body FROM current_lab JOIN blob ON hash = files WHERE name = $1",
+        SCG_ARGS(scg_request_param(request, "lab")), error);
+    json_t *files = row != NULL ? scg_json_parse(scg_db_text(row, 0, 1),
+                                                 (size_t)PQgetlength(row, 0, 1), error)
+                                : NULL;
+    if (files == NULL)
+        return false;
+    scg_keep_visible_files(request, files);
+    return scg_reply_json(request, 200,
+                          json_pack("{sI so}", "version", (json_int_t)scg_db_int(row, 0, 0), "files", files));
 }
 
 static const ScgField PUSH_FIELDS[] = {
@@ -65,7 +89,7 @@ static bool put_lab(ScgRequest *request, GError **error)
         return false;
     gint64 lab_id;
     json_t *pushed =
-        scg_push_lab(request->db, scg_request_param(request, "lab"), json_object_get(body, "files"),
+        scg_push_lab(request, json_object_get(body, "files"),
                      json_is_true(json_object_get(body, "with_avatars")), &lab_id, error);
     if (pushed == NULL)
         return false;
@@ -76,26 +100,33 @@ static bool put_lab(ScgRequest *request, GError **error)
 const ScgRoute scg_routes_labs[] = {
     {.method = "GET",
      .pattern = "/labs",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_ANYONE,
      .summary = "The labs, by name",
      .query = SCG_PAGE_QUERY,
      .handler = list_labs},
     {.method = "GET",
      .pattern = "/labs/{lab}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
+     .for_avatars = true,
      .summary = "A lab's families, settings and counts",
      .handler = get_lab},
     {.method = "PUT",
      .pattern = "/labs/{lab}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_OWNER_ROLE,
      .summary = "Store a lab, or a new version of it",
      .body = SCG_BODY_UPLOAD,
      .fields = PUSH_FIELDS,
      .handler = put_lab},
     {.method = "GET",
      .pattern = "/labs/{lab}/bundle",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
+     .for_avatars = true,
      .summary = "All that is needed to compile a lab, with its imports",
      .handler = get_bundle},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/files",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The files that a lab was pushed with, but for the private ones",
+     .handler = get_files},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "gateway/labs.h"
 #include "gateway/render.h"
 #include "gateway/router.h"
+#include "gateway/visibility.h"
 
 static bool get_leaderboard(ScgRequest *request, GError **error)
 {
@@ -43,7 +44,7 @@ static bool write_belief(GString *out, const PGresult *rows, int row)
     "        coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game) shown),"  \
     "   c.id, c.family, c.params "                                                        \
     "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                               \
-    "WHERE c.lab_id = $1 AND ($2 OR b.claim_id IS NOT NULL) "
+    "WHERE c.lab_id = $1 AND ($2 OR b.claim_id IS NOT NULL) AND ($5 OR claim_is_public(c.id)) "
 
 /* What is held true is the answer that an owner came for; what is disputed needs attention. */
 #define TELLING_ORDER                                                                            \
@@ -73,7 +74,7 @@ static bool list_beliefs(ScgRequest *request, GError **error)
         return false;
     PGresult *rows = scg_db_query(
         request->db, sql[order],
-        SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor, page.fetch), error);
+        SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
     return scg_reply_page(request, &page, "claims", rows, write_belief);
 }
 
@@ -93,6 +94,7 @@ static bool list_pairs(ScgRequest *request, GError **error)
     static const char sql[] =
         "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
         "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
+        "      AND ($4 OR may_read_pair(pair, $5))"
         "      AND id > coalesce($2::bigint, 0) ORDER BY id LIMIT $3) p "
         "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "
         "LATERAL (SELECT p.status, p.error, p.reduction,"
@@ -110,32 +112,32 @@ static bool list_pairs(ScgRequest *request, GError **error)
         !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
         return false;
     PGresult *rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch), error);
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_IS_ADMIN(request), SCG_READER(request)), error);
     return scg_reply_page(request, &page, "pairs", rows, write_pair);
 }
 
 const ScgRoute scg_routes_results[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/leaderboard",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "The ranking of a lab's scholars, or of a tournament's entrants",
      .query = "tournament",
      .handler = get_leaderboard},
     {.method = "GET",
      .pattern = "/labs/{lab}/beliefs",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's claims, and what the crowd believes of them",
      .query = "unplayed order " SCG_PAGE_QUERY,
      .handler = list_beliefs},
     {.method = "GET",
      .pattern = "/labs/{lab}/pairs",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "The claims that a meta-lab compares with their images",
      .query = SCG_PAGE_QUERY,
      .handler = list_pairs},
     {.method = "GET",
      .pattern = "/pairs",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_ANYONE,
      .summary = "The pairs of every meta-lab",
      .query = SCG_PAGE_QUERY,
      .handler = list_pairs},

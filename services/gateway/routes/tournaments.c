@@ -3,14 +3,18 @@
 #include "gateway/matchers.h"
 #include "gateway/plan.h"
 #include "gateway/router.h"
+#include "gateway/visibility.h"
 #include "store/blob.h"
 
 /* What is told of the tournament `t`, in a list and alone. Every operator on the plan would unpack
- * its sweep again, so it is read once. */
+ * its sweep again, so it is read once. $4 is whether the caller owns the lab: the seed would give
+ * away the pairings and the opponents' seeds, and a void game's reason a move. */
 #define TOURNAMENT_COLUMNS                                                               \
-    "t.id, l.name AS lab, t.lab_version, t.state, p.*, t.encounters, t.round, t.rounds," \
+    "t.id, l.name AS lab, t.lab_version, t.state, p.format, p.claims, p.family, p.cycles," \
+    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN p.seed END AS seed, t.encounters, t.round, t.rounds," \
     "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"        \
-    "t.matches_played, t.matches_planned, t.games, t.void_games, t.void_reason,"         \
+    "t.matches_played, t.matches_planned, t.games, t.void_games," \
+    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"         \
     "t.warning, t.reason, t.created_at, t.ended_at"
 #define TOURNAMENT_TABLES                                                 \
     "tournament t JOIN lab l ON l.id = t.lab_id, jsonb_to_record(t.plan)" \
@@ -24,13 +28,13 @@ static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
         "        CASE WHEN t.state IN ('scheduled', 'running') THEN false"
         "             ELSE t.last_game <= (SELECT last_game FROM lab_settled WHERE lab_id = l.id)"
         "        END AS settled,"
-        "        ARRAY(SELECT unnest('{matcher,referee,strength,belief,metalab}'::text[])"
+        "        ARRAY(SELECT unnest($3::text[])"
         "              EXCEPT SELECT kind FROM live_service"
         "              EXCEPT SELECT 'referee' FROM live_worker WHERE $2 = ANY (offers)"
         "              ORDER BY 1) AS missing_services"
         "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
     PGresult *rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE), error);
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE, "{matcher,referee,strength,belief,metalab}", SCG_OWNS_LAB(request)), error);
     return scg_reply_row(request, rows, "tournament", SCG_INT(id), error);
 }
 
@@ -119,20 +123,20 @@ static bool start_tournament(ScgRequest *request, GError **error)
 const ScgRoute scg_routes_tournaments[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/tournaments",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's tournaments, the newest first",
      .query = SCG_PAGE_QUERY,
      .handler = list_tournaments},
     {.method = "POST",
      .pattern = "/labs/{lab}/tournaments",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_OWNER,
      .summary = "Start a tournament",
      .body = SCG_BODY_UPLOAD,
      .fields = START_FIELDS,
      .handler = start_tournament},
     {.method = "GET",
      .pattern = "/tournaments/{tournament}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "A tournament, and how far it has come",
      .handler = get_tournament},
     {0},

@@ -3,6 +3,7 @@
 
 #include "gateway/labs.h"
 #include "gateway/router.h"
+#include "gateway/visibility.h"
 #include "store/blob.h"
 
 enum { MAX_LABEL_BYTES = 1000 };
@@ -21,7 +22,7 @@ static bool get_value(ScgRequest *request, GError **error)
     const char *hash = request_hash(request, error);
     if (hash == NULL)
         return false;
-    g_autofree char *text = scg_blob_get(request->db, hash, error);
+    g_autofree char *text = scg_visible_value(request, hash, error);
     return text != NULL && scg_reply_json_text(request, 200, text);
 }
 
@@ -33,6 +34,8 @@ static bool post_value(ScgRequest *request, GError **error)
     g_autofree char *text = scg_value_text(value);
     ScgHash hash;
     return scg_blob_put(request->db, text, &hash, error) &&
+           scg_db_run(request->db, "INSERT INTO upload VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                      SCG_ARGS(hash.text, SCG_INT(request->caller.account)), error) &&
            scg_reply_json(request, 200, json_pack("{ss}", "$value", hash.text));
 }
 
@@ -51,12 +54,14 @@ static bool get_label(ScgRequest *request, GError **error)
 {
     static const char sql[] = "SELECT to_json(shown) FROM ("
                               "    SELECT hash, name, nodes::json FROM label"
-                              "    WHERE lab_id = $1 AND hash = $2) shown";
+                              "    WHERE lab_id = $1 AND hash = $2 AND ($3 OR NOT EXISTS ("
+                              "        SELECT FROM tournament"
+                              "        WHERE lab_id = $1 AND hidden AND NOT game_is_public(id)))) shown";
     ScgStoredLab lab;
     const char *hash = request_hash(request, error);
     return hash != NULL && scg_request_lab(request, &lab, error) &&
            scg_reply_row(request,
-                         scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), hash), error),
+                         scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), hash, SCG_OWNS_LAB(request)), error),
                          "label for", hash, error);
 }
 
@@ -92,29 +97,30 @@ static bool put_label(ScgRequest *request, GError **error)
 const ScgRoute scg_routes_values[] = {
     {.method = "POST",
      .pattern = "/values",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_SIGNED_IN,
      .summary = "Store a value, and get the reference that stands for it",
      .body = SCG_BODY_UPLOAD,
      .handler = post_value},
     {.method = "GET",
      .pattern = "/values/{hash}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_ANYONE,
+     .for_avatars = true,
      .summary = "The value that a reference stands for",
      .handler = get_value},
     {.method = "GET",
      .pattern = "/labs/{lab}/labels",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_OWNER,
      .summary = "What people call a lab's values",
      .query = SCG_PAGE_QUERY,
      .handler = list_labels},
     {.method = "GET",
      .pattern = "/labs/{lab}/labels/{hash}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "What people call a value and its nodes",
      .handler = get_label},
     {.method = "PUT",
      .pattern = "/labs/{lab}/labels/{hash}",
-     .access = SCG_ACCESS_ADMIN,
+     .access = SCG_ACCESS_LAB_OWNER,
      .summary = "Name a value and its nodes, for display",
      .body = SCG_BODY_UPLOAD,
      .fields = LABEL_FIELDS,

@@ -1,0 +1,27 @@
+/* passwords.h - Argon2id, on threads of its own: one hash takes 64 MiB and a tenth of a second. */
+#pragma once
+#include "gateway/request.h"
+
+ScgPasswords *scg_passwords_new(void);
+/* Refuses and resumes the requests that still wait. */
+void scg_passwords_free(ScgPasswords *passwords);
+
+/* Readable when scg_passwords_run has something to do. */
+int scg_passwords_fd(const ScgPasswords *passwords);
+/* It may resume requests: run the HTTP server next. */
+void scg_passwords_run(ScgPasswords *passwords);
+
+typedef struct {
+    const char *given;  /* a password to check, or NULL */
+    const char *stored; /* the hash to check it against; with NULL it is wrong, and takes as long */
+    const char *chosen; /* a password to hash if `given` is absent or right, or NULL */
+} ScgPasswordWork;
+
+/* Runs on the loop, and sets the response. `hash` is that of the chosen password, if any. */
+typedef bool (*ScgPasswordHandler)(ScgRequest *request, bool right, const char *hash,
+                                   GError **error);
+
+/* Refuses a chosen password that is too short or long. Otherwise copies `work`, and suspends the
+ * request until `then` has run. */
+bool scg_passwords_work(ScgRequest *request, ScgPasswordWork work, ScgPasswordHandler then,
+                        GError **error);
