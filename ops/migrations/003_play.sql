@@ -99,6 +99,8 @@ CREATE TABLE match (
     first integer NOT NULL,
     second integer, -- null in a bye
     state text NOT NULL CHECK (state IN ('queued', 'parked', 'finished', 'bye', 'cancelled')),
+    step integer NOT NULL DEFAULT 0,       -- how often it has been parked
+    urgent boolean NOT NULL DEFAULT false, -- it has been parked, and a person plays in it
     first_version integer, -- of each avatar; null for the one with which it entered
     second_version integer,
     -- [[family, given, whether a parameter is left to propose]], one for each encounter; null where
@@ -108,6 +110,8 @@ CREATE TABLE match (
     UNIQUE (tournament_id, round, first)
 );
 CREATE INDEX ON match (tournament_id, id) WHERE state IN ('queued', 'parked');
+
+CREATE INDEX ON match (tournament_id, urgent, id) WHERE state = 'queued';
 
 CREATE TABLE claim (
     id uuid PRIMARY KEY, -- scg_claim_id
@@ -219,7 +223,7 @@ LATERAL (SELECT CASE WHEN g.ended NOT IN ('forfeit', 'void') AND g.forced IS DIS
                       AND who.winner_id IS NOT NULL
                      THEN g.winner = 'verifier' END AS evidence,
                 CASE WHEN who.loser_id IS NULL OR g.forced <> g.winner THEN NULL
-                     WHEN g.response IS NULL THEN g.margin
+                     WHEN g.proponent_payoff IS NULL THEN g.margin
                      ELSE least(1, greatest(0, (g.proponent_payoff - g.opponent_payoff)
                                                / CASE g.winner WHEN g.proposer THEN 2 ELSE -2 END))
                 END AS payoff) worth;
