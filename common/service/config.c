@@ -82,7 +82,8 @@ static bool read_file(ScgConfig *config, const char *path, GError **error)
                 return false;
         }
     }
-    return g_strv_contains((const char *const[]){"open", "invitation", "off", NULL}, config->signup) ||
+    return g_strv_contains((const char *const[]){"open", "invitation", "off", NULL},
+                           config->signup) ||
            scg_fail(error, SCG_ERROR_INVALID,
                     "[accounts] signup is \"%s\"; give open, invitation or off", config->signup);
 }

@@ -63,3 +63,10 @@ CREATE FUNCTION may_read_pair(pair pair, reader integer) RETURNS boolean LANGUAG
         WHERE id IN (pair.metalab_id, (SELECT lab_id FROM claim WHERE id = pair.target_id))
           AND NOT may_read_lab(lab, reader))
 $$;
+
+CREATE FUNCTION was_prompted_with(wanted text, scholars integer[]) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM prompt
+                   WHERE scholar_id = ANY (scholars) AND outcome IS NULL AND NOT taken
+                     AND strpos(text, '{"$value":"' || wanted || '"}') > 0)
+$$;

@@ -103,7 +103,8 @@ static bool find_tie(ScgRequest *request, GError **error)
         "       EXISTS (SELECT FROM member WHERE lab_id = lab.id AND account_id = $4"
         "               UNION ALL SELECT FROM scholar WHERE lab_id = lab.id AND id = $6),"
         "       may_read_lab(lab, $4) "
-        "FROM lab WHERE id = CASE WHEN $1::text IS NOT NULL THEN (SELECT id FROM lab WHERE name = $1)"
+        "FROM lab WHERE id = CASE WHEN $1::text IS NOT NULL THEN (SELECT id FROM lab WHERE name = "
+        "$1)"
         "                         WHEN $2 <> 0 THEN (SELECT lab_id FROM tournament WHERE id = $2)"
         "                         ELSE (SELECT lab_id FROM game WHERE id = $3) END";
     const char *lab = scg_request_param(request, "lab");

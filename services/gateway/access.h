@@ -19,4 +19,5 @@ typedef struct {
 ScgSecret scg_secret_new(void);
 
 /* Stores a new token, limited to `scholar` unless that is 0. Returns {"id", "token"}. */
-json_t *scg_issue_token(ScgDb *db, gint64 account, gint64 scholar, const char *name, GError **error);
+json_t *scg_issue_token(ScgDb *db, gint64 account, gint64 scholar, const char *name,
+                        GError **error);

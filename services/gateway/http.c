@@ -94,7 +94,8 @@ static enum MHD_Result respond(Connection *connection)
     if (reply->allow != NULL)
         MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, reply->allow);
     if (reply->retry_after_s != 0)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER, SCG_INT(reply->retry_after_s));
+        MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER,
+                                SCG_INT(reply->retry_after_s));
     if (reply->status == MHD_HTTP_UNAUTHORIZED)
         MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
     enum MHD_Result queued = MHD_queue_response(connection->handle, reply->status, response);
@@ -130,9 +131,11 @@ static enum MHD_Result take_headers(Connection *connection, const char *method)
         .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
     connection->state = READING_BODY;
     const struct sockaddr *client =
-        MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+        MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
     getnameinfo(client,
-                client->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6),
+                client->sa_family == AF_INET ? sizeof(struct sockaddr_in)
+                                             : sizeof(struct sockaddr_in6),
                 request->caller.address, sizeof request->caller.address, NULL, 0, NI_NUMERICHOST);
     scg_route_request(request, method, connection->target,
                       header(connection, MHD_HTTP_HEADER_AUTHORIZATION));

@@ -25,7 +25,7 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_request_tournament(const ScgRequest *request, const ScgStoredLab *lab, gint64 *id,
                             GError **error);
 
-/* Replies with a page of one of the lab's lists. `sql` takes the lab's id, the cursor, the LIMIT and,
- * if it likes, whether the caller owns the lab. It gives each row's cursor and JSON. */
+/* Replies with a page of one of the lab's lists. `sql` takes the lab's id, the cursor, the LIMIT
+ * and, if it likes, whether the caller owns the lab. It gives each row's cursor and JSON. */
 bool scg_reply_lab_list(ScgRequest *request, const char *key, ScgCursorKind kind, const char *sql,
                         GError **error);

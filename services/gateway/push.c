@@ -40,8 +40,8 @@ static ScgSource *read_source(const char *name, json_t *files, GError **error)
 }
 
 /* Notes the import's version in `versions`, and appends its meaning to `meanings`. */
-static bool attach_import(const ScgRequest *request, ScgSource *source, const char *import, json_t *versions,
-                          GString *meanings, GError **error)
+static bool attach_import(const ScgRequest *request, ScgSource *source, const char *import,
+                          json_t *versions, GString *meanings, GError **error)
 {
     const char *name = scg_source_name(source);
     g_autoptr(PGresult) rows = scg_db_query(
@@ -71,7 +71,8 @@ static bool attach_import(const ScgRequest *request, ScgSource *source, const ch
     return true;
 }
 
-static bool compile(const ScgRequest *request, const char *name, json_t *files, Draft *draft, GError **error)
+static bool compile(const ScgRequest *request, const char *name, json_t *files, Draft *draft,
+                    GError **error)
 {
     g_autoptr(ScgSource) source = read_source(name, files, error);
     if (source == NULL)
@@ -148,8 +149,8 @@ static bool store_if_changed(ScgDb *db, gint64 lab_id, const Draft *draft, bool 
     return !*changed || add_version(db, lab_id, draft, &bundle, &files, error);
 }
 
-static json_t *enter_house_avatars(const ScgRequest *request, gint64 lab_id, gint64 owner, const ScgSource *source,
-                                   GError **error)
+static json_t *enter_house_avatars(const ScgRequest *request, gint64 lab_id, gint64 owner,
+                                   const ScgSource *source, GError **error)
 {
     g_autoptr(GRegex) pattern = g_regex_new("^avatars/(?:private/)?([^/]+)\\.lua$",
                                             G_REGEX_DOLLAR_ENDONLY, G_REGEX_MATCH_DEFAULT, NULL);
@@ -233,9 +234,9 @@ json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars
     if (transaction == NULL || !lock_own_lab(request, name, lab_id, &owner, error) ||
         !store_if_changed(request->db, *lab_id, &draft, &changed, error))
         return NULL;
-    g_autoptr(json_t) avatars =
-        with_avatars ? enter_house_avatars(request, *lab_id, owner, scg_lab_source(draft.lab), error)
-                     : json_array();
+    g_autoptr(json_t) avatars = with_avatars ? enter_house_avatars(request, *lab_id, owner,
+                                                                   scg_lab_source(draft.lab), error)
+                                             : json_array();
     if (avatars == NULL || !scg_transaction_commit(transaction, error))
         return NULL;
     return describe_push(request->db, *lab_id, changed, avatars, error);

@@ -2,9 +2,9 @@
 #pragma once
 #include "gateway/request.h"
 
-/* Stores the request's lab, which is new or the caller's. `files` is {PATH: TEXT}. Imports are taken
- * at the versions stored now. `with_avatars` also enters the house avatars. Returns {"name",
- * "version", "changed", "epoch", "games_to_rejudge", "avatars": [as scg_store_scholar]}, and the lab's
- * id in `lab_id`. */
+/* Stores the request's lab, which is new or the caller's. `files` is {PATH: TEXT}. Imports are
+ * taken at the versions stored now. `with_avatars` also enters the house avatars. Returns {"name",
+ * "version", "changed", "epoch", "games_to_rejudge", "avatars": [as scg_store_scholar]}, and the
+ * lab's id in `lab_id`. */
 json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars, gint64 *lab_id,
                      GError **error);

@@ -136,7 +136,8 @@ static ScgTruth truth_of(const char *status)
 {
     if (status != NULL && g_str_has_suffix(status, "-true"))
         return SCG_TRUTH_TRUE;
-    return status != NULL && g_str_has_suffix(status, "-false") ? SCG_TRUTH_FALSE : SCG_TRUTH_UNKNOWN;
+    return status != NULL && g_str_has_suffix(status, "-false") ? SCG_TRUTH_FALSE
+                                                                : SCG_TRUTH_UNKNOWN;
 }
 
 /* The member "binary". Blame follows the claims' statuses, so it is worked out at each reading. */

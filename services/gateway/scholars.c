@@ -40,11 +40,11 @@ static bool check_new_kind(ScgDb *db, const ScgEntry *entry, const char *id, con
         return scg_fail(error, SCG_ERROR_CONFLICT,
                         "\"%s\" is entered as %s; a person and an avatar need different names",
                         entry->name, g_str_equal(kind, "person") ? "a person" : "an avatar");
-    g_autoptr(PGresult) playing = scg_db_query(
-        db,
-        "SELECT t.id FROM tournament t JOIN entrant e ON e.tournament_id = t.id "
-        "WHERE e.scholar_id = $1 AND t.state IN ('scheduled', 'running') LIMIT 1",
-        SCG_ARGS(id), error);
+    g_autoptr(PGresult) playing =
+        scg_db_query(db,
+                     "SELECT t.id FROM tournament t JOIN entrant e ON e.tournament_id = t.id "
+                     "WHERE e.scholar_id = $1 AND t.state IN ('scheduled', 'running') LIMIT 1",
+                     SCG_ARGS(id), error);
     if (playing == NULL)
         return false;
     return PQntuples(playing) == 0 ||
@@ -120,7 +120,8 @@ json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GErr
 bool scg_reply_entered(ScgRequest *request, const ScgEntry *entry, GError **error)
 {
     g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
-    g_autoptr(json_t) stored = transaction != NULL ? scg_store_scholar(request, entry, error) : NULL;
+    g_autoptr(json_t) stored =
+        transaction != NULL ? scg_store_scholar(request, entry, error) : NULL;
     if (stored == NULL || !scg_transaction_commit(transaction, error))
         return false;
     scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, entry->lab_id);

@@ -46,8 +46,8 @@ bool scg_request_scholar(const ScgRequest *request, const ScgStoredLab *lab, con
                         "%s has no scholar \"%s\"; `scg lab show %s` lists them", lab->name,
                         name != NULL ? name : "", lab->name);
     *id = scg_db_int(row, 0, 0);
-    bool is_theirs = caller->scholar != 0 ? *id == caller->scholar
-                                          : scg_db_int(row, 0, 1) == caller->account;
+    bool is_theirs =
+        caller->scholar != 0 ? *id == caller->scholar : scg_db_int(row, 0, 1) == caller->account;
     return is_theirs || caller->role == SCG_ACCOUNT_ADMIN ||
            scg_fail(error, SCG_ERROR_FORBIDDEN, "the scholar \"%s\" is not yours",
                     scg_db_text(row, 0, 2));
@@ -58,7 +58,8 @@ void scg_keep_visible_files(const ScgRequest *request, json_t *files)
     const char *path;
     json_t *text;
     void *next;
-    json_object_foreach_safe (files, next, path, text) {
+    json_object_foreach_safe(files, next, path, text)
+    {
         if (g_ascii_strncasecmp(path, SCG_PRIVATE_AVATARS, strlen(SCG_PRIVATE_AVATARS)) == 0)
             json_object_del(files, path);
     }
@@ -85,7 +86,8 @@ bool scg_fail_unknown_lab(const ScgRequest *request, const char *name, GError **
     g_autofree const char **names = g_new0(const char *, PQntuples(rows) + 1);
     for (int row = 0; row < PQntuples(rows); row++)
         names[row] = scg_db_text(rows, row, 0);
-    const char *nearest = strlen(name) <= SCG_MAX_NAME_LENGTH ? scg_text_nearest(name, names) : NULL;
+    const char *nearest =
+        strlen(name) <= SCG_MAX_NAME_LENGTH ? scg_text_nearest(name, names) : NULL;
     if (nearest != NULL)
         return scg_fail(error, SCG_ERROR_NOT_FOUND, "there is no lab \"%s\"; did you mean \"%s\"?",
                         name, nearest);

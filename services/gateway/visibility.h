@@ -1,5 +1,5 @@
-/* visibility.h - the one filter on what a caller may see. The rules on play are the SQL functions of
- * 009_visibility.sql; a query uses them as `($n OR game_is_public(tournament_id))`.
+/* visibility.h - the one filter on what a caller may see. The rules on play are the SQL functions
+ * of 009_visibility.sql; a query uses them as `($n OR game_is_public(tournament_id))`.
  *
  *   a lab                    its owner and members; anyone, if it is public
  *   games, moves, pairings   the owner; once the tournament has ended, whoever may read the lab

@@ -43,7 +43,8 @@ static char *pack_program(const json_t *body, GError **error)
             return scg_fail_null(error, SCG_ERROR_INVALID, "the command's words must be strings");
     const char *path;
     json_t *text;
-    json_object_foreach (files, path, text) {
+    json_object_foreach(files, path, text)
+    {
         if (!is_safe_path(path) || !json_is_string(text))
             return scg_fail_null(error, SCG_ERROR_INVALID,
                                  "the file \"%s\" must be a string, under a short relative path "
@@ -57,13 +58,15 @@ static char *pack_program(const json_t *body, GError **error)
 static bool check_runner(ScgDb *db, GError **error)
 {
     g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT FROM live_service WHERE kind = 'runner'", SCG_NO_ARGS, error);
+        scg_db_query(db, "SELECT problem FROM runner_status", SCG_NO_ARGS, error);
     if (rows == NULL)
         return false;
-    return PQntuples(rows) > 0 ||
+    const char *problem = PQntuples(rows) > 0 ? scg_db_text(rows, 0, 0) : "it has no runner";
+    return problem == NULL ||
            scg_fail(error, SCG_ERROR_CONFLICT,
-                    "this deployment has no runner for stored programs, which needs a working "
-                    "bubblewrap; run yours on your own machine, with `scg avatar run`");
+                    "this deployment cannot play stored programs: %s; run yours on your own "
+                    "machine, with `scg avatar run`",
+                    problem);
 }
 
 static const ScgField AVATAR_FIELDS[] = {
@@ -147,8 +150,11 @@ static bool list_logs(ScgRequest *request, GError **error)
         !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
         (name != NULL && !scg_request_scholar(request, &lab, name, &scholar, error)))
         return false;
-    PGresult *rows = scg_db_query(request->db, sql,
-                                  SCG_ARGS(SCG_INT(lab.id), SCG_INT(scholar), page.cursor, page.fetch, SCG_IS_ADMIN(request), SCG_READER(request), SCG_OWNS_LAB(request)), error);
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(lab.id), SCG_INT(scholar), page.cursor, page.fetch,
+                              SCG_IS_ADMIN(request), SCG_READER(request), SCG_OWNS_LAB(request)),
+                     error);
     return scg_reply_page(request, &page, "logs", rows, scg_write_json_column);
 }
 

@@ -10,10 +10,10 @@ static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", N
 static PGresult *fetch_games(const ScgRequest *request, int order, const char *cursor,
                              const char *count, GError **error)
 {
-#define OF_LAB \
+#define OF_LAB                                                          \
     "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) " \
-    "AND ($5 OR game_is_public(tournament_id)) " \
-    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") " \
+    "AND ($5 OR game_is_public(tournament_id)) "                        \
+    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") "           \
     "AND (NOT $7 OR loser_id = ANY (" MINE ")) AND "
 #define MINE "ARRAY(SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $8)"
     static const char *const sql[] = {
@@ -39,7 +39,10 @@ static PGresult *fetch_games(const ScgRequest *request, int order, const char *c
     if (reading == NULL || !scg_db_script(request->db, "SET LOCAL enable_sort = off", error))
         return NULL;
     return scg_db_query(request->db, sql[order],
-                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count, SCG_OWNS_LAB(request), SCG_BOOL(mine), SCG_BOOL(lost), SCG_READER(request)), error);
+                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count,
+                                 SCG_OWNS_LAB(request), SCG_BOOL(mine), SCG_BOOL(lost),
+                                 SCG_READER(request)),
+                        error);
 }
 
 static bool list_games(ScgRequest *request, GError **error)

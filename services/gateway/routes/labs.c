@@ -7,12 +7,12 @@
 #include "store/blob.h"
 
 /* What is told of the current_lab `l`, in a list and alone. */
-#define LAB_COLUMNS                                                                \
+#define LAB_COLUMNS                                                                       \
     "l.name, l.version, l.epoch, l.pushed_at, l.settings ->> 'visibility' AS visibility," \
-    "(SELECT name FROM account WHERE id = l.owner_id) AS owner,"                                              \
-    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"         \
-    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"   \
-    "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count," \
+    "(SELECT name FROM account WHERE id = l.owner_id) AS owner,"                          \
+    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"                \
+    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"          \
+    "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count,"        \
     "jsonb_path_query_array(l.families, '$[*].name') AS family_names"
 
 static bool list_labs(ScgRequest *request, GError **error)
@@ -44,7 +44,9 @@ static bool get_lab(ScgRequest *request, GError **error)
         "    WHERE l.id = $1) shown";
     ScgStoredLab lab;
     return scg_request_lab(request, &lab, error) &&
-           scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request)), error),
+           scg_reply_row(request,
+                         scg_db_query(request->db, sql,
+                                      SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request)), error),
                          "lab", lab.name, error);
 }
 
@@ -66,14 +68,15 @@ static bool get_files(ScgRequest *request, GError **error)
         request->db,
         "SELECT version, body FROM current_lab JOIN blob ON hash = files WHERE name = $1",
         SCG_ARGS(scg_request_param(request, "lab")), error);
-    json_t *files = row != NULL ? scg_json_parse(scg_db_text(row, 0, 1),
-                                                 (size_t)PQgetlength(row, 0, 1), error)
-                                : NULL;
+    json_t *files =
+        row != NULL ? scg_json_parse(scg_db_text(row, 0, 1), (size_t)PQgetlength(row, 0, 1), error)
+                    : NULL;
     if (files == NULL)
         return false;
     scg_keep_visible_files(request, files);
-    return scg_reply_json(request, 200,
-                          json_pack("{sI so}", "version", (json_int_t)scg_db_int(row, 0, 0), "files", files));
+    return scg_reply_json(
+        request, 200,
+        json_pack("{sI so}", "version", (json_int_t)scg_db_int(row, 0, 0), "files", files));
 }
 
 static const ScgField PUSH_FIELDS[] = {

@@ -72,9 +72,10 @@ static bool list_beliefs(ScgRequest *request, GError **error)
         !scg_request_page(request, order == BY_ID ? SCG_CURSOR_UUID : SCG_CURSOR_NUMBER, &page,
                           error))
         return false;
-    PGresult *rows = scg_db_query(
-        request->db, sql[order],
-        SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
+    PGresult *rows = scg_db_query(request->db, sql[order],
+                                  SCG_ARGS(SCG_INT(lab.id), unplayed ? "t" : "f", page.cursor,
+                                           page.fetch, SCG_OWNS_LAB(request)),
+                                  error);
     return scg_reply_page(request, &page, "claims", rows, write_belief);
 }
 
@@ -111,8 +112,10 @@ static bool list_pairs(ScgRequest *request, GError **error)
     if ((scg_request_param(request, "lab") != NULL && !scg_request_lab(request, &lab, error)) ||
         !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
         return false;
-    PGresult *rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_IS_ADMIN(request), SCG_READER(request)), error);
+    PGresult *rows = scg_db_query(request->db, sql,
+                                  SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch,
+                                           SCG_IS_ADMIN(request), SCG_READER(request)),
+                                  error);
     return scg_reply_page(request, &page, "pairs", rows, write_pair);
 }
 

@@ -9,12 +9,13 @@
 /* What is told of the tournament `t`, in a list and alone. Every operator on the plan would unpack
  * its sweep again, so it is read once. $4 is whether the caller owns the lab: the seed would give
  * away the pairings and the opponents' seeds, and a void game's reason a move. */
-#define TOURNAMENT_COLUMNS                                                               \
-    "t.id, l.name AS lab, t.lab_version, t.state, p.format, p.claims, p.family, p.cycles," \
-    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN p.seed END AS seed, t.encounters, t.round, t.rounds," \
-    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"        \
-    "t.matches_played, t.matches_planned, t.games, t.void_games," \
-    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"         \
+#define TOURNAMENT_COLUMNS                                                                    \
+    "t.id, l.name AS lab, t.lab_version, t.state, p.format, p.claims, p.family, p.cycles,"    \
+    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN p.seed END AS seed, t.encounters, t.round, " \
+    "t.rounds,"                                                                               \
+    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"             \
+    "t.matches_played, t.matches_planned, t.games, t.void_games,"                             \
+    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"             \
     "t.warning, t.reason, t.created_at, t.ended_at"
 #define TOURNAMENT_TABLES                                                 \
     "tournament t JOIN lab l ON l.id = t.lab_id, jsonb_to_record(t.plan)" \
@@ -34,7 +35,10 @@ static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
         "              ORDER BY 1) AS missing_services"
         "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
     PGresult *rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE, "{matcher,referee,strength,belief,metalab}", SCG_OWNS_LAB(request)), error);
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE,
+                              "{matcher,referee,strength,belief,metalab}", SCG_OWNS_LAB(request)),
+                     error);
     return scg_reply_row(request, rows, "tournament", SCG_INT(id), error);
 }
 

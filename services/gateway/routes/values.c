@@ -52,16 +52,19 @@ static bool list_labels(ScgRequest *request, GError **error)
 
 static bool get_label(ScgRequest *request, GError **error)
 {
-    static const char sql[] = "SELECT to_json(shown) FROM ("
-                              "    SELECT hash, name, nodes::json FROM label"
-                              "    WHERE lab_id = $1 AND hash = $2 AND ($3 OR NOT EXISTS ("
-                              "        SELECT FROM tournament"
-                              "        WHERE lab_id = $1 AND hidden AND NOT game_is_public(id)))) shown";
+    static const char sql[] =
+        "SELECT to_json(shown) FROM ("
+        "    SELECT hash, name, nodes::json FROM label"
+        "    WHERE lab_id = $1 AND hash = $2 AND ($3 OR NOT EXISTS ("
+        "        SELECT FROM tournament"
+        "        WHERE lab_id = $1 AND hidden AND NOT game_is_public(id)))) shown";
     ScgStoredLab lab;
     const char *hash = request_hash(request, error);
     return hash != NULL && scg_request_lab(request, &lab, error) &&
            scg_reply_row(request,
-                         scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), hash, SCG_OWNS_LAB(request)), error),
+                         scg_db_query(request->db, sql,
+                                      SCG_ARGS(SCG_INT(lab.id), hash, SCG_OWNS_LAB(request)),
+                                      error),
                          "label for", hash, error);
 }
 
