@@ -1,4 +1,4 @@
-scg_library(sandbox scg_value $<TARGET_NAME_IF_EXISTS:scg_lang>)
+scg_library(sandbox scg_value scg_lang)
 
 # Only this program links Lua.
 file(GLOB child_sources CONFIGURE_DEPENDS child/*.c)
