@@ -32,6 +32,7 @@ static const Setting SETTINGS[] = {
     {FIELD(memory_mb), .initial = 256, 1, 65536},
     {FIELD(budget_steps), .initial = 100000000, 1, 1000000000000},
     {FIELD(max_moves), .initial = 10000, 1, 1000000},
+    {FIELD(stable_after_ms), .initial = 30 * DAY_MS, 1, 3650 * DAY_MS},
 };
 
 static void store(ScgLabSettings *settings, const Setting *setting, gint64 value)
