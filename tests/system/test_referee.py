@@ -10,9 +10,14 @@ import zmq
 from harness import BIN, wait_until
 from scripted_worker import FALSIFIER, LEAF, VERIFIER, claim_id, messages
 
+VOID, ILLEGAL, TIMEOUT, CRASHED, FORFEIT = 0, 2, 4, 5, 6
 LAB = """
 claim Root(n in nat) = (exists r in nat) r * r = n
 claim Echo(items in list<int>) = (exists back in list<int>) back = reverse(items)
+claim Reach(top in nat, q in nat) = (exists x in int[0, top]) x >= q
+    stronger top = other.top and q > other.q
+    distance q - other.q
+claim Bounded(n in nat) = (forall x in nat where x < n) x < 5
 reduce Twice(n in nat where n < 10) = Root(n) implies Root(4 * n)
 """
 BELIEVER = """return {
@@ -217,3 +222,183 @@ def test_it_finishes_its_jobs_before_it_stops(matcher):
 def test_it_stops_when_refused(matcher):
     matcher.send(refusal={"reason": "too old"})
     assert matcher.referee.wait(60) == 1
+
+
+class Outsider:
+    """Plays the first seat of a match in steps, as a matcher would for a remote scholar."""
+
+    def __init__(
+        self, matcher, family="Root", given='{"n":49}', retries=False, rival=BELIEVER, **task
+    ):
+        self.matcher = matcher
+        seats = [
+            {"outside": True, "retries": retries, "time_ms": 1234},
+            {"identity": "rival", "source": matcher.store(rival)},
+        ]
+        plan = {"family": family, "given": given, **task.pop("plan", {})}
+        self.task = {"seed": 7, "seats": seats, "encounters": [plan], **task}
+        self.step([])
+
+    def step(self, answers):
+        match = {**self.task, "answers": answers}
+        self.matcher.send(job={"id": 1, "lab": self.matcher.lab(), "match": match})
+        self.result = self.matcher.expect("result")
+        assert not self.result.failure
+        self.task["state"] = self.result.parked.state
+        self.prompts = self.result.parked.prompts
+        self.prompt = json.loads(self.prompts[0].text) if self.prompts else None
+        return self.result
+
+    def answer(self, value):
+        return self.step([{"prompt": self.prompts[0].number, "value": json.dumps(value)}])
+
+
+def test_a_match_is_parked_for_an_outside_seat(matcher):
+    outsider = Outsider(matcher)
+    assert outsider.result.parked.logs == ["", "asked\n"]
+    assert 0 <= outsider.prompt.pop("seed") < 2**53
+    assert outsider.prompt == {
+        "kind": "position",
+        "lab": "roots",
+        "family": "Root",
+        "params": {"n": 49},
+        "time_ms": 1234,
+    }
+    stale = {"prompt": outsider.prompts[0].number, "value": '"falsifier"'}
+    assert outsider.answer("verifier").parked.logs == ["", ""]
+    outsider.step([stale])
+    assert (outsider.prompt["point"], outsider.prompt["history"]) == ("Root.r", [])
+    games = outsider.answer(-1).match.games
+    assert [(g.verifier, g.ended) for g in games] == [(0, ILLEGAL), (1, LEAF)]
+
+
+def test_a_person_is_asked_again(matcher):
+    person = Outsider(matcher, retries=True)
+    person.answer("verifier")
+    assert "r * r = n" in person.prompt["formula"]
+    number = person.prompts[0].number
+    person.answer(-1)
+    assert person.prompts[0].number == number and "-1" in person.prompts[0].refusal
+    assert [g.winner for g in person.answer(7).match.games] == [VERIFIER] * 2
+
+
+def test_lapses(matcher):
+    def games_after(lapse, *answers):
+        outsider = Outsider(matcher)
+        for answer in answers:
+            outsider.answer(answer)
+        match = outsider.step([{"prompt": outsider.prompts[0].number, "lapse": lapse}]).match
+        return [game.ended for game in match.games], list(match.no_shows)
+
+    assert games_after("LAPSE_NO_SHOW") == ([FORFEIT], [0])
+    assert games_after("LAPSE_NO_SHOW", "verifier") == ([TIMEOUT, LEAF], [0])
+    assert games_after("LAPSE_TIMEOUT", "verifier") == ([TIMEOUT, LEAF], [])
+    assert games_after("LAPSE_CRASHED", "verifier") == ([CRASHED, LEAF], [])
+    assert games_after("LAPSE_OURS", "verifier") == ([VOID, VOID], [])
+
+
+def test_an_outsider_gets_large_values_by_hash_and_may_hand_only_those_back(matcher):
+    items = {"$value": matcher.store(json.dumps([7] * 3000, separators=(",", ":")))}
+    person = Outsider(matcher, "Echo", json.dumps({"items": items}), retries=True)
+    person.answer("verifier")
+    assert person.prompt["params"] == person.prompt["bindings"] == {"items": items}
+    person.answer({"$value": matcher.store("[1]")})
+    assert "no value with that hash" in person.prompts[0].refusal
+    assert [g.winner for g in person.answer(items).match.games] == [VERIFIER] * 2
+
+
+def test_the_binary_game_shows_the_records_that_fit(matcher):
+    records = [
+        {"family": "Reach", "params": '{"q":3,"top":9}'},
+        {"family": "Reach", "params": '{"q":8,"top":8}'},
+    ]
+    rival = "return {propose = function(p) return {q = p.records[1].q + 1} end}"
+    options = {"game": "GAME_KIND_BINARY", "records": records, "plan": {"proposer": 1}}
+    outsider = Outsider(matcher, "Reach", '{"top":9}', rival=rival, **options)
+    assert outsider.prompt["records"] == [{"q": 3, "top": 9}]
+    assert outsider.prompt["params"] == {"q": 4, "top": 9}
+    outsider.answer({"strengthen": {"q": 9}})
+    match = outsider.answer(9).match
+    [game] = match.games
+    assert match.claims[game.claim - 1].params == '{"q":9,"top":9}'
+    assert match.claims[game.binary.proposal - 1].params == '{"q":4,"top":9}'
+    assert (game.binary.proponent_payoff, game.binary.opponent_payoff) == (-5, 5)
+
+
+def test_an_avatar_cuts_with_its_proposals_by_default(matcher):
+    rival = BELIEVER.replace("{", "{propose = function() return {n = math.random(1e6)} end,", 1)
+    outsider = Outsider(
+        matcher, given="{}", rival=rival, plan={"proposer": 1, "cut": 3}, trial=True
+    )
+    claims = outsider.prompt["claims"]
+    assert len({claim["n"] for claim in claims}) == 3
+    outsider.answer({"$random": True})
+    assert outsider.prompt["params"] in claims
+
+
+def test_a_submission_is_a_proof_or_is_refused(matcher):
+    def submit(family, params, *moves):
+        moves = [{"point": point, "value": value} for point, value in moves]
+        task = {"family": family, "params": params, "moves": moves}
+        matcher.send(job={"id": 1, "lab": matcher.lab(), "submit": task})
+        return matcher.expect("result")
+
+    [game] = submit("Root", '{"n":49}', ("Root.r", "7")).match.games
+    assert (game.alone, game.proof, game.verifier, game.winner) == (True, True, 0, VERIFIER)
+    [game] = submit("Bounded", '{"n":9}', ("Bounded.x", "7")).match.games
+    assert (game.proof, game.verifier, game.winner) == (True, 1, FALSIFIER)
+    assert "do not win" in submit("Root", '{"n":49}', ("Root.r", "6")).refusal
+    assert "not legal" in submit("Root", '{"n":49}', ("Root.r", "-7")).refusal
+    assert "Root.r is missing" in submit("Root", '{"n":49}', ("Root.x", "7")).refusal
+    assert "leave it out" in submit("Root", '{"n":49}', ("Root.r", "7"), ("Root.r", "8")).refusal
+    assert "-1" in submit("Root", '{"n":-1}').refusal
+    assert "must be played" in submit("Twice", "{}", ("Twice.n", "1")).refusal
+
+
+def test_rejudging_follows_the_new_lab(matcher):
+    def game(encounter, root, ended=LEAF, winner=VERIFIER):
+        moves = [{"point": "Root.r", "by": "verifier", "value": root}] if root else []
+        fields = {"ended": ended, "winner": winner, "moves": json.dumps(moves)}
+        return {"encounter": encounter, "claim": 1, "margin": 1, **fields}
+
+    stored = [
+        game(1, 8),
+        game(2, 4, winner=FALSIFIER),
+        game(3, 4, VOID, 0),
+        game(4, None, TIMEOUT, FALSIFIER),
+        game(5, None, FORFEIT),
+        game(6, 4),
+        game(6, 99),
+    ]
+    lab = matcher.lab({"lab.scg": "claim Root(n in nat) = (exists r in int[0, 9]) r ^ 3 = n"})
+    task = {"claims": [{"family": "Root", "params": '{"n":64}'}], "games": stored}
+    matcher.send(job={"id": 1, "lab": lab, "rejudge": task})
+    games = matcher.expect("result").match.games
+    assert [(g.ended, g.winner) for g in games] == [
+        (LEAF, FALSIFIER),
+        (LEAF, VERIFIER),
+        (LEAF, VERIFIER),
+        (TIMEOUT, FALSIFIER),
+        (FORFEIT, VERIFIER),
+        (VOID, 0),
+        (VOID, 0),
+    ]
+    assert "99" in games[-2].reason
+
+
+def test_scripts(matcher):
+    script = """return {
+      pair = function(p) print(p.gone) return {{p.names[2], p.names[1]}} end,
+      claims = function() error("no idea") end,
+    }"""
+
+    def call(function):
+        task = {"function": function, "argument": '{"names": ["a", "b"], "gone": null}'}
+        lab = matcher.lab({"lab.scg": LAB, "cim.lua": script})
+        matcher.send(job={"id": 1, "lab": lab, "script": task})
+        return matcher.expect("result").script
+
+    paired = call("pair")
+    assert (json.loads(paired.value), paired.log) == ([["b", "a"]], "nil\n")
+    assert "cim.lua:3: no idea" in call("claims").error
+    assert '"other"' in call("other").error
