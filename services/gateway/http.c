@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "gateway/router.h"
+#include "gateway/stream.h"
 
 #include <microhttpd.h>
 #include <netdb.h>
@@ -81,13 +82,21 @@ static void hang_up(Connection *connection)
     enter(connection, HUNG_UP, LINGER_S);
 }
 
+static struct MHD_Response *take_body(Connection *connection)
+{
+    ScgHttpResponse *reply = &connection->request.response;
+    if (reply->stream != NULL)
+        return scg_stream_response(g_steal_pointer(&reply->stream), connection->handle);
+    size_t size = reply->body->len;
+    return MHD_create_response_from_buffer_with_free_callback(
+        size, g_string_free(g_steal_pointer(&reply->body), false), g_free);
+}
+
 static enum MHD_Result respond(Connection *connection)
 {
     ScgHttpResponse *reply = &connection->request.response;
     connection->state = ANSWERING;
-    size_t size = reply->body->len;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
-        size, g_string_free(g_steal_pointer(&reply->body), false), g_free);
+    struct MHD_Response *response = take_body(connection);
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
     MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
@@ -346,4 +355,11 @@ void scg_request_suspend(ScgRequest *request)
 void scg_request_resume(ScgRequest *request)
 {
     MHD_resume_connection(((Connection *)request)->handle);
+}
+
+bool scg_request_abandoned(const ScgRequest *request)
+{
+    char byte;
+    ssize_t got = recv(socket_of((const Connection *)request), &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+    return got == 0 || (got < 0 && errno != EAGAIN);
 }

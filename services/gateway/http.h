@@ -20,3 +20,5 @@ void scg_http_server_run(ScgHttpServer *server);
 void scg_request_suspend(ScgRequest *request);
 /* The server's next run sends the response; if none was set, it calls the handler again. */
 void scg_request_resume(ScgRequest *request);
+/* Whether the client of a suspended request has closed its connection. */
+bool scg_request_abandoned(const ScgRequest *request);

@@ -1,6 +1,8 @@
+#include "gateway/events.h"
 #include "gateway/http.h"
 #include "gateway/matchers.h"
 #include "gateway/passwords.h"
+#include "gateway/polls.h"
 #include "gateway/rates.h"
 
 enum { MIN_TOKEN_LENGTH = 16 };
@@ -26,6 +28,12 @@ static long sooner(long a, long b)
     return a < 0 || b < 0 ? MAX(a, b) : MIN(a, b);
 }
 
+static long next_timeout(const ScgGateway *gateway, const ScgHttpServer *server)
+{
+    return sooner(sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway->matchers)),
+                  sooner(scg_polls_timeout(gateway->polls), scg_events_timeout(gateway->events)));
+}
+
 static bool serve(ScgService *service, GError **error)
 {
     ScgGateway gateway = {.service = service};
@@ -38,18 +46,22 @@ static bool serve(ScgService *service, GError **error)
     gateway.matchers = scg_matchers_new(service);
     gateway.passwords = scg_passwords_new();
     gateway.rates = scg_rates_new();
+    gateway.polls = scg_polls_new(service);
+    gateway.events = scg_events_new(service);
 
     zmq_pollitem_t items[] = {
         {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
         {.fd = scg_passwords_fd(gateway.passwords), .events = ZMQ_POLLIN},
         {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
-    while (scg_service_wait(
-        service, items, G_N_ELEMENTS(items),
-        sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway.matchers)))) {
+    while (scg_service_wait(service, items, G_N_ELEMENTS(items), next_timeout(&gateway, server))) {
         scg_matchers_run(gateway.matchers);
         scg_passwords_run(gateway.passwords);
+        scg_polls_run(gateway.polls);
+        scg_events_run(gateway.events);
         scg_http_server_run(server);
     }
+    scg_events_free(gateway.events);
+    scg_polls_free(gateway.polls);
     scg_rates_free(gateway.rates);
     scg_passwords_free(gateway.passwords);
     scg_matchers_free(gateway.matchers);

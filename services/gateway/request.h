@@ -7,11 +7,14 @@
 
 #define SCG_API_PREFIX "/api/v1"
 
+typedef struct ScgEvents ScgEvents;
 typedef struct ScgHttpServer ScgHttpServer;
 typedef struct ScgMatchers ScgMatchers;
 typedef struct ScgPasswords ScgPasswords;
+typedef struct ScgPolls ScgPolls;
 typedef struct ScgRates ScgRates;
 typedef struct ScgRoute ScgRoute;
+typedef struct ScgStream ScgStream;
 
 /* What all requests share. */
 typedef struct {
@@ -19,6 +22,8 @@ typedef struct {
     ScgMatchers *matchers;
     ScgPasswords *passwords;
     ScgRates *rates;
+    ScgPolls *polls;
+    ScgEvents *events;
     ScgHash admin_token_hash;
 } ScgGateway;
 
@@ -26,6 +31,7 @@ typedef struct {
     unsigned status; /* 0 until there is a reply */
     const char *content_type;
     GString *body;
+    ScgStream *stream;    /* in place of a body */
     char *allow;          /* the methods of a 405 */
     gint64 retry_after_s; /* of a 429, or 0 */
 } ScgHttpResponse;

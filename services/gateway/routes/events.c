@@ -1,0 +1,20 @@
+/* Live views. */
+#include "gateway/events.h"
+#include "gateway/labs.h"
+#include "gateway/router.h"
+
+static bool follow_lab(ScgRequest *request, GError **error)
+{
+    ScgStoredLab lab;
+    return scg_request_lab(request, &lab, error) &&
+           scg_events_serve(request->gateway->events, request, lab.id);
+}
+
+const ScgRoute scg_routes_events[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/events",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "Server-sent events: one now, and one whenever the lab's games or results change",
+     .handler = follow_lab},
+    {0},
+};
