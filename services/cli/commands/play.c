@@ -1,6 +1,8 @@
 #include "cli/command.h"
+#include "cli/online/tournament.h"
 #include "cli/output.h"
 #include "cli/play/encounter.h"
+#include "cli/play/online.h"
 #include "cli/play/players.h"
 #include "cli/play/report.h"
 
@@ -64,16 +66,29 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *family = NULL;
     g_autofree char *seed = NULL;
     g_autofree char *game = NULL;
+    g_autofree char *timeout = NULL;
+    gboolean online = false;
     const GOptionEntry entries[] = {
         SCG_PARAM_OPTION(options),
         SCG_FAMILY_OPTION(family),
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Fixes all chance (default: a new one)", "N"},
         {"game", 0, 0, G_OPTION_ARG_FILENAME, &game, "cag or binary (default: the lab's)", "GAME"},
+        {"online", 0, 0, G_OPTION_ARG_NONE, &online, "Play your own games in a deployment", NULL},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+         "Online: leave after this long with no turn", "SECONDS"},
         G_OPTION_ENTRY_NULL};
     ScgLocalEncounter encounter = {.seed = g_random_int()};
-    if (!scg_cli_parse(cli, entries, 3, 3, error) ||
+    gint64 timeout_us = -1;
+    if (!scg_cli_parse(cli, entries, 1, 3, error) ||
+        !scg_read_timeout(timeout, &timeout_us, error) ||
         !scg_cli_number("--seed", seed, 0, MAX_SEED, &encounter.seed, error))
         return false;
+    bool has_offline_option = options != NULL || family != NULL || seed != NULL || game != NULL;
+    if (online ? cli->count != 1 || has_offline_option : cli->count != 3)
+        return scg_fail(error, SCG_ERROR_USAGE,
+                        "write scg play LAB AVATAR AVATAR [OPTION...], or scg play --online LAB");
+    if (online)
+        return scg_play_online(cli, cli->arguments[0], timeout_us, error);
     g_autoptr(ScgOpenLab) lab = scg_lab_open(cli->arguments[0], error);
     if (lab == NULL || !read_game(game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error))
@@ -90,7 +105,8 @@ const ScgCommand scg_command_play = {
     .name = "play",
     .arguments = "LAB AVATAR AVATAR",
     .summary = "Play one encounter between Lua files, house avatars, random, perfect or human",
-    .example = "scg play min-basis expert novice\nscg play prime human expert --param n=91",
+    .example = "scg play min-basis expert novice\nscg play prime human expert --param n=91\nscg "
+               "play --online prime",
     .group = SCG_GROUP_OFFLINE,
     .run = run,
 };
