@@ -13,6 +13,7 @@ target_link_libraries(scg PRIVATE ${common} PkgConfig::curl PkgConfig::hiredis)
 install(TARGETS scg)
 scg_share(config/labs labs)
 scg_share(config/demo demo)
+scg_share(config/skeletons skeletons)
 
 # Debian keeps PostgreSQL's server programs off the PATH.
 execute_process(COMMAND pg_config --bindir OUTPUT_VARIABLE postgres_programs

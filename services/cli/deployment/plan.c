@@ -14,7 +14,7 @@ enum { PICKED_PORTS_FROM = 20000, PICKED_PORTS = 12000, PICK_TRIES = 200, MAX_PO
 enum { MAX_DEFAULT_REFEREES = 8, TOKEN_BYTES = 32 };
 
 static const char *const KINDS[] = {"gateway", "matcher", "referee", "strength",
-                                    "belief",  "metalab", NULL};
+                                    "belief",  "metalab", "runner",  NULL};
 
 bool scg_plan_check_kinds(char **only, GError **error)
 {

@@ -40,6 +40,8 @@ static ScgPlayer *from_file(const char *path, const char *seat, const ScgOpenLab
 ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpenLab *lab,
                            const ScgParams *params, GError **error)
 {
+    if (g_str_has_prefix(argument, "exec:"))
+        return scg_program_player_new(argument + strlen("exec:"), error);
     if (g_str_equal(argument, "human"))
         return scg_human_player_new(seat, params);
     if (g_str_equal(argument, "random") || g_str_equal(argument, "perfect"))
@@ -58,7 +60,7 @@ ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpen
     if (g_file_test(argument, G_FILE_TEST_IS_REGULAR))
         return from_file(argument, seat, lab, error);
     return scg_fail_null(error, SCG_ERROR_NOT_FOUND,
-                         "there is no avatar \"%s\"; give a Lua file, or one of %srandom, perfect "
+                         "there is no avatar \"%s\"; give a Lua file, exec:COMMAND, or one of %srandom, perfect "
                          "and human",
                          argument, house->str);
 }

@@ -1,0 +1,239 @@
+#include "runner/runner.h"
+
+#include "base/log.h"
+#include "runner/jail.h"
+#include "runner/store.h"
+#include "store/blob.h"
+
+enum {
+    MAX_PROGRAMS = 32,
+    /* More than there are cores, since a program that hangs holds its thread without using one. */
+    THREADS_A_CORE = 4,
+    /* A program whose match waits for the opponent keeps its place this long if another wants it, */
+    RESERVED_MS = 500,
+    /* and otherwise this long. */
+    LINGER_MS = 3000,
+    SWEEP_MS = 100,
+};
+
+/* A running program. */
+typedef struct {
+    gint64 scholar;
+    char *source; /* the hash of its package */
+    ScgJail jail;
+    ScgBridge *bridge;
+    gint64 match; /* its latest, or 0 once that is over */
+    bool is_busy;
+    gint64 idle_since;
+} Place;
+
+typedef struct {
+    ScgService *service;
+    ScgDb *db;
+    char **private_folders;
+    ScgFiller *filler;
+    ScgCrew *crew;
+    GPtrArray *places;
+    bool has_queue; /* some program waits for a place */
+    gint64 swept_at;
+} Runner;
+
+static gint64 now_ms(void)
+{
+    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
+}
+
+static void place_free(void *data)
+{
+    Place *place = data;
+    scg_bridge_free(place->bridge);
+    json_decref(place->jail.package);
+    g_free(place->source);
+    g_free(place);
+}
+
+static Place *place_of(const Runner *runner, gint64 scholar)
+{
+    for (guint i = 0; i < runner->places->len; i++) {
+        Place *place = runner->places->pdata[i];
+        if (place->scholar == scholar)
+            return place;
+    }
+    return NULL;
+}
+
+static bool make_room(Runner *runner)
+{
+    for (guint i = 0; runner->places->len >= MAX_PROGRAMS && i < runner->places->len; i++) {
+        const Place *place = runner->places->pdata[i];
+        if (!place->is_busy && (place->match == 0 || now_ms() - place->idle_since >= RESERVED_MS))
+            g_ptr_array_remove_index(runner->places, i);
+    }
+    return runner->places->len < MAX_PROGRAMS;
+}
+
+static Place *admit(Runner *runner, const PGresult *waiting, int row, GError **error)
+{
+    const char *source = scg_db_text(waiting, row, SCG_WAITING_SOURCE);
+    g_autofree char *text = scg_blob_get(runner->db, source, error);
+    json_t *package = text != NULL ? scg_json_parse(text, strlen(text), error) : NULL;
+    if (package == NULL)
+        return NULL;
+    gint64 memory_mb = scg_db_int(waiting, row, SCG_WAITING_MEMORY_MB);
+    Place *place = g_new(Place, 1);
+    *place = (Place){.scholar = scg_db_int(waiting, row, SCG_WAITING_SCHOLAR),
+                     .source = g_strdup(source),
+                     .jail = {package, memory_mb, (const char **)runner->private_folders},
+                     .bridge = scg_bridge_new(scg_jail_launch, &place->jail, memory_mb)};
+    g_ptr_array_add(runner->places, place);
+    return place;
+}
+
+static bool start_shift(Runner *runner, Place *place, gint64 match, GError **error)
+{
+    g_autoptr(ScgShift) shift = scg_shift_new(place->scholar, match, place->bridge);
+    if (!scg_store_load_prompts(runner->db, runner->filler, shift, error))
+        return false;
+    place->match = match;
+    place->is_busy = true;
+    scg_crew_assign(runner->crew, g_steal_pointer(&shift));
+    return true;
+}
+
+static bool serve_row(Runner *runner, const PGresult *waiting, int row, bool may_admit,
+                      GError **error)
+{
+    Place *place = place_of(runner, scg_db_int(waiting, row, SCG_WAITING_SCHOLAR));
+    if (place != NULL && place->is_busy)
+        return true;
+    /* Two tournaments may have different versions of one avatar, or of the lab. */
+    if (place != NULL &&
+        (g_strcmp0(place->source, scg_db_text(waiting, row, SCG_WAITING_SOURCE)) != 0 ||
+         place->jail.memory_mb != scg_db_int(waiting, row, SCG_WAITING_MEMORY_MB))) {
+        g_ptr_array_remove(runner->places, place);
+        place = NULL;
+    }
+    if (place == NULL && (!may_admit || !make_room(runner))) {
+        runner->has_queue |= may_admit;
+        return true;
+    }
+    return (place != NULL || (place = admit(runner, waiting, row, error)) != NULL) &&
+           start_shift(runner, place, scg_db_int(waiting, row, SCG_WAITING_MATCH), error);
+}
+
+static bool note_ended_matches(Runner *runner, GError **error)
+{
+    g_autoptr(GString) matches = g_string_new(NULL);
+    for (guint i = 0; i < runner->places->len; i++)
+        scg_array_add_int(matches, ((const Place *)runner->places->pdata[i])->match);
+    g_autoptr(PGresult) ended = scg_store_ended(runner->db, scg_array_text(matches), error);
+    for (int row = 0; ended != NULL && row < PQntuples(ended); row++) {
+        for (guint i = 0; i < runner->places->len; i++) {
+            Place *place = runner->places->pdata[i];
+            if (place->match == scg_db_int(ended, row, 0))
+                place->match = 0;
+        }
+    }
+    return ended != NULL;
+}
+
+/* Programs that already run get their work first, so that none of them is ended for a newcomer. */
+static bool hand_out_work(Runner *runner, GError **error)
+{
+    if (runner->has_queue && !note_ended_matches(runner, error))
+        return false;
+    runner->has_queue = false;
+    g_autoptr(PGresult) waiting = scg_store_waiting(runner->db, error);
+    for (int pass = 0; waiting != NULL && pass < 2; pass++)
+        for (int row = 0; row < PQntuples(waiting); row++)
+            if (!serve_row(runner, waiting, row, pass == 1, error))
+                return false;
+    return waiting != NULL;
+}
+
+/* Returns whether any shift had ended. Answers that cannot be stored are asked for again. */
+static bool take_results(Runner *runner)
+{
+    bool any = false;
+    for (ScgShift *shift; (shift = scg_crew_collect(runner->crew)) != NULL; any = true) {
+        g_autoptr(GError) error = NULL;
+        if (!scg_store_save_shift(runner->db, shift, &error))
+            scg_service_report(runner->service, &error);
+        Place *place = place_of(runner, shift->scholar);
+        place->is_busy = false;
+        place->idle_since = now_ms();
+        scg_shift_free(shift);
+    }
+    if (any)
+        scg_service_hint(runner->service, SCG__HINT__TOPIC__TOPIC_ANSWERS, 0);
+    return any;
+}
+
+/* Returns whether it was time to. A program can go on working between its prompts. */
+static bool sweep_idle(Runner *runner)
+{
+    if (now_ms() - runner->swept_at < SWEEP_MS)
+        return false;
+    runner->swept_at = now_ms();
+    for (guint i = runner->places->len; i-- > 0;) {
+        Place *place = runner->places->pdata[i];
+        if (place->is_busy)
+            continue;
+        if (runner->swept_at - place->idle_since >= LINGER_MS)
+            g_ptr_array_remove_index(runner->places, i);
+        else if (runner->swept_at - place->idle_since >= SWEEP_MS)
+            scg_bridge_inspect(place->bridge);
+    }
+    return true;
+}
+
+static char *fetch_value(void *db, const char *hash, GError **error)
+{
+    return scg_blob_get(db, hash, error);
+}
+
+static char **find_private_folders(const ScgConfig *config)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_autofree char *token_folder =
+        config->admin_token_file != NULL ? g_path_get_dirname(config->admin_token_file) : NULL;
+    const char *const given[] = {token_folder, g_getenv("SCG_DATA")};
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
+        g_autofree char *real = given[i] != NULL ? realpath(given[i], NULL) : NULL;
+        if (real != NULL)
+            g_strv_builder_add(folders, real);
+    }
+    return g_strv_builder_end(folders);
+}
+
+bool scg_runner_serve(ScgService *service, GError **error)
+{
+    g_auto(GStrv) private_folders = find_private_folders(scg_service_config(service));
+    g_autoptr(GError) problem = NULL;
+    if (!scg_jail_probe((const char **)private_folders, &problem))
+        scg_log("stored programs will be refused: %s", problem->message);
+    ScgDb *db = scg_service_db(service);
+    if (!scg_store_save_status(db, problem != NULL ? problem->message : NULL, error))
+        return false;
+
+    g_autoptr(ScgFiller) filler = scg_filler_new(fetch_value, db);
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(place_free);
+    int threads = MIN(THREADS_A_CORE * (int)g_get_num_processors(), MAX_PROGRAMS);
+    Runner runner = {.service = service,
+                     .db = db,
+                     .private_folders = private_folders,
+                     .filler = filler,
+                     .crew = scg_crew_new(threads, (const char **)private_folders),
+                     .places = places};
+    zmq_pollitem_t item = {.fd = scg_crew_fd(runner.crew), .events = ZMQ_POLLIN};
+    while (scg_service_wait(service, &item, 1, places->len > 0 ? SWEEP_MS : -1)) {
+        bool has_news = take_results(&runner);
+        has_news |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_PROMPTS);
+        has_news |= sweep_idle(&runner) && runner.has_queue;
+        g_autoptr(GError) failure = NULL;
+        if (has_news && !hand_out_work(&runner, &failure))
+            scg_service_report(service, &failure);
+    }
+    scg_crew_free(runner.crew);
+    return true;
+}

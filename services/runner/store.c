@@ -1,0 +1,109 @@
+#include "runner/store.h"
+
+/* With large values filled in, a shift's prompts stop once they take this much. */
+enum { MAX_SHIFT_BYTES = 16 << 20 };
+
+PGresult *scg_store_waiting(ScgDb *db, GError **error)
+{
+    return scg_db_query(
+        db,
+        "WITH waiting AS MATERIALIZED ("
+        "    SELECT s.id, p.match_id,"
+        "           row_number() OVER (PARTITION BY s.lab_id ORDER BY p.match_id) AS turn"
+        "    FROM scholar s, LATERAL (SELECT match_id FROM open_prompt WHERE scholar_id = s.id"
+        "                             ORDER BY id LIMIT 1) p"
+        "    WHERE s.kind = 'stored' ORDER BY turn, p.match_id LIMIT 200) "
+        "SELECT w.id, m.id, seat.source, v.settings ->> 'memory_mb' "
+        "FROM waiting w JOIN match m ON m.id = w.match_id "
+        "JOIN tournament t ON t.id = m.tournament_id "
+        "JOIN lab_version v ON (v.lab_id, v.version) = (t.lab_id, t.lab_version),"
+        "    seat(t.id, w.id, CASE w.id WHEN m.first THEN m.first_version"
+        "                               ELSE m.second_version END) seat "
+        "ORDER BY w.turn, m.id",
+        SCG_NO_ARGS, error);
+}
+
+PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error)
+{
+    return scg_db_query(db,
+                        "SELECT id FROM unnest($1::bigint[]) id "
+                        "WHERE NOT EXISTS (SELECT FROM parked_match WHERE match_id = id)",
+                        SCG_ARGS(matches), error);
+}
+
+bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgShift *shift, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT id, '{\"id\":' || id || ',' || substr(text, 2),"
+        "       (1000 * extract(epoch FROM move_time))::bigint "
+        "FROM open_prompt WHERE (scholar_id, match_id) = ($1, $2) ORDER BY id LIMIT 100",
+        SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match)), error);
+    size_t bytes = 0;
+    for (int row = 0; rows != NULL && row < PQntuples(rows) && bytes < MAX_SHIFT_BYTES; row++) {
+        char *text = scg_filler_fill(filler, scg_db_text(rows, row, 1), error);
+        if (text == NULL)
+            return false;
+        bytes += strlen(text);
+        ScgShiftPrompt prompt = {.id = g_strdup(scg_db_text(rows, row, 0)),
+                                 .text = text,
+                                 .time_ms = scg_db_int(rows, row, 2)};
+        g_array_append_val(shift->prompts, prompt);
+    }
+    return rows != NULL;
+}
+
+/* Past its size, a match's log keeps its start and its newest lines. */
+static bool save_log(ScgDb *db, const ScgShift *shift, GError **error)
+{
+    return *shift->log == '\0' ||
+           scg_db_run(db,
+                      "WITH trimmed AS (DELETE FROM avatar_log WHERE scholar_id = $1"
+                      "    AND match_id IN (SELECT match_id FROM avatar_log"
+                      "                     WHERE scholar_id = $1 AND match_id <> $2"
+                      "                     ORDER BY match_id DESC OFFSET 19)) "
+                      "INSERT INTO avatar_log AS log (scholar_id, match_id, text) VALUES ($1, $2, $3) "
+                      "ON CONFLICT (scholar_id, match_id) DO UPDATE SET text ="
+                      "    CASE WHEN length(log.text || $3) <= 17000 THEN log.text || $3"
+                      "         ELSE left(log.text || $3, 8000) || E'\\n[some is left out]\\n' ||"
+                      "              right(log.text || $3, 8000) END",
+                      SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match), shift->log), error);
+}
+
+/* Rows are locked in order of id, as the matcher locks them. */
+static bool save_answers(ScgDb *db, const ScgShift *shift, GError **error)
+{
+    g_autoptr(GString) ids = g_string_new(NULL);
+    g_autoptr(GString) outcomes = g_string_new(NULL);
+    g_autoptr(GString) answers = g_string_new(NULL);
+    for (guint i = 0; i < shift->prompts->len; i++) {
+        const ScgShiftPrompt *prompt = &g_array_index(shift->prompts, ScgShiftPrompt, i);
+        if (prompt->outcome == NULL)
+            break;
+        scg_array_add_text(ids, prompt->id);
+        scg_array_add_text(outcomes, prompt->outcome);
+        scg_array_add_text(answers, prompt->answer);
+    }
+    return scg_db_run(
+        db,
+        "UPDATE prompt SET outcome = given.outcome, answer = given.answer,"
+        "                  answered_at = (SELECT play_time()) "
+        "FROM unnest($1::bigint[], $2::outcome[], $3::text[]) AS given (id, outcome, answer) "
+        "WHERE prompt.id = given.id AND prompt.id = ANY (ARRAY("
+        "    SELECT id FROM open_prompt WHERE id = ANY ($1) ORDER BY id FOR UPDATE))",
+        SCG_ARGS(scg_array_text(ids), scg_array_text(outcomes), scg_array_text(answers)), error);
+}
+
+bool scg_store_save_shift(ScgDb *db, const ScgShift *shift, GError **error)
+{
+    /* The log comes first, so that whoever sees the match end finds it. */
+    return save_log(db, shift, error) && save_answers(db, shift, error);
+}
+
+bool scg_store_save_status(ScgDb *db, const char *problem, GError **error)
+{
+    return scg_db_run(db,
+                      "INSERT INTO runner_status (problem) VALUES ($1) "
+                      "ON CONFLICT (only_row) DO UPDATE SET problem = $1",
+                      SCG_ARGS(problem), error);
+}

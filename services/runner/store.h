@@ -1,0 +1,25 @@
+/* store.h - what the runner reads from the database and writes to it. */
+#pragma once
+#include "bridge/filler.h"
+#include "runner/shift.h"
+#include "store/db.h"
+
+/* The columns of scg_store_waiting. */
+enum { SCG_WAITING_SCHOLAR, SCG_WAITING_MATCH, SCG_WAITING_SOURCE, SCG_WAITING_MEMORY_MB };
+
+/* For each stored program with an open prompt, the match of its oldest. Labs take turns, each with
+ * its oldest match first. */
+PGresult *scg_store_waiting(ScgDb *db, GError **error);
+/* A row for each of `matches`, an array argument, that waits for nobody any more. */
+PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error);
+
+/* Adds the open prompts of the shift's scholar and match. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgShift *shift, GError **error);
+/* Writes the answers and the log of a shift that has ended. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_store_save_shift(ScgDb *db, const ScgShift *shift, GError **error);
+
+/* `problem` is why no program can be run, or NULL. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_store_save_status(ScgDb *db, const char *problem, GError **error);
