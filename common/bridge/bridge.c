@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    START_MS = 10000, /* enough to compile a program first */
+    START_MS = 10000,   /* enough to compile a program first */
     MAX_OUTPUT_MB = 32, /* for one prompt, on both streams together */
     READ_BYTES = 65536,
     START_POLL_MS = 2,
@@ -22,7 +22,7 @@ struct ScgBridge {
     int stop_fd;
     ScgProgram program; /* its pid is 0 while it does not run */
     bool hangs_at_start;
-    GString *lines; /* from stdout, not yet dealt with */
+    GString *lines;  /* from stdout, not yet dealt with */
     size_t searched; /* for a line end */
     ScgTranscript *log;
 };
@@ -239,7 +239,8 @@ static json_t *read_lines(ScgBridge *bridge, const char *id, GError **error)
     json_t *answer = NULL;
     size_t done = 0;
     while (answer == NULL && *error == NULL && bridge->searched < lines->len) {
-        const char *end = memchr(lines->str + bridge->searched, '\n', lines->len - bridge->searched);
+        const char *end =
+            memchr(lines->str + bridge->searched, '\n', lines->len - bridge->searched);
         bridge->searched = end != NULL ? (size_t)(end - lines->str) + 1 : lines->len;
         if (end != NULL) {
             answer = read_line(bridge, lines->str + done, bridge->searched - done, id, error);

@@ -27,8 +27,8 @@ bool scg_bridge_start(ScgBridge *bridge, GError **error);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_bridge_check_start(ScgBridge *bridge, GError **error);
 
-/* Puts `prompt`, one line of JSON whose id is `id`, and returns the answer, which may be JSON's null.
- * Errors are SCG_ERROR_TIMEOUT, SCG_ERROR_LIMIT (memory or output), SCG_ERROR_CRASHED and
+/* Puts `prompt`, one line of JSON whose id is `id`, and returns the answer, which may be JSON's
+ * null. Errors are SCG_ERROR_TIMEOUT, SCG_ERROR_LIMIT (memory or output), SCG_ERROR_CRASHED and
  * SCG_ERROR_INVALID (an answer that is not JSON); ours are SCG_ERROR_UNAVAILABLE. Each is noted in
  * the log, and the next prompt gets a new process. */
 json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gint64 time_ms,

@@ -33,7 +33,8 @@ static bool visit_threads(pid_t pid, GArray *pids)
     for (const char *name; threads != NULL && (name = g_dir_read_name(threads)) != NULL;) {
         g_autofree char *thread = g_build_filename(tasks, name, NULL);
         g_auto(GStrv) stat = read_words(thread, "stat");
-        is_working |= g_strcmp0(stat[STAT_STATE], "R") == 0 || g_strcmp0(stat[STAT_STATE], "D") == 0;
+        is_working |=
+            g_strcmp0(stat[STAT_STATE], "R") == 0 || g_strcmp0(stat[STAT_STATE], "D") == 0;
         g_auto(GStrv) children = read_words(thread, "children");
         for (char **word = children; *word != NULL; word++) {
             pid_t child = (pid_t)number_at(word, 0);

@@ -65,10 +65,11 @@ static int add_file(Command *command)
 static bool write_filter(int file)
 {
     static const int refused[] = {
-        SCMP_SYS(memfd_create), SCMP_SYS(memfd_secret), SCMP_SYS(shmget), SCMP_SYS(msgget),
-        SCMP_SYS(semget), SCMP_SYS(mq_open), SCMP_SYS(io_uring_setup), SCMP_SYS(bpf),
-        SCMP_SYS(add_key), SCMP_SYS(request_key), SCMP_SYS(keyctl), SCMP_SYS(perf_event_open),
-        SCMP_SYS(userfaultfd), SCMP_SYS(ptrace), SCMP_SYS(socket),
+        SCMP_SYS(memfd_create),   SCMP_SYS(memfd_secret), SCMP_SYS(shmget),
+        SCMP_SYS(msgget),         SCMP_SYS(semget),       SCMP_SYS(mq_open),
+        SCMP_SYS(io_uring_setup), SCMP_SYS(bpf),          SCMP_SYS(add_key),
+        SCMP_SYS(request_key),    SCMP_SYS(keyctl),       SCMP_SYS(perf_event_open),
+        SCMP_SYS(userfaultfd),    SCMP_SYS(ptrace),       SCMP_SYS(socket),
     };
     const scmp_datum_t shared = MAP_SHARED | MAP_ANONYMOUS;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
@@ -106,7 +107,8 @@ static bool add_files(Command *command, json_t *files)
 {
     const char *path = NULL;
     json_t *text = NULL;
-    json_object_foreach(files, path, text) {
+    json_object_foreach(files, path, text)
+    {
         /* The gateway refuses these. Here one would be a way out, so it is never trusted. */
         g_autofree char *place = g_canonicalize_filename(path, HOME);
         if (!g_str_has_prefix(place, HOME "/"))
@@ -148,9 +150,9 @@ static void give_up_privileges(void)
 
 bool scg_jail_launch(void *jail, ScgProgram *program, GError **error)
 {
-    static const char *const environment[] = {"PATH=/usr/local/bin:/usr/bin", "HOME=/tmp/avatar",
-                                              "LANG=C.UTF-8", "PYTHONUNBUFFERED=1",
-                                              "OMP_NUM_THREADS=1", NULL};
+    static const char *const environment[] = {
+        "PATH=/usr/local/bin:/usr/bin", "HOME=/tmp/avatar",  "LANG=C.UTF-8",
+        "PYTHONUNBUFFERED=1",           "OMP_NUM_THREADS=1", NULL};
     const ScgJail *spec = jail;
     g_auto(Command) command = {g_strv_builder_new(), g_array_new(false, false, sizeof(int))};
     add_system(&command, spec->private_folders);
@@ -173,7 +175,8 @@ bool scg_jail_probe(const char *const *private_folders, GError **error)
     ScgJail jail = {package, SPARE_DATA_MB, private_folders};
     g_autoptr(ScgBridge) bridge = scg_bridge_new(scg_jail_launch, &jail, 0);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) echo = scg_bridge_ask(bridge, "{\"id\":1,\"answer\":1}", "1", PROBE_MS, &cause);
+    g_autoptr(json_t) echo =
+        scg_bridge_ask(bridge, "{\"id\":1,\"answer\":1}", "1", PROBE_MS, &cause);
     if (echo != NULL)
         return true;
     g_autofree char *log = g_strchomp(g_strdelimit(scg_bridge_take_log(bridge), "\n", ' '));

@@ -9,7 +9,8 @@ enum {
     MAX_PROGRAMS = 32,
     /* More than there are cores, since a program that hangs holds its thread without using one. */
     THREADS_A_CORE = 4,
-    /* A program whose match waits for the opponent keeps its place this long if another wants it, */
+    /* A program whose match waits for the opponent keeps its place this long if another wants it,
+     */
     RESERVED_MS = 500,
     /* and otherwise this long. */
     LINGER_MS = 3000,

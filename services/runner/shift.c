@@ -29,7 +29,8 @@ static void prompt_clear(void *data)
 ScgShift *scg_shift_new(gint64 scholar, gint64 match, ScgBridge *bridge)
 {
     ScgShift *shift = g_new(ScgShift, 1);
-    *shift = (ScgShift){scholar, match, bridge, g_array_new(false, true, sizeof(ScgShiftPrompt)), NULL};
+    *shift =
+        (ScgShift){scholar, match, bridge, g_array_new(false, true, sizeof(ScgShiftPrompt)), NULL};
     g_array_set_clear_func(shift->prompts, prompt_clear);
     return shift;
 }
@@ -82,7 +83,8 @@ ScgCrew *scg_crew_new(int size, const char *const *private_folders)
                       .ended_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                       .stop_fd = eventfd(0, EFD_CLOEXEC),
                       .private_folders = private_folders};
-    crew->threads = g_thread_pool_new_full(work, crew, (GDestroyNotify)scg_shift_free, size, true, NULL);
+    crew->threads =
+        g_thread_pool_new_full(work, crew, (GDestroyNotify)scg_shift_free, size, true, NULL);
     return crew;
 }
 

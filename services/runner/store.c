@@ -57,17 +57,18 @@ bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgShift *shift, GErro
 static bool save_log(ScgDb *db, const ScgShift *shift, GError **error)
 {
     return *shift->log == '\0' ||
-           scg_db_run(db,
-                      "WITH trimmed AS (DELETE FROM avatar_log WHERE scholar_id = $1"
-                      "    AND match_id IN (SELECT match_id FROM avatar_log"
-                      "                     WHERE scholar_id = $1 AND match_id <> $2"
-                      "                     ORDER BY match_id DESC OFFSET 19)) "
-                      "INSERT INTO avatar_log AS log (scholar_id, match_id, text) VALUES ($1, $2, $3) "
-                      "ON CONFLICT (scholar_id, match_id) DO UPDATE SET text ="
-                      "    CASE WHEN length(log.text || $3) <= 17000 THEN log.text || $3"
-                      "         ELSE left(log.text || $3, 8000) || E'\\n[some is left out]\\n' ||"
-                      "              right(log.text || $3, 8000) END",
-                      SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match), shift->log), error);
+           scg_db_run(
+               db,
+               "WITH trimmed AS (DELETE FROM avatar_log WHERE scholar_id = $1"
+               "    AND match_id IN (SELECT match_id FROM avatar_log"
+               "                     WHERE scholar_id = $1 AND match_id <> $2"
+               "                     ORDER BY match_id DESC OFFSET 19)) "
+               "INSERT INTO avatar_log AS log (scholar_id, match_id, text) VALUES ($1, $2, $3) "
+               "ON CONFLICT (scholar_id, match_id) DO UPDATE SET text ="
+               "    CASE WHEN length(log.text || $3) <= 17000 THEN log.text || $3"
+               "         ELSE left(log.text || $3, 8000) || E'\\n[some is left out]\\n' ||"
+               "              right(log.text || $3, 8000) END",
+               SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match), shift->log), error);
 }
 
 /* Rows are locked in order of id, as the matcher locks them. */

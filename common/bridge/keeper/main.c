@@ -1,6 +1,6 @@
-/* scg-keeper COMMAND... - runs a command, and leaves none of its processes behind: not when it ends,
- * nor on SIGTERM, nor when the keeper's parent is killed. Orphans become the keeper's children, so
- * a daemon that has left the process group is found too. */
+/* scg-keeper COMMAND... - runs a command, and leaves none of its processes behind: not when it
+ * ends, nor on SIGTERM, nor when the keeper's parent is killed. Orphans become the keeper's
+ * children, so a daemon that has left the process group is found too. */
 #include "bridge/tree.h"
 
 #include <errno.h>

@@ -38,10 +38,11 @@ static void tell_what_next(const ScgCli *cli, const ScgLab *lab, const ScgLangua
     g_autofree char *avatar_word = scg_shell_word(avatar);
     g_autofree char *pushed = scg_shell_word(from_here != NULL ? folder : path);
     g_autofree char *run_word = from_within != NULL ? scg_shell_word(from_within) : g_strdup("");
-    scg_say("wrote %s\n\nIt plays already, at random. Fill in its functions, try it, and hand it in:\n"
-            "    scg avatar test %s %s\n    scg avatar push %s %s --name NAME%s%s",
-            path, lab_word, avatar_word, scg_lab_name(lab), pushed,
-            from_within != NULL ? " --run " : "", run_word);
+    scg_say(
+        "wrote %s\n\nIt plays already, at random. Fill in its functions, try it, and hand it in:\n"
+        "    scg avatar test %s %s\n    scg avatar push %s %s --name NAME%s%s",
+        path, lab_word, avatar_word, scg_lab_name(lab), pushed,
+        from_within != NULL ? " --run " : "", run_word);
 }
 
 static bool run(ScgCli *cli, GError **error)

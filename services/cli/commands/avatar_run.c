@@ -28,10 +28,10 @@ static GString *exchange(Remote *remote, ScgPath path, const char *body, GError 
 {
     for (;; g_usleep((gulong)RETRY_PAUSE_S * G_USEC_PER_SEC)) {
         g_autoptr(GError) failure = NULL;
-        GString *reply =
-            scg_client_exchange(remote->client, body != NULL ? "POST" : "GET", path, body, &failure);
-        bool is_cut_off =
-            reply == NULL && (failure->code == SCG_ERROR_UNAVAILABLE || failure->code == SCG_ERROR_IO);
+        GString *reply = scg_client_exchange(remote->client, body != NULL ? "POST" : "GET", path,
+                                             body, &failure);
+        bool is_cut_off = reply == NULL &&
+                          (failure->code == SCG_ERROR_UNAVAILABLE || failure->code == SCG_ERROR_IO);
         if (is_cut_off && !remote->is_cut_off)
             scg_note("%s; trying until it is back", failure->message);
         else if (reply != NULL && remote->is_cut_off)
@@ -118,7 +118,8 @@ static bool answer_batch(Remote *remote, const json_t *prompts, GError **error)
         json_array_append_new(answers, answer);
         gint64 spent_ms = (g_get_monotonic_time() - began) / G_TIME_SPAN_MILLISECOND;
         is_quick = spent_ms * SAFE_SHARE < scg_int_at(prompt, "time_ms");
-        if ((!is_quick || i + 1 == json_array_size(prompts)) && !send_answers(remote, answers, error))
+        if ((!is_quick || i + 1 == json_array_size(prompts)) &&
+            !send_answers(remote, answers, error))
             return false;
     }
     if (!is_quick)
@@ -136,10 +137,11 @@ static bool play(Remote *remote, GError **error)
         G_GNUC_UNUSED bool started = scg_bridge_start(remote->bridge, NULL);
         show_log(remote);
         g_autofree char *limit = g_strdup_printf("%d", remote->batch);
-        g_autoptr(json_t) page = exchange_json(
-            remote,
-            SCG_PATH("/prompts?lab={}&scholar={}&wait=30&limit={}", remote->lab, remote->name, limit),
-            NULL, error);
+        g_autoptr(json_t) page =
+            exchange_json(remote,
+                          SCG_PATH("/prompts?lab={}&scholar={}&wait=30&limit={}", remote->lab,
+                                   remote->name, limit),
+                          NULL, error);
         if (page == NULL || !answer_batch(remote, json_object_get(page, "prompts"), error))
             return false;
     }

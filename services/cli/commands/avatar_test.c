@@ -36,7 +36,8 @@ static bool run(ScgCli *cli, GError **error)
                             .encounters = DEFAULT_ENCOUNTERS,
                             .seed = 1};
     g_autoptr(ScgScorecard) scorecard = scg_scorecard_new(cli->json);
-    if (!scg_cli_number("--encounters", encounters, 1, MAX_ENCOUNTERS, &sparring.encounters, error) ||
+    if (!scg_cli_number("--encounters", encounters, 1, MAX_ENCOUNTERS, &sparring.encounters,
+                        error) ||
         !scg_cli_number("--seed", seed, 0, MAX_SEED, &sparring.seed, error) ||
         !(online ? scg_spar_online : scg_spar_offline)(&sparring, scorecard, error))
         return false;

@@ -9,18 +9,6 @@
 /* The largest that every JSON reader holds exactly. */
 #define MAX_SEED ((G_GINT64_CONSTANT(1) << 53) - 1)
 
-static bool read_game(const char *name, const ScgLab *lab, ScgGameKind *game, GError **error)
-{
-    if (name == NULL)
-        *game = scg_lab_settings(lab)->game;
-    else if (g_str_equal(name, "cag") || g_str_equal(name, "binary"))
-        *game = g_str_equal(name, "cag") ? SCG_GAME_CAG : SCG_GAME_BINARY;
-    else
-        return scg_fail(error, SCG_ERROR_USAGE,
-                        "there is no game \"%s\"; give --game cag or --game binary", name);
-    return true;
-}
-
 static void show_log(const ScgPlayer *player, int seat)
 {
     g_autofree char *log = player->log != NULL ? player->log(player) : g_strdup("");
@@ -90,7 +78,7 @@ static bool run(ScgCli *cli, GError **error)
     if (online)
         return scg_play_online(cli, cli->arguments[0], timeout_us, error);
     g_autoptr(ScgOpenLab) lab = scg_lab_open(cli->arguments[0], error);
-    if (lab == NULL || !read_game(game, lab->lab, &encounter.game, error) ||
+    if (lab == NULL || !scg_read_game_option(game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error))
         return false;
     encounter.family = scg_lab_family(lab->lab, family, error);

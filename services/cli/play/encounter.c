@@ -1,5 +1,7 @@
 #include "cli/play/encounter.h"
 
+#include "base/error.h"
+
 ScgMatch *scg_play_encounter(const ScgLocalEncounter *encounter,
                              ScgPlayer *const players[SCG_SEATS], GError **error)
 {
@@ -25,4 +27,16 @@ ScgMatch *scg_play_encounter(const ScgLocalEncounter *encounter,
             return NULL;
     }
     return g_steal_pointer(&match);
+}
+
+bool scg_read_game_option(const char *name, const ScgLab *lab, ScgGameKind *game, GError **error)
+{
+    if (name == NULL)
+        *game = scg_lab_settings(lab)->game;
+    else if (g_str_equal(name, "cag") || g_str_equal(name, "binary"))
+        *game = g_str_equal(name, "cag") ? SCG_GAME_CAG : SCG_GAME_BINARY;
+    else
+        return scg_fail(error, SCG_ERROR_USAGE,
+                        "there is no game \"%s\"; give --game cag or --game binary", name);
+    return true;
 }

@@ -15,3 +15,7 @@ typedef struct {
 /* Returns a match that is over. */
 ScgMatch *scg_play_encounter(const ScgLocalEncounter *encounter,
                              ScgPlayer *const players[SCG_SEATS], GError **error);
+
+/* `name` is what --game gave, or NULL for the lab's own game. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_read_game_option(const char *name, const ScgLab *lab, ScgGameKind *game, GError **error);

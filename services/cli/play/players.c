@@ -59,8 +59,9 @@ ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpen
     }
     if (g_file_test(argument, G_FILE_TEST_IS_REGULAR))
         return from_file(argument, seat, lab, error);
-    return scg_fail_null(error, SCG_ERROR_NOT_FOUND,
-                         "there is no avatar \"%s\"; give a Lua file, exec:COMMAND, or one of %srandom, perfect "
-                         "and human",
-                         argument, house->str);
+    return scg_fail_null(
+        error, SCG_ERROR_NOT_FOUND,
+        "there is no avatar \"%s\"; give a Lua file, exec:COMMAND, or one of %srandom, perfect "
+        "and human",
+        argument, house->str);
 }

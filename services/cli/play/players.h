@@ -4,8 +4,8 @@
 #include "cli/params.h"
 #include "play/player.h"
 
-/* `argument` is a Lua file, exec:COMMAND, a house avatar's name, "random", "perfect" or "human". `seat` names the
- * player. All the arguments outlive it. */
+/* `argument` is a Lua file, exec:COMMAND, a house avatar's name, "random", "perfect" or "human".
+ * `seat` names the player. All the arguments outlive it. */
 ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpenLab *lab,
                            const ScgParams *params, GError **error);
 

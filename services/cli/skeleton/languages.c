@@ -153,7 +153,8 @@ static void c_entry(GString *out, const ScgHandler *handler)
 static const ScgLanguage ALL[] = {
     {"lua", "avatar.lua", NULL, lua_function, lua_entry},
     {"python", "avatar.py", "python3 @avatar.py", python_function, python_entry},
-    {"c", "avatar.c", "cc -O2 -o @avatar @avatar.c -ljansson -lm && @./avatar", c_function, c_entry},
+    {"c", "avatar.c", "cc -O2 -o @avatar @avatar.c -ljansson -lm && @./avatar", c_function,
+     c_entry},
     {"js", "avatar.js", "node @avatar.js", js_function, js_entry},
 };
 

@@ -79,8 +79,9 @@ static void write_handler(Writer *writer, ScgHandler handler)
 static void write_openings(Writer *writer, const json_t *families)
 {
     ScgHandler propose = handler_new("propose", "{");
-    explain(&propose, "Pick a claim of the prompt's `family`: return, by name, each parameter that\n"
-                      "is not in its `given`.");
+    explain(&propose,
+            "Pick a claim of the prompt's `family`: return, by name, each parameter that\n"
+            "is not in its `given`.");
     ScgHandler position = handler_new("position", "string");
     explain(&position, "Is the claim with the prompt's `family` and `params` true? Return\n"
                        "\"verifier\" if it is, and \"falsifier\" if not.");
@@ -126,7 +127,8 @@ static void write_point(Writer *writer, const json_t *point)
 /* A line with a marker is replaced whole. */
 static char *fill_template(const char *template, const char *lab, const Writer *writer)
 {
-    g_autofree char *name = g_strcanon(g_strdup(lab), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.", '-');
+    g_autofree char *name =
+        g_strcanon(g_strdup(lab), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.", '-');
     g_auto(GStrv) lines = g_strsplit(template, "\n", -1);
     GString *out = g_string_new(NULL);
     for (char **line = lines; line[0] != NULL && line[1] != NULL; line++) {

@@ -38,13 +38,16 @@ static bool play_bout(const ScgSparring *sparring, const ScgLocalEncounter *enco
             ? scg_player_open(names[1], scg_seat_name(1), encounter->lab, encounter->params, error)
             : NULL;
     ScgPlayer *const players[] = {first, second};
-    g_autoptr(ScgMatch) match = second != NULL ? scg_play_encounter(encounter, players, error) : NULL;
+    g_autoptr(ScgMatch) match =
+        second != NULL ? scg_play_encounter(encounter, players, error) : NULL;
     if (match == NULL)
         return false;
     g_autoptr(json_t) report = scg_encounter_json(match);
-    g_autofree char *log = players[seat]->log != NULL ? players[seat]->log(players[seat]) : g_strdup("");
+    g_autofree char *log =
+        players[seat]->log != NULL ? players[seat]->log(players[seat]) : g_strdup("");
     g_autofree char *replay = scg_sparring_command(
-        sparring, (const char *[]){"play", sparring->lab, names[0], names[1], NULL}, encounter->seed);
+        sparring, (const char *[]){"play", sparring->lab, names[0], names[1], NULL},
+        encounter->seed);
     scg_scorecard_add(scorecard, &(ScgBout){opponent, scg_seat_name(seat),
                                             json_object_get(report, "games"), log, replay});
     return true;
@@ -60,8 +63,8 @@ static GPtrArray *list_opponents(const ScgSparring *sparring, const ScgLab *lab)
             g_ptr_array_add(names, name);
     }
     if (names->len == 0)
-        g_ptr_array_add(names,
-                        g_utf8_make_valid(sparring->against != NULL ? sparring->against : "random", -1));
+        g_ptr_array_add(
+            names, g_utf8_make_valid(sparring->against != NULL ? sparring->against : "random", -1));
     return names;
 }
 

@@ -14,13 +14,14 @@ static json_t *make_request(const ScgSparring *sparring, GError **error)
                              "claim of your own, without it");
     g_autoptr(GString) bytes = scg_input_read(sparring->avatar, MAX_READ_BYTES, error);
     g_autoptr(ScgSource) holder = scg_source_new("avatar");
-    if (bytes == NULL || !scg_source_add_file(holder, "avatar.lua", bytes->str, bytes->len, error) ||
+    if (bytes == NULL ||
+        !scg_source_add_file(holder, "avatar.lua", bytes->str, bytes->len, error) ||
         !scg_check_word("--family", sparring->family, error) ||
         !scg_check_word("--game", sparring->game, error) ||
         !scg_check_word("--against", sparring->against, error))
         return NULL;
-    return json_pack("{ss ss* ss* sI sI}", "source", scg_source_file(holder, "avatar.lua"), "family",
-                     sparring->family, "game", sparring->game, "encounters",
+    return json_pack("{ss ss* ss* sI sI}", "source", scg_source_file(holder, "avatar.lua"),
+                     "family", sparring->family, "game", sparring->game, "encounters",
                      (json_int_t)sparring->encounters, "seed", (json_int_t)sparring->seed);
 }
 

@@ -13,9 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgScorecard, scg_scorecard_free)
 
 typedef struct {
     const char *opponent;
-    const char *seat; /* what the games call the avatar */
-    json_t *games;    /* of GAME, each with its "reason" */
-    const char *log;  /* the avatar's */
+    const char *seat;   /* what the games call the avatar */
+    json_t *games;      /* of GAME, each with its "reason" */
+    const char *log;    /* the avatar's */
     const char *replay; /* the command */
 } ScgBout;
 

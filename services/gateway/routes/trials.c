@@ -1,10 +1,10 @@
 /* Trials: a match between a member's Lua and a house avatar, of which no game is stored. */
+#include "game/match.h"
 #include "gateway/matchers.h"
 #include "gateway/rates.h"
 #include "gateway/render.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
-#include "game/match.h"
 #include "store/blob.h"
 
 enum { DEFAULT_ENCOUNTERS = 10, MAX_ENCOUNTERS = 20 };
@@ -12,23 +12,28 @@ enum { DEFAULT_ENCOUNTERS = 10, MAX_ENCOUNTERS = 20 };
 static const ScgRate TRIAL_RATE = {.interval_us = 2 * G_TIME_SPAN_SECOND, .burst = 40};
 
 static const ScgField TRIAL_FIELDS[] = {
-    {"source", SCG_FIELD_STRING, true},       {"against", SCG_FIELD_STRING, true},
-    {"family", SCG_FIELD_STRING, false},      {"game", SCG_FIELD_STRING, false},
-    {"encounters", SCG_FIELD_INTEGER, false}, {"seed", SCG_FIELD_INTEGER, false},
+    {"source", SCG_FIELD_STRING, true},
+    {"against", SCG_FIELD_STRING, true},
+    {"family", SCG_FIELD_STRING, false},
+    {"game", SCG_FIELD_STRING, false},
+    {"encounters", SCG_FIELD_INTEGER, false},
+    {"seed", SCG_FIELD_INTEGER, false},
     {0},
 };
 
 /* The owner's hosted avatars in the lab $1, private ones included. */
-#define HOUSE                                                                                 \
-    "scholar s JOIN lab l ON l.id = s.lab_id JOIN avatar_version v ON v.scholar_id = s.id "   \
-    "WHERE l.id = $1 AND s.account_id = l.owner_id AND s.kind = 'hosted' AND v.version = s.version "
+#define HOUSE                                                                               \
+    "scholar s JOIN lab l ON l.id = s.lab_id JOIN avatar_version v ON v.scholar_id = s.id " \
+    "WHERE l.id = $1 AND s.account_id = l.owner_id AND s.kind = 'hosted' AND v.version = "  \
+    "s.version "
 
 static bool list_house(ScgRequest *request, GError **error)
 {
-    return scg_reply_lab_list(request, "avatars", SCG_CURSOR_NUMBER,
-                              "SELECT s.id, json_build_object('name', s.name, 'private', s.private) "
-                              "FROM " HOUSE "AND s.id > coalesce($2::bigint, 0) ORDER BY s.id LIMIT $3",
-                              error);
+    return scg_reply_lab_list(
+        request, "avatars", SCG_CURSOR_NUMBER,
+        "SELECT s.id, json_build_object('name', s.name, 'private', s.private) "
+        "FROM " HOUSE "AND s.id > coalesce($2::bigint, 0) ORDER BY s.id LIMIT $3",
+        error);
 }
 
 static const char *seat_name(const Scg__Game *game, Scg__Role role)
@@ -54,20 +59,20 @@ static json_t *game_json(const Scg__MatchResult *match, const Scg__Game *game)
     for (size_t i = 0; i < json_array_size(moves); i++) {
         json_t *move = json_array_get(moves, i);
         bool verifies = g_strcmp0(scg_json_string(move, "by"), scg_role_name(SCG_VERIFIER)) == 0;
-        json_object_set_new(
-            move, "by",
-            json_string(seat_name(game, verifies ? SCG__ROLE__ROLE_VERIFIER : SCG__ROLE__ROLE_FALSIFIER)));
+        json_object_set_new(move, "by",
+                            json_string(seat_name(game, verifies ? SCG__ROLE__ROLE_VERIFIER
+                                                                 : SCG__ROLE__ROLE_FALSIFIER)));
     }
-    json_t *claim_json = claim == NULL ? NULL
-                                       : json_pack("{ss ss so?}", "id", claim->id, "family",
-                                                   claim->family, "params",
-                                                   json_loads(claim->params, 0, NULL));
-    return json_pack("{si so? ss ss ss? ss? sf ss so? ss}", "encounter", (int)game->encounter, "claim",
-                     claim_json, "verifier", seat_name(game, SCG__ROLE__ROLE_VERIFIER), "falsifier",
-                     seat_name(game, SCG__ROLE__ROLE_FALSIFIER), "forced",
-                     seat_name(game, game->forced), "winner", seat_name(game, game->winner), "margin",
-                     game->margin, "ended", ending_name(game->ended), "moves", moves, "reason",
-                     game->reason);
+    json_t *claim_json = claim == NULL
+                             ? NULL
+                             : json_pack("{ss ss so?}", "id", claim->id, "family", claim->family,
+                                         "params", json_loads(claim->params, 0, NULL));
+    return json_pack("{si so? ss ss ss? ss? sf ss so? ss}", "encounter", (int)game->encounter,
+                     "claim", claim_json, "verifier", seat_name(game, SCG__ROLE__ROLE_VERIFIER),
+                     "falsifier", seat_name(game, SCG__ROLE__ROLE_FALSIFIER), "forced",
+                     seat_name(game, game->forced), "winner", seat_name(game, game->winner),
+                     "margin", game->margin, "ended", ending_name(game->ended), "moves", moves,
+                     "reason", game->reason);
 }
 
 /* The house avatar's log stays here. */
@@ -91,16 +96,16 @@ static PGresult *look_up(ScgRequest *request, const ScgStoredLab *lab, const jso
 {
     const char *against = scg_json_string(asked, "against");
     const char *family = scg_json_string(asked, "family");
-    g_autoptr(PGresult) row = scg_db_query(
-        request->db,
-        "SELECT (SELECT v.source FROM " HOUSE "AND s.name = $2),"
-        "       (SELECT f ->> 'name' FROM jsonb_array_elements(families) f"
-        "        WHERE coalesce(f ->> 'name' = $3, (f -> 'default')::boolean)),"
-        "       coalesce($4, settings ->> 'game') "
-        "FROM lab_version WHERE (lab_id, version) = ($1, $5)",
-        SCG_ARGS(SCG_INT(lab->id), against, family, scg_json_string(asked, "game"),
-                 SCG_INT(lab->version)),
-        error);
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db,
+                     "SELECT (SELECT v.source FROM " HOUSE "AND s.name = $2),"
+                     "       (SELECT f ->> 'name' FROM jsonb_array_elements(families) f"
+                     "        WHERE coalesce(f ->> 'name' = $3, (f -> 'default')::boolean)),"
+                     "       coalesce($4, settings ->> 'game') "
+                     "FROM lab_version WHERE (lab_id, version) = ($1, $5)",
+                     SCG_ARGS(SCG_INT(lab->id), against, family, scg_json_string(asked, "game"),
+                              SCG_INT(lab->version)),
+                     error);
     if (row != NULL && scg_db_text(row, 0, OPPONENT_SOURCE) == NULL)
         return scg_fail_null(error, SCG_ERROR_NOT_FOUND, "lab \"%s\" has no house avatar \"%s\"",
                              lab->name, against);
