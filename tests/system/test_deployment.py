@@ -10,7 +10,7 @@ import pytest
 
 from harness import CATALOGUE, Deployment, is_running, wait_until
 
-KINDS = {"postgres", "redis", "gateway", "matcher", "referee", "strength", "belief", "metalab"}
+KINDS = set("postgres redis gateway matcher referee strength belief metalab runner".split())
 
 
 def descendants(pid):
