@@ -65,8 +65,10 @@ static void write_arguments(GString *out, const ScgHandler *handler, const char 
 
 static void write_comment(GString *out, const ScgHandler *handler, const char *lead)
 {
-    for (guint i = 0; i < handler->comment->len; i++)
-        g_string_append_printf(out, "%s%s\n", lead, (const char *)handler->comment->pdata[i]);
+    for (guint i = 0; i < handler->comment->len; i++) {
+        g_autofree char *line = g_strconcat(lead, handler->comment->pdata[i], NULL);
+        g_string_append_printf(out, "%s\n", g_strchomp(line));
+    }
 }
 
 static void python_function(GString *out, const ScgHandler *handler)

@@ -102,11 +102,9 @@ static void write_point(Writer *writer, const json_t *point)
         return;
     const char *type = scg_json_string(point, "type");
     ScgHandler handler = handler_new(place, type != NULL ? type : "string");
-    const json_t *movers = json_object_get(point, "movers");
-    explain(&handler, "%s: a %smove of %s%s.", place,
-            json_is_true(json_object_get(point, "secret")) ? "secret " : "",
-            json_array_size(movers) == 1 ? "the " : "either side",
-            json_array_size(movers) == 1 ? json_string_value(json_array_get(movers, 0)) : "");
+    bool is_secret = json_is_true(json_object_get(point, "secret"));
+    explain(&handler, "The move at %s%s.", place,
+            is_secret ? ", which the opponent will not see" : "");
     if (type != NULL)
         explain(&handler, "Return one of: %s", scg_json_string(point, "expects"));
     else

@@ -42,10 +42,19 @@ static void count(json_t *row, const char *key, bool counts)
     json_integer_set(json_object_get(row, key), scg_int_at(row, key) + counts);
 }
 
-static char *in_brief(const json_t *json)
+static void tell_claim(const json_t *claim)
 {
-    g_autoptr(ScgValue) value = scg_value_from_json(json, NULL);
-    return value != NULL ? scg_value_describe(value, VALUE_WIDTH) : g_strdup("?");
+    g_autoptr(GString) params = g_string_new(NULL);
+    const char *name = NULL;
+    json_t *json = NULL;
+    json_object_foreach(json_object_get(claim, "params"), name, json)
+    {
+        g_autoptr(ScgValue) value = scg_value_from_json(json, NULL);
+        g_autofree char *text = value != NULL ? scg_value_describe(value, VALUE_WIDTH) : NULL;
+        g_string_append_printf(params, "%s%s = %s", params->len > 0 ? ", " : "", name,
+                               text != NULL ? text : "?");
+    }
+    scg_say("  claim   %s(%s)", scg_text_at(claim, "family"), params->str);
 }
 
 static void tell_loss(const ScgBout *bout, const json_t *game)
@@ -55,10 +64,8 @@ static void tell_loss(const ScgBout *bout, const json_t *game)
     scg_say("Lost to %s as the %s%s (%s)", bout->opponent, forced ? "forced " : "",
             verified ? "verifier" : "falsifier", scg_text_at(game, "ended"));
     const json_t *claim = json_object_get(game, "claim");
-    if (json_is_object(claim)) {
-        g_autofree char *params = in_brief(json_object_get(claim, "params"));
-        scg_say("  claim   %s %s", scg_text_at(claim, "family"), params);
-    }
+    if (json_is_object(claim))
+        tell_claim(claim);
     if (*scg_text_at(game, "reason") != '\0')
         scg_say("  reason  %s", scg_text_at(game, "reason"));
     scg_say("  replay  %s\n", bout->replay);

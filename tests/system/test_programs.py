@@ -1,0 +1,187 @@
+"""Programs in any language: skeletons, exec:, avatar test, avatar run and stored programs."""
+
+import json
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import BIN, CATALOGUE, is_running, wait_until, write_files
+
+LABS = sorted(path.parent.name for path in CATALOGUE.glob("*/lab.scg"))
+
+SUCCESSOR_LAB = {
+    "lab.scg": "claim Next(n in int[0, 9], pad in list<int>) = (exists m in int) m = n + 1",
+    "lab.conf": "[lab]\nmove_time_ms=500\nmemory_mb=64\n",
+    "avatars/doubter.lua": """return {position = function() return "falsifier" end,
+        propose = function() return {n = 1, pad = {}} end, value = function() return -1 end}""",
+    "avatars/private/model.lua": """print("the model's secret")
+        return {position = function() return "verifier" end,
+        propose = function() return {n = 2, pad = {}} end,
+        value = function(p) return p.params.n + 1 end}""",
+}
+PAD = list(range(2000))  # long enough to travel by hash
+CLAIM = ["--param", "n=3", "--param", f"pad={json.dumps(PAD)}"]
+
+
+def program(before_move="pass"):
+    """Plays Next rightly, but first runs a statement at each move."""
+    return f"""import json, os, subprocess, sys, time
+for line in sys.stdin:
+    p = json.loads(line)
+    answer = "verifier"
+    if p["kind"] == "value":
+        assert p["params"]["pad"] == list(range(2000))
+        answer = p["params"]["n"] + 1
+        {before_move}
+    print(json.dumps({{"id": p["id"], "answer": answer}}), flush=True)
+"""
+
+
+@pytest.fixture
+def lab(tmp_path, request):
+    name = request.node.originalname[len("test_") :][:60].replace("_", "-")
+    return write_files(tmp_path / name, SUCCESSOR_LAB)
+
+
+def daemon(pid_file):
+    """A statement that leaves a process behind, in a session of its own."""
+    start = "subprocess.Popen(['sleep', '600'], start_new_session=True).pid"
+    return f"open({str(pid_file)!r}, 'w').write(str({start}))"
+
+
+@pytest.mark.parametrize("language", ["lua", "python", "c", "js"])
+def test_skeletons_play_every_lab_legally(scg, tmp_path, language):
+    for lab in LABS:
+        folder = tmp_path / f"my {lab}"
+        avatar = scg.json("avatar", "new", lab, "--lang", language, folder)["avatar"]
+        if language == "c":
+            command = ["cc", "-Wall", "-Werror", "-o", "avatar", "avatar.c", "-ljansson"]
+            subprocess.run(command, cwd=folder, check=True)
+            avatar = "exec:" + shlex.quote(str(folder / "avatar"))
+        games = scg.json("play", lab, avatar, "novice", "--seed", 1)["games"]
+        assert {game["ended"] for game in games} <= {"leaf", "resigned"}, lab
+    assert (
+        "already there" in scg.run("avatar", "new", lab, "--lang", language, folder, code=1).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "statement, ended, logged",
+    [
+        ("print('debug', flush=True)", "leaf", "debug"),
+        ("sys.stderr.write('x' * 1000000 + 'the end')", "leaf", "bytes are left out"),
+        ("os.write(2, b'a\\x00\\xff\\xc3\\x28\\x1b')", "leaf", "a\ufffd\ufffd\ufffd(\\x1b"),
+        ("1 / 0", "crashed", "ZeroDivisionError"),
+        ("os.kill(os.getpid(), 11)", "crashed", "status 139"),
+        ("time.sleep(600)", "timeout", "check that it flushes"),
+        ("while True: pass", "timeout", "no answer in 500 ms"),
+        ("while True: print('x' * 100000)", "crashed", "more than 32 MB"),
+        ("answer = float('nan')", "illegal", "is not JSON"),
+        ("answer = 'four'", "illegal", "illegal answer"),
+        ("answer = None", "resigned", ""),
+    ],
+)
+def test_what_a_program_does_ends_its_game(scg, lab, statement, ended, logged):
+    write_files(lab, {"a.py": program(statement)})
+    if "100000)" in statement:
+        write_files(lab, {"lab.conf": "[lab]\nmove_time_ms=60000\n"})
+    done = scg.run("play", lab, "exec:python3 a.py", "doubter", *CLAIM, "--json", cwd=lab)
+    assert [game["ended"] for game in json.loads(done.stdout)["games"]] == [ended]
+    assert logged in done.stderr and len(done.stderr) < 30000
+
+
+def test_a_command_that_does_not_start_is_explained(scg):
+    assert "not found" in scg.run("play", "prime", "exec:no-such-thing", "novice", code=1).stderr
+
+
+def test_avatar_test_shows_losses_that_replay(scg, tmp_path):
+    report = scg.json("avatar", "test", "prime", "novice", "--against", "expert")
+    assert report["ok"] and report["opponents"][0]["faults"] == len(report["lost"]) > 0
+    for loss in report["lost"]:
+        assert loss["game"] in scg.json(*shlex.split(loss["replay"])[1:])["games"]
+
+    write_files(tmp_path, {"bad.lua": "return {position = function() error('oops') end}"})
+    told = scg.run("avatar", "test", "prime", tmp_path / "bad.lua", code=1).stdout
+    assert "oops" in told and "scg play prime" in told
+
+
+def test_an_online_test_meets_private_avatars(deployment, lab):
+    deployment.run("lab", "push", lab, "--with-avatars")
+    done = deployment.run(
+        "avatar", "test", lab.name, lab / "avatars/doubter.lua", "--online", "--json"
+    )
+    faults = {row["name"]: row["faults"] for row in json.loads(done.stdout)["opponents"]}
+    assert faults == {"doubter": 0, "model": 10}
+    assert "secret" not in done.stdout
+    assert deployment.export(lab.name) == []
+
+
+def gauntlet(deployment, lab, encounters=1):
+    """Plays everyone against the doubter. Returns how each one's games ended."""
+    options = "--format", "gauntlet", "--against", "doubter", "--encounters", encounters
+    started = deployment.json("tournament", "start", lab.name, *options, *CLAIM, "--wait")
+    endings = {}
+    for game in deployment.export(lab.name, "--tournament", started["id"]):
+        endings.setdefault(game["verifier"], []).append(game["ended"])
+    return endings
+
+
+def test_avatar_run_survives_crashes_and_leaves_nothing(deployment, lab, tmp_path):
+    deployment.run("lab", "push", lab, "--with-avatars")
+    pid_file = tmp_path / "daemon"
+    crash_once = "os.path.exists('crashed') or (open('crashed', 'w'), sys.exit(3))"
+    write_files(tmp_path, {"a.py": program(f"{crash_once}; {daemon(pid_file)}")})
+    write_files(lab, {"lab.conf": "[lab]\nmove_time_ms=20000\n"})
+    deployment.run("lab", "push", lab)
+    command = [BIN / "scg", "avatar", "run", lab.name, "--name", "far", "--", "python3", "a.py"]
+    with subprocess.Popen(command, env=deployment.env, cwd=tmp_path, stderr=subprocess.PIPE) as run:
+        try:
+            assert b"waits for its prompts" in run.stderr.readline()
+            assert sorted(gauntlet(deployment, lab, 3)["far"]) == ["crashed", "leaf", "leaf"]
+            assert is_running(int(pid_file.read_text()))
+        finally:
+            run.send_signal(signal.SIGKILL)
+    wait_until(lambda: not is_running(int(pid_file.read_text())), "the daemon has ended")
+
+
+def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
+    (problem,) = deployment.sql("SELECT problem FROM runner_status")[0]
+    if problem is not None:
+        pytest.skip(problem)
+    deployment.run("lab", "push", lab, "--with-avatars")
+    sees = "[os.path.exists(%r), sorted(os.listdir('/tmp/avatar')), sorted(os.environ)]"
+    port = int(deployment.url.rsplit(":", 1)[1])
+    cases = {
+        "honest": ("print('thinking')", "leaf", "thinking"),
+        "looker": (f"print({sees % str(deployment.data)})", "leaf", "[False, ['a.py'], ['HOME',"),
+        "caller": (f"__import__('socket').create_connection(('127.0.0.1', {port}))", "crashed", ""),
+        "vandal": ("open('/usr/x', 'w')", "crashed", "Read-only"),
+        "forker": ("[os.fork() or time.sleep(9) for _ in range(99)]", "crashed", ""),
+        "filler": (
+            "open('big', 'wb').writelines(b'x' * 99999 for _ in range(999))",
+            "crashed",
+            "space",
+        ),
+        "hoarder": ("hoard = b'x' * 200000000; time.sleep(9)", "crashed", "64 MB of memory"),
+        "sleeper": ("time.sleep(600)", "timeout", "no answer in 500 ms"),
+    }
+    for name, (statement, _, _) in cases.items():
+        body = {
+            "kind": "stored",
+            "command": ["python3", "a.py"],
+            "files": {"a.py": program(statement)},
+        }
+        deployment.http("PUT", f"/labs/{lab.name}/avatars/{name}", body)
+    endings = gauntlet(deployment, lab)
+    for name, (_, ended, logged) in cases.items():
+        log = deployment.run("avatar", "logs", lab.name, "--name", name).stdout
+        assert (endings[name], logged in log, "SCG_" in log) == ([ended], True, False), (name, log)
+
+    (runner,) = deployment.pids("runner")
+    tasks = Path(f"/proc/{runner}/task")
+    wait_until(
+        lambda: not any(path.read_text() for path in tasks.glob("*/children")), "all have ended"
+    )
