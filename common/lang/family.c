@@ -190,26 +190,91 @@ const ScgFamily *scg_reduction_target(const ScgFamily *reduction)
     return reduction->kind == DECL_REDUCE ? side(reduction, false)->callee : NULL;
 }
 
-ScgValue *scg_reduction_image(const ScgFamily *reduction, ScgValue *source_params,
-                              const ScgHost *host, GError **error)
+/* Fills the reduction's frame from a source claim. */
+static bool enter_reduction(Eval *eval, const ScgValue *source_params, GError **error)
 {
+    const Decl *reduction = eval->frame->decl;
     const Node *source = side(reduction, true);
     ScgValue *values[MAX_VARIABLES] = {NULL};
     for (size_t i = 0; i < source->count; i++)
         values[source->kids[i]->variable->slot] =
             scg_value_field(source_params, source->callee->params[i]->name);
+    g_autoptr(GError) why_not = NULL;
+    Truth applies = admit_all(eval, values, &why_not);
+    if (applies == TRUTH_FALSE)
+        return scg_fail(error, SCG_ERROR_NOT_FOUND, "%s does not apply: %s", reduction->name,
+                        why_not->message);
+    return applies == TRUTH_TRUE || pass_on(eval, error);
+}
+
+ScgValue *scg_reduction_image(const ScgFamily *reduction, ScgValue *source_params,
+                              const ScgHost *host, GError **error)
+{
     g_autoptr(Frame) frame = scg_frame_new(reduction);
     g_auto(Eval) eval = scg_eval_start(reduction->lab, host, frame);
-    g_autoptr(GError) why_not = NULL;
-    Truth applies = admit_all(&eval, values, &why_not);
-    if (applies == TRUTH_FALSE)
-        return scg_fail_null(error, SCG_ERROR_NOT_FOUND, "%s does not apply: %s", reduction->name,
-                             why_not->message);
-    g_autoptr(Frame) image =
-        applies == TRUTH_TRUE ? scg_eval_enter(&eval, side(reduction, false)) : NULL;
+    if (!enter_reduction(&eval, source_params, error))
+        return NULL;
+    g_autoptr(Frame) image = scg_eval_enter(&eval, side(reduction, false));
     if (image == NULL)
         pass_on(&eval, error);
     return image != NULL ? params_of(image) : NULL;
+}
+
+static bool has_point(const Decl *family, const char *point)
+{
+    g_autoptr(GArray) visits = scg_reachable_points(family->start);
+    for (guint i = 0; i < visits->len; i++)
+        if (g_str_equal(g_array_index(visits, Visit, i).place->point, point))
+            return true;
+    return false;
+}
+
+/* Puts the moves that `lift` reads in the frame; false if one was not made. */
+static Truth admit_moves(Eval *eval, const Lift *lift, const ScgValue *moves)
+{
+    const Decl *reduction = eval->frame->decl;
+    for (unsigned slot = (unsigned)reduction->param_count; slot < reduction->slot_count; slot++) {
+        if (!scg_slots_have(&lift->term->uses, slot))
+            continue;
+        const Variable *point = reduction->variables[slot];
+        ScgValue *move = scg_value_field(moves, point->name);
+        if (move == NULL)
+            return TRUTH_FALSE;
+        ScgValue *cast = scg_value_cast(move, point->type, &eval->error);
+        if (cast == NULL)
+            return TRUTH_FAILED;
+        scg_frame_set(eval->frame, point, cast);
+    }
+    return TRUTH_TRUE;
+}
+
+ScgValue *scg_reduction_lift(const ScgFamily *reduction, ScgValue *source_params, bool to_source,
+                             ScgValue *moves, const ScgHost *host, GError **error)
+{
+    g_autoptr(Frame) frame = scg_frame_new(reduction);
+    g_auto(Eval) eval = scg_eval_start(reduction->lab, host, frame);
+    if (!enter_reduction(&eval, source_params, error))
+        return NULL;
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)scg_value_unref);
+    for (size_t i = 0; i < reduction->lift_count; i++) {
+        const Lift *lift = &reduction->lifts[i];
+        if (!has_point(side(reduction, to_source)->callee, lift->point) ||
+            g_ptr_array_find_with_equal_func(points, lift->point, g_str_equal, NULL))
+            continue;
+        Truth applies = admit_moves(&eval, lift, moves);
+        if (applies == TRUTH_FALSE)
+            continue;
+        ScgValue *value = applies == TRUTH_TRUE ? scg_eval_stored(&eval, lift->term) : NULL;
+        if (value == NULL) {
+            pass_on(&eval, error);
+            return NULL;
+        }
+        g_ptr_array_add(points, (char *)lift->point);
+        g_ptr_array_add(values, value);
+    }
+    g_ptr_array_set_free_func(values, NULL);
+    return scg_value_record((const char **)points->pdata, (ScgValue **)values->pdata, values->len);
 }
 
 ScgValue *scg_lab_eval(const ScgFamily *family, const char *term, ScgValue *params,

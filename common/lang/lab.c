@@ -157,6 +157,20 @@ static json_t *points_json(const Decl *family)
     return points;
 }
 
+static json_t *lifts_json(const Decl *reduction)
+{
+    json_t *lifts = json_array();
+    for (size_t i = 0; i < reduction->lift_count; i++) {
+        const Lift *lift = &reduction->lifts[i];
+        json_t *reads = json_array();
+        for (unsigned slot = (unsigned)reduction->param_count; slot < reduction->slot_count; slot++)
+            if (scg_slots_have(&lift->term->uses, slot))
+                json_array_append_new(reads, json_string(reduction->variables[slot]->name));
+        json_array_append_new(lifts, json_pack("{ss so}", "point", lift->point, "reads", reads));
+    }
+    return lifts;
+}
+
 static json_t *side_json(const Decl *family)
 {
     return json_pack("{ss ss}", "lab", scg_lab_name(family->lab), "family", family->name);
@@ -171,15 +185,16 @@ static json_t *family_json(const Decl *family, bool is_default)
         json_array_append_new(provable, json_string("false"));
     json_t *reduction = NULL;
     if (family->kind == DECL_REDUCE)
-        reduction =
-            json_pack("{ss sb so so}", "relation", family->body->op->text, "source_is_left",
-                      family->source_is_left, "source", side_json(scg_reduction_source(family)),
-                      "target", side_json(scg_reduction_target(family)));
-    return json_pack("{ss ss sb ss sb so so so so*}", "name", family->name, "kind",
+        reduction = json_pack("{ss sb so so so}", "relation", family->body->op->text,
+                              "source_is_left", family->source_is_left, "source",
+                              side_json(scg_reduction_source(family)), "target",
+                              side_json(scg_reduction_target(family)), "lifts", lifts_json(family));
+    ScgHash shape = scg_family_shape(family);
+    return json_pack("{ss ss sb ss sb so so so so* ss}", "name", family->name, "kind",
                      reduction != NULL ? "reduction" : "claim", "default", is_default, "text",
                      family->text, "optimisation", family->stronger != NULL, "params",
                      params_json(family), "provable", provable, "points", points_json(family),
-                     "reduction", reduction);
+                     "reduction", reduction, "shape", shape.text);
 }
 
 json_t *scg_lab_families_json(const ScgLab *lab)

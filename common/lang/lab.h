@@ -3,6 +3,7 @@
  * A lab holds values, so it stays on one thread. Families live as long as their lab. Wherever a
  * `host` is taken it may be NULL; an extern or algo then fails with SCG_ERROR_UNAVAILABLE. */
 #pragma once
+#include "base/hash.h"
 #include "lang/host.h"
 #include "lang/settings.h"
 #include "lang/source.h"
@@ -55,7 +56,8 @@ const ScgFamily *scg_lab_family(const ScgLab *lab, const char *name, GError **er
  *     "points": [{"name", "kind": "branch"|"value", "movers": [ROLE], "expects", "secret",
  *                 "type", "bindings": [{"name", "type"}]}],
  *     "reduction": {"relation": "iff"|"implies", "source_is_left": BOOL,
- *                   "source": {"lab", "family"}, "target": {"lab", "family"}}}]
+ *                   "source": {"lab", "family"}, "target": {"lab", "family"},
+ *                   "lifts": [{"point", "reads": [POINT]}]}, "shape"}]
  * `provable` lists the verdicts that one game can prove. */
 json_t *scg_lab_families_json(const ScgLab *lab);
 
@@ -77,6 +79,10 @@ const ScgType *scg_family_param_find(const ScgFamily *family, const char *name, 
 ScgValue *scg_family_bind(const ScgFamily *family, ScgValue *given, bool complete,
                           const ScgHost *host, GError **error);
 
+/* Equal for two families that differ only in their names, in the order of operands and parameters,
+ * and in what they abbreviate. It is stored, so it may not change. */
+ScgHash scg_family_shape(const ScgFamily *family);
+
 /* Whether the family has `stronger`. */
 bool scg_family_is_optimisation(const ScgFamily *family);
 /* Sets `stronger`, and if it is true the `distance` (1 where the family defines none). */
@@ -91,3 +97,7 @@ const ScgFamily *scg_reduction_target(const ScgFamily *reduction);
  * the source claim lies outside the reduction's domains or guard. */
 ScgValue *scg_reduction_image(const ScgFamily *reduction, ScgValue *source_params,
                               const ScgHost *host, GError **error);
+/* Computes those of the reduction's lifts that give a move of the source (or else the target) and
+ * read only `moves`. Both that and the result are records by point. */
+ScgValue *scg_reduction_lift(const ScgFamily *reduction, ScgValue *source_params, bool to_source,
+                             ScgValue *moves, const ScgHost *host, GError **error);

@@ -12,7 +12,7 @@ enum { MAX_FILE_BYTES = 64 << 20, MAX_LABS_READ = 256, SANDBOX_CHILDREN = 16 };
 
 static const char MAIN_FILE[] = "lab.scg";
 static const char SUFFIX[] = ".scg";
-static const char *const AVATAR_FOLDERS[] = {"avatars", "avatars/private"};
+static const char *const LUA_FOLDERS[] = {"avatars", "avatars/private", "wrappers"};
 
 static bool is_folder(const char *path)
 {
@@ -98,7 +98,7 @@ static bool add_if_there(ScgSource *source, const char *path, const char *file, 
     return text != NULL && scg_source_add_file(source, file, text->str, text->len, error);
 }
 
-static bool add_avatars(ScgSource *source, const char *path, const char *folder, GError **error)
+static bool add_lua_files(ScgSource *source, const char *path, const char *folder, GError **error)
 {
     g_autofree char *full = g_build_filename(path, folder, NULL);
     if (!is_folder(full))
@@ -124,8 +124,8 @@ static bool add_files(ScgSource *source, const char *path, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(OTHERS) && is_folder(path); i++)
         if (!add_if_there(source, path, OTHERS[i], error))
             return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(AVATAR_FOLDERS); i++)
-        if (!add_avatars(source, path, AVATAR_FOLDERS[i], error))
+    for (size_t i = 0; i < G_N_ELEMENTS(LUA_FOLDERS); i++)
+        if (!add_lua_files(source, path, LUA_FOLDERS[i], error))
             return false;
     return true;
 }

@@ -107,13 +107,23 @@ static ScgValue *translate(const Naming *naming, ScgValue *value, GError **error
                                                                    members->len);
 }
 
+static ScgValue *with_names(const ScgNodeNames *names, const char *domain, ScgValue *value)
+{
+    Naming naming = naming_of(names, domain);
+    return naming.names != NULL ? translate(&naming, value, NULL) : scg_value_ref(value);
+}
+
 char *scg_node_names_describe(const ScgNodeNames *names, const char *domain, ScgValue *value,
                               size_t width)
 {
-    Naming naming = naming_of(names, domain);
-    g_autoptr(ScgValue) shown =
-        naming.names != NULL ? translate(&naming, value, NULL) : scg_value_ref(value);
+    g_autoptr(ScgValue) shown = with_names(names, domain, value);
     return scg_value_describe(shown, width);
+}
+
+char *scg_node_names_write(const ScgNodeNames *names, const char *domain, ScgValue *value)
+{
+    g_autoptr(ScgValue) shown = with_names(names, domain, value);
+    return scg_value_text(shown);
 }
 
 ScgValue *scg_node_names_parse(const ScgNodeNames *names, const char *domain, const char *text,

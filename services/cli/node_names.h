@@ -21,6 +21,8 @@ bool scg_node_names_apply(const ScgNodeNames *names, const char *domain);
  * may be NULL. */
 char *scg_node_names_describe(const ScgNodeNames *names, const char *domain, ScgValue *value,
                               size_t width);
+/* The same, in full and as JSON. */
+char *scg_node_names_write(const ScgNodeNames *names, const char *domain, ScgValue *value);
 /* Reads what a person typed (JSON, or one bare name) as a plain value, with numbers for names. */
 ScgValue *scg_node_names_parse(const ScgNodeNames *names, const char *domain, const char *text,
                                GError **error);

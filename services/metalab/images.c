@@ -1,6 +1,7 @@
 #include "metalab/images.h"
 
 #include "base/text.h"
+#include "metalab/requests.h"
 
 /* With neither a target nor a reason, the claim is outside the reduction, and gets no pair. */
 static void add_answer(ScgUnnest *answers, gint64 id, const char *target, const char *reason)
@@ -9,7 +10,7 @@ static void add_answer(ScgUnnest *answers, gint64 id, const char *target, const 
     scg_unnest_add_row(answers, SCG_ARGS(SCG_INT(id), target, text));
 }
 
-static void add_reply(ScgUnnest *answers, const Scg__Reply *reply)
+void scg_images_note(ScgUnnest *answers, const Scg__Reply *reply)
 {
     gint64 id = (gint64)reply->id;
     if (reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE && !reply->failure->retry)
@@ -23,15 +24,6 @@ static void add_reply(ScgUnnest *answers, const Scg__Reply *reply)
         add_answer(answers, id, NULL, result->error);
     else if (result->outcome_case == SCG__IMAGE_RESULT__OUTCOME_OUTSIDE)
         add_answer(answers, id, NULL, NULL);
-}
-
-void scg_images_receive(zsock_t *matchers, ScgUnnest *answers)
-{
-    for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers, NULL)) != NULL;) {
-        if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY)
-            add_reply(answers, envelope->reply);
-        scg_envelope_free(envelope);
-    }
 }
 
 bool scg_images_store(ScgDb *db, const ScgUnnest *answers, GError **error)
@@ -71,7 +63,8 @@ PGresult *scg_images_take_due(ScgDb *db, GError **error)
         "    SET tries = tries + 1, ask_again_at = now() + interval '2 s' * 2 ^ least(tries, 4)"
         "    WHERE id = ANY (ARRAY(SELECT id FROM due_image)) RETURNING *) "
         "SELECT id, bundle, reduction, (SELECT params FROM claim WHERE id = source_id),"
-        "       target_lab_id, target_lab "
+        "       target_lab_id, target_lab, EXISTS (SELECT FROM lab WHERE name = target_lab),"
+        "       (SELECT name FROM lab WHERE id = metalab_id) "
         "FROM taken JOIN translation USING (metalab_id, reduction) ORDER BY id";
     return scg_db_query(db, sql, SCG_NO_ARGS, error);
 }
@@ -86,13 +79,9 @@ static void ask(zsock_t *matchers, const PGresult *due, int row)
     enter.task = &task;
     enter.target_lab_id = (guint32)scg_db_int(due, row, 4);
     Scg__Request request = SCG__REQUEST__INIT;
-    request.id = (guint64)scg_db_int(due, row, 0);
     request.action_case = SCG__REQUEST__ACTION_ENTER_IMAGE;
     request.enter_image = &enter;
-    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
-    envelope.body_case = SCG__ENVELOPE__BODY_REQUEST;
-    envelope.request = &request;
-    scg_bus_send(matchers, NULL, &envelope);
+    scg_request_send(matchers, &request, SCG_ASKED_IMAGE, scg_db_int(due, row, 0));
 }
 
 void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgUnnest *answers)
@@ -102,8 +91,13 @@ void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgUnnest *answers)
             ask(matchers, due, row);
             continue;
         }
-        g_autofree char *reason = g_strdup_printf(
-            "there is no lab \"%s\" to enter the image in; push it", scg_db_text(due, row, 5));
+        const char *lab = scg_db_text(due, row, 5);
+        g_autofree char *reason =
+            scg_db_bool(due, row, 6)
+                ? g_strdup_printf(
+                      "the owner of %s has not consented; they can, with `scg lab consent %s %s`",
+                      lab, lab, scg_db_text(due, row, 7))
+                : g_strdup_printf("there is no lab \"%s\" to enter the image in; push it", lab);
         add_answer(answers, scg_db_int(due, row, 0), NULL, reason);
     }
 }

@@ -25,8 +25,8 @@
     "SET depth = least(w.depth, excluded.depth),"                                           \
     "    origin_game = least(w.origin_game, excluded.origin_game)"
 
-/* Adds the answers that wait on `matchers` to `answers`. */
-void scg_images_receive(zsock_t *matchers, ScgUnnest *answers);
+/* Adds a matcher's `reply` to `answers`, unless it calls for another try. */
+void scg_images_note(ScgUnnest *answers, const Scg__Reply *reply);
 
 /* These two run in a transaction that holds the meta-lab lock. */
 G_GNUC_WARN_UNUSED_RESULT

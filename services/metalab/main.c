@@ -1,11 +1,15 @@
 #include "derived/follower.h"
 #include "metalab/images.h"
+#include "metalab/lifts.h"
+#include "metalab/plays.h"
+#include "metalab/requests.h"
 #include "metalab/translations.h"
 
 typedef struct {
     bool renew; /* reductions have changed */
     bool read;  /* statuses have changed */
     bool ask;   /* images are due, and a matcher is there */
+    bool act;   /* pairs have changed, or lifts or tournaments are due */
 } Work;
 
 static bool can_ask(zsock_t *matchers)
@@ -18,25 +22,34 @@ static bool find_work(ScgDb *db, zsock_t *matchers, Work *work, GError **error)
     g_autoptr(PGresult) row = scg_db_query(
         db,
         "SELECT EXISTS (SELECT FROM new_reduction) OR EXISTS (SELECT FROM outdated_translation),"
-        "       EXISTS (SELECT FROM lagging_translation), EXISTS (SELECT FROM due_image)",
+        "       EXISTS (SELECT FROM lagging_translation), EXISTS (SELECT FROM due_image),"
+        "       EXISTS (SELECT FROM pair WHERE stirred) OR EXISTS (SELECT FROM due_lift)"
+        "           OR EXISTS (SELECT FROM due_play)",
         SCG_NO_ARGS, error);
     if (row != NULL)
         *work = (Work){.renew = scg_db_bool(row, 0, 0),
                        .read = scg_db_bool(row, 0, 1),
-                       .ask = scg_db_bool(row, 0, 2) && can_ask(matchers)};
+                       .ask = scg_db_bool(row, 0, 2) && can_ask(matchers),
+                       .act = scg_db_bool(row, 0, 3) && can_ask(matchers)};
     return row != NULL;
 }
 
 /* Chains cross meta-labs, so copies of the service take turns at all of them, under one lock. */
-static bool take_turn(ScgDb *db, zsock_t *matchers, Work work, ScgUnnest *answers, GError **error)
+static ScgTransaction *begin_turn(ScgDb *db, GError **error)
+{
+    g_autoptr(ScgTransaction) transaction = scg_derived_begin(db, false, error);
+    if (transaction == NULL || !scg_db_run(db, "SELECT pg_advisory_xact_lock($1, 0)",
+                                           SCG_ARGS(SCG_INT(SCG__HINT__TOPIC__TOPIC_PAIRS)), error))
+        return NULL;
+    return g_steal_pointer(&transaction);
+}
+
+static bool keep_pairs(ScgDb *db, zsock_t *matchers, Work work, ScgUnnest *answers, GError **error)
 {
     g_auto(ScgUnnest) stored = *answers;
     *answers = (ScgUnnest){0};
-    g_autoptr(ScgTransaction) transaction = scg_derived_begin(db, false, error);
-    if (transaction == NULL ||
-        !scg_db_run(db, "SELECT pg_advisory_xact_lock($1, 0)",
-                    SCG_ARGS(SCG_INT(SCG__HINT__TOPIC__TOPIC_PAIRS)), error) ||
-        !scg_images_store(db, &stored, error) ||
+    g_autoptr(ScgTransaction) transaction = begin_turn(db, error);
+    if (transaction == NULL || !scg_images_store(db, &stored, error) ||
         (work.read && !scg_translations_read_beliefs(db, error)) ||
         (work.renew && !scg_translations_renew(db, error)))
         return false;
@@ -50,6 +63,49 @@ static bool take_turn(ScgDb *db, zsock_t *matchers, Work work, ScgUnnest *answer
     return true;
 }
 
+/* Takes a page of the pairs that have changed, and asks for the lifts and play that are due. */
+static bool act_on_pairs(ScgDb *db, zsock_t *matchers, GError **error)
+{
+    static const char take[] =
+        "WITH taken AS ("
+        "    UPDATE pair SET stirred = false"
+        "    WHERE id = ANY (ARRAY(SELECT id FROM pair WHERE stirred ORDER BY id LIMIT 200))"
+        "    RETURNING id) "
+        "SELECT ARRAY(SELECT id FROM taken)";
+    g_autoptr(ScgTransaction) transaction = begin_turn(db, error);
+    g_autoptr(PGresult) pairs =
+        transaction != NULL ? scg_db_query(db, take, SCG_NO_ARGS, error) : NULL;
+    /* Both kinds of request are safe to repeat, so they need not wait for the commit. */
+    return pairs != NULL && scg_lifts_want(db, scg_db_text(pairs, 0, 0), error) &&
+           scg_plays_want(db, scg_db_text(pairs, 0, 0), error) &&
+           scg_lifts_ask(db, matchers, error) && scg_plays_ask(db, matchers, error) &&
+           scg_transaction_commit(transaction, error);
+}
+
+/* Returns whether an answer has made room for more lifts. */
+static bool receive(ScgService *service, zsock_t *matchers, ScgUnnest *images)
+{
+    bool lifted = false;
+    for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers, NULL)) != NULL;) {
+        g_autoptr(GError) error = NULL;
+        ScgDb *db = scg_service_db(service);
+        gint64 row = 0;
+        if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY) {
+            ScgAsked asked = scg_reply_subject(envelope->reply, &row);
+            if (asked == SCG_ASKED_IMAGE)
+                scg_images_note(images, envelope->reply);
+            else if (asked == SCG_ASKED_LIFT)
+                lifted |= scg_lifts_note(db, matchers, row, envelope->reply, &error);
+            else
+                scg_plays_note(db, row, envelope->reply, &error);
+        }
+        if (error != NULL)
+            scg_service_report(service, &error);
+        scg_envelope_free(envelope);
+    }
+    return lifted;
+}
+
 static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)
 {
     ScgDb *db = scg_service_db(service);
@@ -60,18 +116,20 @@ static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)
     while (scg_service_wait(service, &replies, 1, look || answers.rows > 0 ? 0 : -1)) {
         look |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_BELIEFS);
         look |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_LABS);
-        scg_images_receive(matchers, &answers);
+        look |= receive(service, matchers, &answers);
 
         g_autoptr(GError) error = NULL;
         Work work = {0};
         if (look && !find_work(db, matchers, &work, &error))
             scg_service_report(service, &error);
+        bool keep = work.renew || work.read || work.ask || answers.rows > 0;
         look = false;
-        if (!work.renew && !work.read && !work.ask && answers.rows == 0)
+        if (!keep && !work.act)
             continue;
-        if (take_turn(db, matchers, work, &answers, &error)) {
+        if ((!keep || keep_pairs(db, matchers, work, &answers, &error)) &&
+            (!work.act || act_on_pairs(db, matchers, &error))) {
             scg_service_hint(service, SCG__HINT__TOPIC__TOPIC_PAIRS, 0);
-            look = work.renew || work.read;
+            look = true;
         }
         scg_service_report(service, &error);
     }

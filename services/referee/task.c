@@ -135,14 +135,20 @@ static bool report_no_image(ScgTask *task, const GError *why, bool outside, GErr
     return report_image(task, &image, error);
 }
 
+const ScgFamily *scg_task_reduction(const ScgTask *task, const char *name, GError **error)
+{
+    const ScgFamily *family = scg_lab_family(task->lab, name, error);
+    if (family != NULL && scg_reduction_source(family) == NULL)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "\"%s\" is not a reduction", name);
+    return family;
+}
+
 static bool compute_image(ScgTask *task, const Scg__ImageTask *message, GError **error)
 {
-    const ScgFamily *reduction = scg_lab_family(task->lab, message->reduction, error);
+    const ScgFamily *reduction = scg_task_reduction(task, message->reduction, error);
     if (reduction == NULL)
         return false;
     const ScgFamily *source = scg_reduction_source(reduction);
-    if (source == NULL)
-        return scg_fail(error, SCG_ERROR_INVALID, "\"%s\" is not a reduction", message->reduction);
     if (task->broken != NULL)
         return report_no_image(task, task->broken, false, error);
     g_autoptr(ScgValue) given = scg_task_params(task, source, message->params, error);
@@ -182,6 +188,8 @@ static bool run(ScgTask *task, const Scg__Job *message, GError **error)
         return scg_task_rejudge(task, message->rejudge, error);
     case SCG__JOB__TASK_SCRIPT:
         return scg_task_script(task, message->script, error);
+    case SCG__JOB__TASK_LIFT:
+        return scg_task_lift(task, message->lift, error);
     default:
         return scg_fail(error, SCG_ERROR_INVALID, "the job has no task that this referee knows");
     }

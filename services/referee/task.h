@@ -44,6 +44,8 @@ Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim);
 Scg__Game *scg_task_game_message(ScgTask *task, const ScgMatchGame *game);
 Scg__Ending scg_ending_message(ScgEnding ending);
 
+const ScgFamily *scg_task_reduction(const ScgTask *task, const char *name, GError **error);
+
 gint64 scg_task_time_ms(const ScgTask *task, const Scg__Seat *seat);
 ScgMatch *scg_task_open_match(ScgTask *task, const Scg__MatchTask *message, GError **error);
 /* Reports a match that is over. */
@@ -54,3 +56,4 @@ bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error
 bool scg_task_submit(ScgTask *task, const Scg__SubmitTask *message, GError **error);
 bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **error);
 bool scg_task_script(ScgTask *task, const Scg__ScriptTask *message, GError **error);
+bool scg_task_lift(ScgTask *task, const Scg__LiftTask *message, GError **error);

@@ -1,11 +1,12 @@
 /* A reduction, tried on small claims: both sides are solved, and must fit the relation. */
 #include "base/error.h"
 #include "cli/check/check.h"
+#include "cli/output.h"
 #include "game/sample.h"
 
 #include <string.h>
 
-enum { CASES = 400, CASE_BUDGET = 20000 };
+enum { CASES = 400, CASE_BUDGET = 5000, PUSH_TRIALS_US = 400000 };
 
 typedef struct {
     ScgCheck *check;
@@ -94,4 +95,23 @@ void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, const json
         g_ptr_array_add(check->notes,
                         g_strdup_printf("%s holds on %u small cases, %u of them with a true source",
                                         name, trial.decided, trial.true_sources));
+}
+
+void scg_warn_of_reductions(ScgOpenLab *open, const char *argument)
+{
+    g_autoptr(json_t) families = scg_lab_families_json(open->lab);
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    g_autoptr(GPtrArray) untried = scg_problems_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    ScgCheck check = {open, families, problems, untried, notes, .seed = 1};
+    size_t count = json_array_size(families);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *relation = json_object_get(json_array_get(families, i), "reduction");
+        if (relation != NULL)
+            scg_check_reduction(&check, scg_lab_family_at(open->lab, i), relation,
+                                g_get_monotonic_time() + PUSH_TRIALS_US / (gint64)count);
+    }
+    g_autofree char *text = scg_lab_problems_text(argument, problems);
+    if (problems->len > 0)
+        scg_note("Warning: %s", text);
 }

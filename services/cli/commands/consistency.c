@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
+#include "cli/online/conflicts.h"
 #include "cli/online/fields.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
@@ -64,6 +65,9 @@ static void print_pairs(ScgClient *client, const json_t *pairs, bool all)
     scg_text_table_print(table);
     if (shown < sorted->len)
         scg_say("... and %u more; --all lists every pair.", sorted->len - shown);
+    for (guint i = 0; i < shown; i++)
+        scg_explain_conflict(words, sorted->pdata[i]);
+    scg_report_lifts(words, pairs, all ? G_MAXUINT : SHOWN_PAIRS);
 }
 
 static void print_summary(const json_t *pairs, const gint64 *counts)
@@ -85,6 +89,16 @@ static void print_summary(const json_t *pairs, const gint64 *counts)
                     scg_text_at(pair, "target_lab"));
             break;
         }
+    }
+}
+
+static void print_stopped(const json_t *reductions)
+{
+    for (size_t i = 0; i < json_array_size(reductions); i++) {
+        const json_t *reduction = json_array_get(reductions, i);
+        if (scg_json_string(reduction, "stopped") != NULL)
+            scg_say("No verdict travels along %s (%s): %s.", scg_text_at(reduction, "name"),
+                    scg_text_at(reduction, "status"), scg_text_at(reduction, "stopped"));
     }
 }
 
@@ -145,20 +159,26 @@ static bool run(ScgCli *cli, GError **error)
         return scg_fail(error, SCG_ERROR_USAGE, "--max-pending is part of the check; add --check");
     g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
     g_autoptr(json_t) pairs = client != NULL ? fetch_pairs(client, cli->arguments[0], error) : NULL;
-    if (pairs == NULL)
+    g_autoptr(json_t) reply =
+        pairs != NULL
+            ? scg_client_get(client, SCG_PATH("/reductions?lab={}", cli->arguments[0]), error)
+            : NULL;
+    if (reply == NULL)
         return false;
 
     gint64 counts[STATUS_COUNT] = {0};
     for (size_t i = 0; i < json_array_size(pairs); i++)
         counts[status_of(json_array_get(pairs, i))]++;
     if (cli->json) {
-        scg_say_list("pairs", pairs);
+        json_object_set(reply, "pairs", pairs);
+        scg_say_json(reply);
     } else if (json_array_size(pairs) == 0) {
         scg_say(
             "There are no pairs yet: a meta-lab makes one for each source claim that is played.");
     } else {
         print_pairs(client, pairs, all);
         print_summary(pairs, counts);
+        print_stopped(json_object_get(reply, "reductions"));
     }
     if (check && !passes(counts, max_pending))
         cli->exit_code = EXIT_PROBLEM;

@@ -1,3 +1,4 @@
+#include "cli/check/check.h"
 #include "cli/command.h"
 #include "cli/online/avatar_check.h"
 #include "cli/online/fields.h"
@@ -51,8 +52,10 @@ static bool check_here(ScgClient *client, const char *argument, ScgSource *taken
                         "the lab has problems, so nothing was pushed:\n%s", g_strchomp(text));
     }
     g_autoptr(ScgOpenLab) lab = scg_open_lab_new(compiled);
-    return scg_sandbox_check_model(lab->sandbox, lab->lab, error) &&
-           (!with_avatars || check_house_avatars(lab, error));
+    if (!scg_sandbox_check_model(lab->sandbox, lab->lab, error))
+        return false;
+    scg_warn_of_reductions(lab, argument);
+    return !with_avatars || check_house_avatars(lab, error);
 }
 
 static json_t *request_body(const ScgSource *source, bool with_avatars)

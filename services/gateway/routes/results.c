@@ -1,4 +1,4 @@
-/* What follows from the games: rankings, beliefs, and the pairs of meta-labs. */
+/* What follows from the games: rankings and beliefs. */
 #include "derived/standings.h"
 #include "gateway/labs.h"
 #include "gateway/render.h"
@@ -79,46 +79,6 @@ static bool list_beliefs(ScgRequest *request, GError **error)
     return scg_reply_page(request, &page, "claims", rows, write_belief);
 }
 
-/* A row is the cursor, the other members as JSON, and the two claims. */
-static bool write_pair(GString *out, const PGresult *rows, int row)
-{
-    g_string_append(out, "{\"source\":");
-    scg_write_claim(out, rows, row, 2);
-    g_string_append(out, ",\"target\":");
-    scg_write_claim(out, rows, row, 5);
-    write_rest(out, scg_db_text(rows, row, 1));
-    return true;
-}
-
-static bool list_pairs(ScgRequest *request, GError **error)
-{
-    static const char sql[] =
-        "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
-        "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
-        "      AND ($4 OR may_read_pair(pair, $5))"
-        "      AND id > coalesce($2::bigint, 0) ORDER BY id LIMIT $3) p "
-        "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "
-        "LATERAL (SELECT p.status, p.error, p.reduction,"
-        "    (SELECT name FROM lab WHERE id = p.metalab_id) AS metalab,"
-        "    (SELECT name FROM lab WHERE id = s.lab_id) AS source_lab,"
-        "    (SELECT name FROM lab WHERE id = t.lab_id) AS target_lab,"
-        "    coalesce((SELECT status FROM belief WHERE claim_id = s.id), 'open') AS source_status,"
-        "    CASE WHEN t.id IS NOT NULL THEN"
-        "        coalesce((SELECT status FROM belief WHERE claim_id = t.id), 'open')"
-        "    END AS target_status) shown "
-        "ORDER BY p.id";
-    ScgStoredLab lab = {0};
-    ScgPage page;
-    if ((scg_request_param(request, "lab") != NULL && !scg_request_lab(request, &lab, error)) ||
-        !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
-        return false;
-    PGresult *rows = scg_db_query(request->db, sql,
-                                  SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch,
-                                           SCG_IS_ADMIN(request), SCG_READER(request)),
-                                  error);
-    return scg_reply_page(request, &page, "pairs", rows, write_pair);
-}
-
 const ScgRoute scg_routes_results[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/leaderboard",
@@ -132,17 +92,5 @@ const ScgRoute scg_routes_results[] = {
      .summary = "A lab's claims, and what the crowd believes of them",
      .query = "unplayed order " SCG_PAGE_QUERY,
      .handler = list_beliefs},
-    {.method = "GET",
-     .pattern = "/labs/{lab}/pairs",
-     .access = SCG_ACCESS_LAB_READER,
-     .summary = "The claims that a meta-lab compares with their images",
-     .query = SCG_PAGE_QUERY,
-     .handler = list_pairs},
-    {.method = "GET",
-     .pattern = "/pairs",
-     .access = SCG_ACCESS_ANYONE,
-     .summary = "The pairs of every meta-lab",
-     .query = SCG_PAGE_QUERY,
-     .handler = list_pairs},
     {0},
 };

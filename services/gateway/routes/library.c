@@ -1,0 +1,140 @@
+/* The labs as a library: finding one by its claim, and asking what its crowd holds. */
+#include "gateway/render.h"
+#include "gateway/router.h"
+#include "gateway/visibility.h"
+#include "value/json.h"
+
+static bool search(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "WITH RECURSIVE readable AS ("
+        "    SELECT c.* FROM current_lab c JOIN lab USING (id) WHERE $3 OR may_read_lab(lab, $4)),"
+        "link AS ("
+        "    SELECT way.*, meta.name || '.' || reduction AS reduction"
+        "    FROM current_reduction r JOIN readable meta ON meta.id = metalab_id"
+        "    JOIN readable source ON source.id = source_lab_id"
+        "    JOIN readable target ON target.name = target_lab,"
+        "    LATERAL (VALUES (source.id, source_family, target.id, target_family),"
+        "                    (target.id, target_family, source.id, source_family))"
+        "        way (id, family, to_id, to_family)),"
+        "reached (id, family, via, seen) AS ("
+        "    SELECT id, f ->> 'name', '{}'::text[], ARRAY[id || ' ' || (f ->> 'name')]"
+        "    FROM readable, jsonb_array_elements(families) f WHERE f ->> 'shape' = $1"
+        "    UNION ALL"
+        "    SELECT to_id, to_family, via || reduction, seen || (to_id || ' ' || to_family)"
+        "    FROM reached JOIN link USING (id, family)"
+        "    WHERE cardinality(via) < 8 AND to_id || ' ' || to_family <> ALL (seen)),"
+        "found AS ("
+        "    (SELECT DISTINCT ON (id, family) id, family, via, cardinality(via)::real AS distance,"
+        "            CASE WHEN via = '{}' THEN 'same' ELSE 'reduction' END AS match"
+        "     FROM (SELECT * FROM reached LIMIT 10000) r ORDER BY id, family, cardinality(via), "
+        "via)"
+        "    UNION ALL"
+        "    SELECT id, NULL, '{}', -ts_rank(text, words), 'words'"
+        "    FROM readable, plainto_tsquery('english', $2) words,"
+        "    LATERAL (SELECT setweight(to_tsvector('english', translate(name, '-_.', '   ')), 'A')"
+        "        || to_tsvector('english', left(readme || ' ' ||"
+        "               jsonb_path_query_array(families, '$[*].text')::text, 100000))) t (text)"
+        "    WHERE text @@ words) "
+        "SELECT json_build_object('labs', ARRAY("
+        "    SELECT json_build_object('lab', name, 'family', family, 'match', match, 'via', via,"
+        "        'title', ltrim(split_part(readme, E'\\n', 1), '# '), 'avatars', ARRAY("
+        "            SELECT json_build_object('name', s.name, 'strength', strength)"
+        "            FROM standing JOIN scholar s ON s.id = scholar_id"
+        "            WHERE s.lab_id = found.id AND s.kind <> 'person'"
+        "            ORDER BY strength DESC, s.name LIMIT 3))"
+        "    FROM found JOIN readable USING (id) ORDER BY distance, name, family LIMIT 50))";
+    const char *shape = scg_request_param(request, "shape");
+    const char *words = scg_request_param(request, "words");
+    if ((shape == NULL) == (words == NULL))
+        return scg_fail(error, SCG_ERROR_INVALID, "give either a family's shape or some words");
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(shape, words, SCG_IS_ADMIN(request), SCG_READER(request)), error);
+    return scg_reply_row(request, rows, "list of", "labs", error);
+}
+
+static const ScgField QUESTION_FIELDS[] = {
+    {"family", SCG_FIELD_STRING, true},
+    {"params", SCG_FIELD_OBJECT, true},
+    {0},
+};
+
+/* A row is the other members as a JSON object, the witness, and the claim. */
+static void write_answer(GString *out, const PGresult *rows, int row)
+{
+    g_string_append(out, row > 0 ? ",{\"claim\":" : "{\"claim\":");
+    scg_write_claim(out, rows, row, 2);
+    scg_write_json_member(out, "witness", scg_db_text(rows, row, 1));
+    g_string_append_c(out, ',');
+    g_string_append(out, scg_db_text(rows, row, 0) + 1);
+}
+
+static bool answer_question(ScgRequest *request, GError **error)
+{
+    /* A proof outranks a belief, and of two alike the crowd's own verdict outranks a derived one.
+     */
+    static const char sql[] =
+        "SELECT to_json(shown), ("
+        "    SELECT json_build_object('game', w.id, 'by', finder(w.id), 'moves', ARRAY("
+        "        SELECT json_build_object('point', move -> 'point', 'value', move -> 'value')"
+        "        FROM json_array_elements(g.moves::json) move WHERE move ->> 'by' = winner::text))"
+        "    FROM witness_games(c.id, CASE WHEN truth THEN 'verifier' ELSE 'falsifier' END::side) w"
+        "    JOIN game g USING (id) WHERE truth IS NOT NULL AND ($4 OR "
+        "game_is_public(tournament_id))"
+        "    ORDER BY merit DESC, w.id LIMIT 1), c.id, c.family, c.params "
+        "FROM (SELECT * FROM claim WHERE lab_id = $1 AND family = $2 AND NOT EXISTS ("
+        "          SELECT FROM jsonb_each($3) given WHERE params::jsonb -> key IS DISTINCT FROM "
+        "value)"
+        "      OFFSET 0) c "
+        "LEFT JOIN belief b ON b.claim_id = c.id AND ($4 OR claim_is_public(c.id)),"
+        "LATERAL derived_verdict(c.id, $5, $6) d,"
+        "LATERAL (SELECT b.proof_game IS NULL AND NOT (d -> 'contradicted')::boolean"
+        "                AND (held_verdict(b.status) IS NULL"
+        "                     OR d #>> '{origin,status}' LIKE 'proved-%') AS derived) how,"
+        "LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
+        "                     ELSE held_verdict(b.status) END AS truth,"
+        "                coalesce(derived, false) AS derived, coalesce(b.status, 'open') AS status,"
+        "                b.belief, coalesce(b.games, 0) AS games, d AS derived_verdict) shown "
+        "WHERE b.claim_id IS NOT NULL OR d IS NOT NULL "
+        "ORDER BY truth IS TRUE DESC, truth IS NULL,"
+        "         c.id IN (SELECT claim_id FROM record_claim WHERE lab_id = $1) DESC,"
+        "         b.games DESC NULLS LAST, c.id LIMIT 20";
+    ScgStoredLab lab;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_request_lab(request, &lab, error))
+        return false;
+    /* Past 15 digits jansson would spell a real otherwise than its canonical text does. */
+    g_autoptr(ScgValue) given = scg_value_from_json(json_object_get(body, "params"), error);
+    if (given == NULL)
+        return false;
+    g_autofree char *params = scg_params_text(given, NULL);
+    g_autoptr(PGresult) rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(lab.id), scg_json_string(body, "family"), params,
+                              SCG_OWNS_LAB(request), SCG_IS_ADMIN(request), SCG_READER(request)),
+                     error);
+    if (rows == NULL)
+        return false;
+    GString *out = g_string_new("{\"answers\":[");
+    for (int row = 0; row < PQntuples(rows); row++)
+        write_answer(out, rows, row);
+    return scg_reply_body(request, 200, "application/json", g_string_append(out, "]}"));
+}
+
+const ScgRoute scg_routes_library[] = {
+    {.method = "GET",
+     .pattern = "/search",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "The labs that hold a claim, or one that reductions link to it; or that fit words",
+     .query = "shape words",
+     .handler = search},
+    {.method = "POST",
+     .pattern = "/labs/{lab}/questions",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "What is held, directly or by derivation, of the claims with these parameters",
+     .body = SCG_BODY_SMALL,
+     .fields = QUESTION_FIELDS,
+     .handler = answer_question},
+    {0},
+};

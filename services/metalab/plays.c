@@ -1,0 +1,66 @@
+#include "metalab/plays.h"
+
+#include "base/log.h"
+#include "metalab/requests.h"
+
+/* Play can itself change a pair's status, back and forth; this ends that. */
+enum { MOST_PLAYS_OF_A_PAIR = 4 };
+
+bool scg_plays_want(ScgDb *db, const char *pairs, GError **error)
+{
+    static const char sql[] =
+        "WITH need AS ("
+        "    SELECT p.id, c.lab_id FROM pair p JOIN translation t USING (metalab_id, reduction)"
+        "    JOIN consent c ON c.metalab_id = p.metalab_id AND c.play"
+        "    WHERE p.id = ANY ($1::bigint[]) AND plays < $2 AND played_for IS DISTINCT FROM status"
+        "      AND CASE status WHEN 'conflict' THEN c.lab_id IN (source_lab_id, target_lab_id)"
+        "          WHEN 'pending' THEN c.lab_id = target_lab_id AND NOT EXISTS ("
+        "              SELECT FROM belief b"
+        "              WHERE claim_id = target_id AND b.status NOT IN ('open', 'disputed')) END),"
+        "counted AS ("
+        "    UPDATE pair SET played_for = status, plays = plays + 1"
+        "    WHERE id = ANY (ARRAY(SELECT id FROM need))) "
+        "INSERT INTO wanted_play (lab_id) SELECT DISTINCT lab_id FROM need "
+        "ON CONFLICT (lab_id) DO UPDATE SET id = DEFAULT, key = DEFAULT";
+    return scg_db_run(db, sql, SCG_ARGS(pairs, SCG_INT(MOST_PLAYS_OF_A_PAIR)), error);
+}
+
+bool scg_plays_ask(ScgDb *db, zsock_t *matchers, GError **error)
+{
+    static const char sql[] =
+        "WITH taken AS ("
+        "    UPDATE wanted_play SET ask_again_at = now() + interval '2 s'"
+        "    WHERE lab_id IN (SELECT lab_id FROM due_play) RETURNING *) "
+        "SELECT w.id, key, lab_id, version, jsonb_build_object("
+        "    'format', 'swiss', 'claims', 'pending', 'entrants', 'avatars', 'seed', w.id::text,"
+        "    'family', families -> -1 -> 'name', 'family_given', false, 'proposed', false,"
+        "    'cycles', 1, 'sweep', '[\"{}\"]'::jsonb) "
+        "FROM taken w JOIN current_lab ON current_lab.id = lab_id";
+    g_autoptr(PGresult) due = scg_db_query(db, sql, SCG_NO_ARGS, error);
+    for (int row = 0; due != NULL && row < PQntuples(due); row++) {
+        Scg__StartTournament start = SCG__START_TOURNAMENT__INIT;
+        start.key = PQgetvalue(due, row, 1);
+        start.lab_id = (guint32)scg_db_int(due, row, 2);
+        start.lab_version = (guint32)scg_db_int(due, row, 3);
+        start.plan = PQgetvalue(due, row, 4);
+        Scg__Request request = SCG__REQUEST__INIT;
+        request.action_case = SCG__REQUEST__ACTION_START_TOURNAMENT;
+        request.start_tournament = &start;
+        scg_request_send(matchers, &request, SCG_ASKED_PLAY, scg_db_int(due, row, 0));
+    }
+    return due != NULL;
+}
+
+void scg_plays_note(ScgDb *db, gint64 id, const Scg__Reply *reply, GError **error)
+{
+    bool failed = reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE;
+    if (failed && reply->failure->retry)
+        return;
+    g_autoptr(PGresult) row = scg_db_query(
+        db,
+        "DELETE FROM wanted_play WHERE id = $1 RETURNING (SELECT name FROM lab WHERE id = lab_id)",
+        SCG_ARGS(SCG_INT(id)), error);
+    if (failed && row != NULL && PQntuples(row) > 0)
+        scg_log("the pending claims of %s were not played: %s", scg_db_text(row, 0, 0),
+                reply->failure->message);
+}

@@ -1,0 +1,18 @@
+#include "metalab/requests.h"
+
+enum { ROW_BITS = 60 };
+
+void scg_request_send(zsock_t *matchers, Scg__Request *request, ScgAsked asked, gint64 row)
+{
+    request->id = (guint64)asked << ROW_BITS | (guint64)row;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_REQUEST;
+    envelope.request = request;
+    scg_bus_send(matchers, NULL, &envelope);
+}
+
+ScgAsked scg_reply_subject(const Scg__Reply *reply, gint64 *row)
+{
+    *row = (gint64)(reply->id & (((guint64)1 << ROW_BITS) - 1));
+    return (ScgAsked)(reply->id >> ROW_BITS);
+}

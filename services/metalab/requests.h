@@ -1,0 +1,10 @@
+/* requests.h - a request's id names the row that asked for it, so no answer needs memory. */
+#pragma once
+#include "bus/bus.h"
+
+/* Of a row in wanted_image, lift or wanted_play. */
+typedef enum { SCG_ASKED_IMAGE, SCG_ASKED_LIFT, SCG_ASKED_PLAY } ScgAsked;
+
+/* Gives `request` its id, and sends it to some matcher. */
+void scg_request_send(zsock_t *matchers, Scg__Request *request, ScgAsked asked, gint64 row);
+ScgAsked scg_reply_subject(const Scg__Reply *reply, gint64 *row);
