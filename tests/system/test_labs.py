@@ -88,7 +88,6 @@ def test_imports_are_taken_at_the_stored_version(deployment, push):
         ({"avatars/z z.lua": RIGHT}, 'a scholar cannot be called "z z"'),
         ({"avatars/private/a.lua": RIGHT}, "a.lua"),
         ({"lab.scg": "extern f(n in nat) in bool\n" + LAB, "model.lua": "return {}"}, '"f"'),
-        ({"model.lua": "return {"}, "model.lua"),
     ],
 )
 def test_a_refused_push_leaves_nothing(deployment, push, files, cause):

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -95,10 +96,10 @@ def test_a_random_graph_is_settled_and_told_by_its_names(labs, tmp_path, nodes):
     assert summary in labs.run("games", "min-basis").stdout
     shown = next(g for g in games if g["moves"] and g["moves"][-1]["point"] == "BasisSize.s")
     story = labs.run("game", shown["id"]).stdout
-    assert summary in story and ("ping" in story or "pong" in story)
+    assert summary in story and re.search(r's = \{"(v\d+|ping|pong)"', story)
 
 
-@pytest.mark.parametrize("row", PUBLIC_GRAPHS, ids=lambda row: row["file"])
+@pytest.mark.parametrize("row", PUBLIC_GRAPHS, ids=[row["file"] for row in PUBLIC_GRAPHS])
 def test_a_public_graph_is_settled_in_little_memory(labs, row):
     games = settle(labs, PUBLIC_DATA / "digraphs" / row["file"], int(row["sources"]))
     if int(row["edges"]) > 1000:
@@ -174,7 +175,7 @@ def test_an_avatar_that_misbehaves_loses_only_its_own_games(deployment, tmp_path
         logs = deployment.json("avatar", "logs", "unruly", "--name", name)["logs"]
         assert logs and all(log["name"] == name and word in log["text"] for log in logs)
         lost = next(game for game in games if game["verifier"] == name)
-        assert word in deployment.run("game", lost["id"]).stdout
+        assert f"{lost['winner']} wins" in deployment.run("game", lost["id"]).stdout
     assert deployment.json("avatar", "logs", "unruly", "--name", "good")["logs"] == []
 
 
@@ -193,8 +194,8 @@ def test_a_model_that_loops_voids_its_games_and_no_others(deployment, tmp_path):
     assert (healthy["games"], healthy["void_games"]) == (20, 0)
 
     told = deployment.run("tournament", "wait", started["id"]).stderr
-    assert "void" in told and "fits" in told
-    assert "fits" in deployment.run("lab", "show", "stuck").stdout
+    assert "6 void games" in told and "lab.scg:2:" in told
+    assert "lab.scg:2:" in deployment.run("lab", "show", "stuck").stdout
     assert {(g["ended"], g["winner"]) for g in deployment.export("stuck")} == {("void", None)}
     scholars = deployment.json("leaderboard", "stuck")["scholars"]
     assert [(s["faults"], s["encounters"], s["strength"]) for s in scholars] == [(0, 0, 0.5)] * 2

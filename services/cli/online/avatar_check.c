@@ -4,9 +4,10 @@ bool scg_check_avatar_loads(const ScgOpenLab *lab, const char *path, const char 
                             GError **error)
 {
     const ScgLabSettings *settings = scg_lab_settings(lab->lab);
+    g_autofree char *file = g_path_get_basename(path);
     g_autoptr(ScgHostedAvatar) avatar =
         scg_hosted_avatar_new(lab->sandbox, &(ScgHostedSpec){.identity = path,
-                                                             .name = path,
+                                                             .name = file,
                                                              .source = source,
                                                              .time_ms = settings->move_time_ms,
                                                              .memory_mb = settings->memory_mb});
