@@ -148,7 +148,7 @@ struct Node {
     const Variable *variable;
     Decl *callee;
     const ScgBuiltin *builtin;
-    Bound *bounds;
+    Bound *bounds;  /* on a binder's variable, or on the members of a domain of sets */
     bool restricts; /* a domain that leaves out some values of its type */
     bool finite;    /* a domain that can be listed */
 };

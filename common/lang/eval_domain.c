@@ -72,6 +72,42 @@ static ScgValue *set_within(const ScgValue *candidates, const ScgDomain *domain)
     return scg_value_set(kept, count);
 }
 
+static G_NO_INLINE bool apply_bound(Eval *eval, ScgDomain *domain, const Bound *bound,
+                                    ScgValue *limit)
+{
+    if (bound->kind == BOUND_SIZE) {
+        restrict_size(domain, limit);
+    } else if (bound->kind == BOUND_MEMBER) {
+        if (!scg_eval_spend_on(eval, limit))
+            return false;
+        become_members(domain, set_within(limit, domain));
+    } else if (bound->orders == ORDER_EQUAL) {
+        ScgValue *only = scg_value_cast(limit, domain->type, NULL);
+        g_autoptr(ScgValue) candidates = scg_value_list(&only, only != NULL);
+        become_members(domain, set_within(candidates, domain));
+    } else if (is_range(domain)) {
+        restrict_range(domain, bound->orders, limit);
+    }
+    return true;
+}
+
+static bool narrow(Eval *eval, ScgDomain *domain, const Bound *bound)
+{
+    /* Members stay as they are: a list's order and repeats count. */
+    for (; bound != NULL && domain->kind != SCG_DOMAIN_MEMBERS; bound = bound->next) {
+        eval->depth += DOMAIN_DEPTH;
+        g_autoptr(ScgValue) limit = scg_eval(eval, bound->term);
+        eval->depth -= DOMAIN_DEPTH;
+        if (limit != NULL && apply_bound(eval, domain, bound, limit))
+            continue;
+        /* The guard itself may never reach this term: "n > 0 and k < 9 div n". */
+        if (eval->error->code != SCG_ERROR_INVALID || eval->failed_algo != NULL)
+            return false;
+        scg_eval_clear(eval);
+    }
+    return true;
+}
+
 static bool compute_parts(Eval *eval, ScgDomain *domain, const Node *node)
 {
     size_t count = scg_type_part_count(domain->type);
@@ -108,7 +144,7 @@ static bool compute_ends(Eval *eval, ScgDomain *domain, const Node *node)
 static bool compute_collections(Eval *eval, ScgDomain *domain, const Node *node)
 {
     domain->kind = node->kind == NODE_DOMAIN_LIST ? SCG_DOMAIN_LISTS : SCG_DOMAIN_SETS;
-    if (!compute_parts(eval, domain, node))
+    if (!compute_parts(eval, domain, node) || !narrow(eval, domain->parts[0], node->bounds))
         return false;
     if (node->kids[1] == NULL)
         return true;
@@ -164,43 +200,10 @@ ScgDomain *scg_eval_domain(Eval *eval, const Node *domain)
     return NULL;
 }
 
-static G_NO_INLINE bool apply_bound(Eval *eval, ScgDomain *domain, const Bound *bound,
-                                    ScgValue *limit)
-{
-    if (bound->kind == BOUND_SIZE) {
-        restrict_size(domain, limit);
-    } else if (bound->kind == BOUND_MEMBER) {
-        if (!scg_eval_spend_on(eval, limit))
-            return false;
-        become_members(domain, set_within(limit, domain));
-    } else if (bound->orders == ORDER_EQUAL) {
-        ScgValue *only = scg_value_cast(limit, domain->type, NULL);
-        g_autoptr(ScgValue) candidates = scg_value_list(&only, only != NULL);
-        become_members(domain, set_within(candidates, domain));
-    } else if (is_range(domain)) {
-        restrict_range(domain, bound->orders, limit);
-    }
-    return true;
-}
-
 ScgDomain *scg_eval_range(Eval *eval, const Node *binder)
 {
     g_autoptr(ScgDomain) domain = scg_eval_domain(eval, binder->kids[BINDER_DOMAIN]);
-    /* Members stay as they are: a list's order and repeats count. */
-    for (const Bound *bound = binder->bounds;
-         domain != NULL && bound != NULL && domain->kind != SCG_DOMAIN_MEMBERS;
-         bound = bound->next) {
-        eval->depth += DOMAIN_DEPTH;
-        g_autoptr(ScgValue) limit = scg_eval(eval, bound->term);
-        eval->depth -= DOMAIN_DEPTH;
-        if (limit != NULL && apply_bound(eval, domain, bound, limit))
-            continue;
-        /* The guard itself may never reach this term: "n > 0 and k < 9 div n". */
-        if (eval->error->code != SCG_ERROR_INVALID || eval->failed_algo != NULL)
-            return NULL;
-        scg_eval_clear(eval);
-    }
-    return g_steal_pointer(&domain);
+    return domain != NULL && narrow(eval, domain, binder->bounds) ? g_steal_pointer(&domain) : NULL;
 }
 
 Truth scg_eval_within(Eval *eval, const Node *domain, const ScgValue *value, GError **why_not)

@@ -199,11 +199,15 @@ static Place *lower_count(Lowering *lowering, Node *is, const char *point, const
     if (binder->kids[BINDER_GUARD] != NULL)
         test = derive_infix(lowering, binder->kids[BINDER_GUARD], "iff", test);
     Node *any = derive(lowering, NODE_FORALL, (Node *[]){domain, NULL, NULL}, 3, binder->variable);
+    any->bounds = binder->bounds;
     Place *place = challenge(lowering, point, is, any, test);
 
     Node *sets = derive(lowering, NODE_DOMAIN_SET, (Node *[]){domain, is->kids[1]}, 2, NULL);
     sets->name = "set";
     sets->type = witness->type;
+    sets->bounds = binder->bounds;
+    for (const Bound *bound = binder->bounds; bound != NULL; bound = bound->next)
+        scg_slots_merge(&sets->uses, &bound->term->uses);
     Node *show = derive(lowering, NODE_EXISTS, (Node *[]){sets, NULL, NULL}, 3, witness);
     return choose(lowering, SCG_VERIFIER, dotted(lowering, point, "witness"), is, show, place);
 }

@@ -1,6 +1,8 @@
 /* print.c - syntax trees as text, with only the brackets that they need. */
 #include "lang/ast.h"
 
+#define ALWAYS_BRACKETED (LEVEL_POSTFIX + 1)
+
 typedef struct {
     GString *text;
     size_t limit;
@@ -83,6 +85,14 @@ static void print_infix(Printer *printer, const Node *node)
     print(printer, "", node->kids[1], op->level + (op->groups != GROUPS_RIGHT));
 }
 
+/* As a domain, such a term would read as a domain of records. */
+static bool opens_with_record(const Node *node)
+{
+    while (node->op != NULL || node->kind == NODE_FIELD || node->kind == NODE_INDEX)
+        node = node->kids[0];
+    return node->kind == NODE_RECORD;
+}
+
 static void print_bare(Printer *printer, const Node *node)
 {
     switch (node->kind) {
@@ -123,7 +133,8 @@ static void print_bare(Printer *printer, const Node *node)
         print(printer, " else ", node->kids[2], LEVEL_ANY);
         break;
     case NODE_DOMAIN_MEMBERS:
-        print(printer, "", node->kids[0], LEVEL_ADD);
+        print(printer, "", node->kids[0],
+              opens_with_record(node->kids[0]) ? ALWAYS_BRACKETED : LEVEL_ADD);
         break;
     case NODE_DOMAIN_RANGE:
         put(printer, node->name);

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 #define MAX_PROBLEMS 100
 #define EXCERPT_REACH 100 /* characters on either side of the caret */
-#define MAX_COMPARED 64   /* longer names get no suggestion */
 
 static void problem_free(void *data)
 {
@@ -105,38 +106,10 @@ void *scg_problems_fail(const GPtrArray *problems, GError **error)
     return scg_fail_null(error, SCG_ERROR_INVALID, "%s", g_strchomp(text));
 }
 
-/* Insertions, deletions, changes and swaps of neighbours; letter case is free. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    guint8 cost[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        for (size_t j = 0; j <= b_length; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                size_t changed = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
-                best = MIN(cost[i - 1][j - 1] + changed, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, cost[i - 2][j - 2] + 1U);
-            cost[i][j] = (guint8)best;
-        }
-    }
-    return cost[a_length][b_length];
-}
-
 void scg_suggestion_consider(Suggestion *suggestion, const char *candidate)
 {
-    size_t length = strlen(suggestion->wanted);
-    size_t candidate_length = strlen(candidate);
-    if (length > MAX_COMPARED || candidate_length > MAX_COMPARED)
-        return;
-    size_t distance = edit_distance(suggestion->wanted, length, candidate, candidate_length);
-    if (distance > (length + 1) / 3)
-        return;
-    if (suggestion->best == NULL || distance < suggestion->distance) {
-        suggestion->best = candidate;
-        suggestion->distance = distance;
-    }
+    const char *rivals[] = {suggestion->best, candidate, NULL};
+    suggestion->best = scg_text_nearest(suggestion->wanted, rivals + (suggestion->best == NULL));
 }
 
 char *scg_suggestion_text(const Suggestion *suggestion)

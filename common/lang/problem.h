@@ -14,7 +14,6 @@ void *scg_problems_fail(const GPtrArray *problems, GError **error);
 typedef struct {
     const char *wanted;
     const char *best; /* borrowed */
-    size_t distance;
 } Suggestion;
 
 void scg_suggestion_consider(Suggestion *suggestion, const char *candidate);

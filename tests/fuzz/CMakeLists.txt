@@ -18,5 +18,6 @@ endfunction()
 
 scg_fuzzer(formula scg_formats seeds/formula/*)
 scg_fuzzer(graph scg_formats seeds/graph/*)
+scg_fuzzer(lab scg_lang ${PROJECT_SOURCE_DIR}/config/labs/*/lab.scg)
 scg_fuzzer(table scg_formats seeds/table/*)
 scg_fuzzer(value scg_value seeds/value/*)
