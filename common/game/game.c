@@ -148,8 +148,8 @@ static bool refuse_for_guard(const State *state, const Eval *eval, GError **erro
     }
     if (error == NULL)
         return false;
-    g_autofree char *details =
-        scg_explain(state->frame, state->place->node->kids[BINDER_GUARD], false, state->sides);
+    g_autofree char *details = scg_explain(state->frame, state->place->node->kids[BINDER_GUARD],
+                                           false, state->sides, NULL);
     return refuse(turn, "the value fails the guard", details, error);
 }
 

@@ -85,3 +85,5 @@ GArray *scg_game_moves(const ScgGame *game);
 /* Why a finished game ended, for people: "size(s) = 3 is false, where s = {1, 2}". It may show
  * secrets. Computed on demand; free it with g_free. */
 char *scg_game_reason(const ScgGame *game);
+/* The same, with the variables' values shown by `describer`: nodes by their names, say. */
+char *scg_game_reason_with(const ScgGame *game, const ScgDescriber *describer);

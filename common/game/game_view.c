@@ -78,17 +78,17 @@ GArray *scg_game_moves(const ScgGame *game)
     return moves;
 }
 
-static char *leaf_reason(const State *state)
+static char *leaf_reason(const State *state, const ScgDescriber *describer)
 {
     const Place *place = state->place;
     if (place->kind == PLACE_ATOM)
-        return scg_explain(state->frame, place->node, state->truth, state->sides);
+        return scg_explain(state->frame, place->node, state->truth, state->sides, describer);
     SlotSet uses = place->node->kids[0]->uses;
     if (place->kind == PLACE_CHOOSE && place->node->kids[BINDER_GUARD] != NULL) {
         scg_slots_merge(&uses, &place->node->kids[BINDER_GUARD]->uses);
         scg_slots_remove(&uses, place->node->variable->slot);
     }
-    g_autofree char *values = scg_frame_describe(state->frame, &uses);
+    g_autofree char *values = scg_frame_describe(state->frame, &uses, describer);
     const char *where = *values != '\0' ? ", where " : "";
     if (place->kind == PLACE_CHOOSE)
         return g_strdup_printf("the %s has no move: there is no %s in %s%s%s",
@@ -101,10 +101,15 @@ static char *leaf_reason(const State *state)
 
 char *scg_game_reason(const ScgGame *game)
 {
+    return scg_game_reason_with(game, NULL);
+}
+
+char *scg_game_reason_with(const ScgGame *game, const ScgDescriber *describer)
+{
     const State *state = game->state;
     if (!state->over || state->reason != NULL)
         return g_strdup(state->over ? state->reason : "the game is not over");
-    g_autofree char *reason = leaf_reason(state);
+    g_autofree char *reason = leaf_reason(state, describer);
     return g_strconcat(state->conclusion != NULL ? "the premise does not stand: " : "", reason,
                        NULL);
 }

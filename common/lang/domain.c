@@ -118,7 +118,7 @@ double scg_domain_count(const ScgDomain *domain)
 /* How many values a cursor must hold at once; infinity if it cannot list the domain. */
 static double cells(const ScgDomain *domain)
 {
-    if (domain->parts == NULL)
+    if (domain->kind < SCG_DOMAIN_LISTS)
         return isfinite(scg_domain_count(domain)) ? 1 : INFINITY;
     if (domain->size == 0 || scg_domain_count(domain) == 0)
         return 1;

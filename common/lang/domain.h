@@ -23,6 +23,13 @@ struct ScgDomain {
     ScgDomain **parts;
 };
 
+/* Shows people a variable's value, given its domain as text (NULL if a `let` binds it). The
+ * result is about `width` characters at most, and is freed with g_free. */
+typedef struct {
+    char *(*describe)(const void *data, const char *domain, ScgValue *value, size_t width);
+    const void *data;
+} ScgDescriber;
+
 void scg_domain_free(ScgDomain *domain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgDomain, scg_domain_free)
 

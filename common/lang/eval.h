@@ -82,8 +82,12 @@ ScgValue *scg_eval_aggregate(Eval *eval, const Node *node);
 ScgValue *scg_eval_is(Eval *eval, const Node *node);
 ScgValue *scg_eval_comprehension(Eval *eval, const Node *node);
 
+/* In these two, `describer` may be NULL. */
+
 /* "x = 1, s = {2}": the values of those of `variables` that the frame has. Free it with g_free. */
-char *scg_frame_describe(const Frame *frame, const SlotSet *variables);
+char *scg_frame_describe(const Frame *frame, const SlotSet *variables,
+                         const ScgDescriber *describer);
 /* For people: why a formula had that truth. `sides` may hold what scg_eval_relation left. It runs
  * no user's code. Free it with g_free. */
-char *scg_explain(const Frame *frame, const Node *formula, bool truth, ScgValue *const sides[2]);
+char *scg_explain(const Frame *frame, const Node *formula, bool truth, ScgValue *const sides[2],
+                  const ScgDescriber *describer);

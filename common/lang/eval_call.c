@@ -31,7 +31,7 @@ static bool check_arguments(Eval *eval)
     if (truth != TRUTH_FALSE)
         return truth == TRUTH_TRUE;
     g_autofree char *text = scg_node_text(decl->guard, 80);
-    g_autofree char *values = scg_frame_describe(eval->frame, &decl->guard->uses);
+    g_autofree char *values = scg_frame_describe(eval->frame, &decl->guard->uses, NULL);
     return scg_fail(&eval->error, SCG_ERROR_INVALID, "%s needs %s, but is called with %s",
                     decl->name, text, values);
 }

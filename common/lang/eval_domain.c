@@ -93,6 +93,7 @@ static G_NO_INLINE bool apply_bound(Eval *eval, ScgDomain *domain, const Bound *
 
 static bool narrow(Eval *eval, ScgDomain *domain, const Bound *bound)
 {
+    g_assert(domain != NULL);
     /* Members stay as they are: a list's order and repeats count. */
     for (; bound != NULL && domain->kind != SCG_DOMAIN_MEMBERS; bound = bound->next) {
         eval->depth += DOMAIN_DEPTH;

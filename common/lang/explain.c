@@ -25,7 +25,7 @@ static bool bind_decisive(Eval *eval, const Node *binder, bool truth)
     return found != NULL;
 }
 
-/* The one part that gives `node` its truth, which becomes the part's; or NULL. */
+/* The one part that gives `node` its truth, which becomes the part's; or else `node` itself. */
 static const Node *decisive_part(Eval *eval, const Node *node, bool *truth)
 {
     Truth first;
@@ -38,23 +38,23 @@ static const Node *decisive_part(Eval *eval, const Node *node, bool *truth)
     case NODE_AND:
     case NODE_OR:
         if (*truth != (node->kind == NODE_OR))
-            return NULL;
+            return node;
         first = scg_eval_truth(eval, node->kids[0]);
-        return first == TRUTH_FAILED ? NULL : node->kids[first == *truth ? 0 : 1];
+        return first == TRUTH_FAILED ? node : node->kids[first == *truth ? 0 : 1];
     case NODE_IF:
         first = scg_eval_truth(eval, node->kids[0]);
-        return first == TRUTH_FAILED ? NULL : node->kids[first == TRUTH_TRUE ? 1 : 2];
+        return first == TRUTH_FAILED ? node : node->kids[first == TRUTH_TRUE ? 1 : 2];
     case NODE_LET:
         scg_frame_set(eval->frame, node->variable,
                       scg_eval_stored(eval, node->kids[BINDER_DOMAIN]));
-        return eval->error == NULL ? node->kids[BINDER_BODY] : NULL;
+        return eval->error == NULL ? node->kids[BINDER_BODY] : node;
     case NODE_FORALL:
     case NODE_EXISTS:
         if (*truth != (node->kind == NODE_EXISTS) || !bind_decisive(eval, node, *truth))
-            return NULL;
+            return node;
         return node->kids[BINDER_BODY];
     default:
-        return NULL;
+        return node;
     }
 }
 
@@ -75,7 +75,8 @@ static void add_side(Eval *eval, GString *facts, const Node *side, ScgValue *kno
         g_string_append_printf(facts, "%s%s is %s", facts->len > 0 ? " and " : "", text, shown);
 }
 
-char *scg_explain(const Frame *frame, const Node *formula, bool truth, ScgValue *const sides[2])
+char *scg_explain(const Frame *frame, const Node *formula, bool truth, ScgValue *const sides[2],
+                  const ScgDescriber *describer)
 {
     g_autoptr(Frame) scratch = scg_frame_copy(frame);
     g_auto(Eval) eval = scg_eval_start(frame->decl->lab, NULL, scratch);
@@ -85,19 +86,19 @@ char *scg_explain(const Frame *frame, const Node *formula, bool truth, ScgValue 
     g_string_printf(text, "%s is %s", whole_text, truth ? "true" : "false");
 
     const Node *part = whole;
-    for (const Node *inner; (inner = decisive_part(&eval, part, &truth)) != NULL;)
+    for (const Node *inner; (inner = decisive_part(&eval, part, &truth)) != part;)
         part = inner;
     if (part != whole) {
         g_autofree char *part_text = scg_node_text(part, TEXT_WIDTH);
         g_string_append_printf(text, ", because %s is %s", part_text, truth ? "true" : "false");
     }
     g_autoptr(GString) facts = g_string_new(NULL);
-    for (size_t i = 0; i < 2 && part->op != NULL && part->kind != NODE_AND && part->kind != NODE_OR;
-         i++)
+    bool has_sides = part->op != NULL && part->kind != NODE_AND && part->kind != NODE_OR;
+    for (size_t i = 0; has_sides && i < 2; i++)
         add_side(&eval, facts, part->kids[i], part == whole && is_relation(part) ? sides[i] : NULL);
     if (facts->len > 0)
         g_string_append_printf(text, " (%s)", facts->str);
-    g_autofree char *values = scg_frame_describe(scratch, &part->uses);
+    g_autofree char *values = scg_frame_describe(scratch, &part->uses, describer);
     if (*values != '\0')
         g_string_append_printf(text, ", where %s", values);
     return g_string_free(text, false);

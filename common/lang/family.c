@@ -84,7 +84,7 @@ static Truth admit_all(Eval *eval, ScgValue *const *given, GError **why_not)
     truth = scg_eval_truth(eval, decl->guard);
     if (truth == TRUTH_FALSE) {
         g_autofree char *why =
-            scg_explain(eval->frame, decl->guard, false, (ScgValue *[]){NULL, NULL});
+            scg_explain(eval->frame, decl->guard, false, (ScgValue *[]){NULL, NULL}, NULL);
         scg_fail(why_not, SCG_ERROR_INVALID, "the parameters fail the guard of %s: %s", decl->name,
                  why);
     }
@@ -120,7 +120,7 @@ ScgValue *scg_family_bind(const ScgFamily *family, ScgValue *given, bool complet
             return NULL;
     if (family->kind == DECL_REDUCE)
         return scg_value_record(NULL, NULL, 0);
-    ScgValue *values[MAX_VARIABLES];
+    ScgValue *values[MAX_VARIABLES] = {NULL};
     for (size_t i = 0; i < family->param_count; i++) {
         const Node *param = family->params[i];
         values[i] = is_record ? scg_value_field(given, param->name) : NULL;

@@ -54,13 +54,24 @@ Frame *scg_frame_of_params(const Decl *decl, const ScgValue *params)
     return frame;
 }
 
-char *scg_frame_describe(const Frame *frame, const SlotSet *variables)
+static char *describe(const Variable *variable, ScgValue *value, const ScgDescriber *describer)
+{
+    if (describer == NULL)
+        return scg_value_describe(value, VALUE_WIDTH);
+    g_autofree char *domain =
+        variable->domain != NULL ? scg_node_text(variable->domain, G_MAXUINT16) : NULL;
+    return describer->describe(describer->data, domain, value, VALUE_WIDTH);
+}
+
+char *scg_frame_describe(const Frame *frame, const SlotSet *variables,
+                         const ScgDescriber *describer)
 {
     GString *text = g_string_new(NULL);
     for (unsigned slot = 0; slot < frame->decl->slot_count; slot++) {
         if (!scg_slots_have(variables, slot) || frame->slots[slot] == NULL)
             continue;
-        g_autofree char *value = scg_value_describe(frame->slots[slot], VALUE_WIDTH);
+        g_autofree char *value =
+            describe(frame->decl->variables[slot], frame->slots[slot], describer);
         g_string_append_printf(text, "%s%s = %s", text->len > 0 ? ", " : "",
                                frame->decl->variables[slot]->name, value);
     }

@@ -27,6 +27,8 @@ static Node *parse_literal(Parser *parser)
     ScgValue *value;
     if (token->kind == TOKEN_INT) {
         value = scg_number_from_digits(token->text, &error);
+        if (value == NULL)
+            return scg_parser_fail(parser, token->at, error->message);
     } else if (token->kind == TOKEN_REAL) {
         double number = g_ascii_strtod(token->text, NULL);
         if (!isfinite(number))
@@ -37,8 +39,6 @@ static Node *parse_literal(Parser *parser)
     } else {
         value = scg_value_bool(scg_token_is(token, "true"));
     }
-    if (value == NULL)
-        return scg_parser_fail(parser, token->at, error->message);
     Node *node = named_node(parser, NODE_LITERAL, token, NULL, 0);
     node->name = scg_arena_keep(parser->arena, g_strndup(token->begin, token->end - token->begin));
     node->value = scg_arena_keep_value(parser->arena, value);

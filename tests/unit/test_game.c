@@ -241,6 +241,21 @@ static void copies_share_only_their_past(G_GNUC_UNUSED void **state)
     assert_string_equal(scg_game_turn(start)->point, "Main.a");
 }
 
+static char *show_domain(const void *data, const char *domain, G_GNUC_UNUSED ScgValue *value,
+                         G_GNUC_UNUSED size_t width)
+{
+    return g_strconcat(data, domain, NULL);
+}
+
+static void a_reason_may_be_told_in_other_words(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ScgLab) lab = lab_of_text("(exists x in int[1, 2]) x > 1");
+    g_autoptr(ScgGame) game = game_of_lab(lab, "{}", NULL);
+    assert_true(move(game, "1", NULL));
+    g_autofree char *reason = scg_game_reason_with(game, &(ScgDescriber){show_domain, "one of "});
+    assert_string_equal(reason, "x > 1 is false, where x = one of int[1, 2]");
+}
+
 static void a_long_game_needs_no_stack(G_GNUC_UNUSED void **state)
 {
     g_autoptr(ScgLab) lab = lab_of_source(
@@ -281,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_protocol_hides_solutions),
         cmocka_unit_test(a_reduction_is_two_games),
         cmocka_unit_test(copies_share_only_their_past),
+        cmocka_unit_test(a_reason_may_be_told_in_other_words),
         cmocka_unit_test(a_long_game_needs_no_stack),
         cmocka_unit_test(bare_formulas_play),
     };
