@@ -135,6 +135,15 @@ static void tend(ScgSupervisor *supervisor, gint64 timeout_ms)
     reap(supervisor);
 }
 
+/* Asking first keeps a first start's log free of errors. */
+static bool has_schema(ScgDb *db, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, "SELECT to_regclass('live_worker') IS NOT NULL", SCG_NO_ARGS, error);
+    return rows != NULL && (scg_db_bool(rows, 0, 0) ||
+                            scg_fail(error, SCG_ERROR_UNAVAILABLE, "no service has migrated"));
+}
+
 /* A service has written its row once it serves, and a referee has one once a matcher has heard
  * it. With no matcher here, a referee may have long to wait, and is not waited for. */
 static bool all_are_ready(const ScgSupervisor *supervisor, ScgDb *db, GError **error)
@@ -155,6 +164,8 @@ static bool all_are_ready(const ScgSupervisor *supervisor, ScgDb *db, GError **e
     }
     if (pids->len == 0)
         return true;
+    if (!has_schema(db, error))
+        return false;
     g_autoptr(PGresult) late = scg_db_query(
         db,
         "SELECT kind FROM unnest($1::int[], $2::text[]) AS child (pid, kind) "
