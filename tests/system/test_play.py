@@ -172,7 +172,7 @@ def test_nodes_go_by_their_names(scg, root, tmp_path):
     claim = ["--family", "BasisSize", "--param", f"g=@{tmp_path}/roads.txt", "--param", "n=1"]
     doubter = root / "avatars" / "doubter.lua"
     done = scg.run("play", "min-basis", "human", doubter, *claim, input='true\n["rome"]\n')
-    assert "s = {rome}" in done.stdout.replace('"', "")
+    assert done.stdout.count('s = {"rome"}') == 2
     assert "Payoff: first 1" in done.stdout
 
 

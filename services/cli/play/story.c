@@ -7,6 +7,11 @@
 
 enum { VALUE_WIDTH = 200 };
 
+static char *describe(const void *nodes, const char *domain, ScgValue *value, size_t width)
+{
+    return scg_node_names_describe(nodes, domain, value, width);
+}
+
 static void print_sides(const ScgStory *story)
 {
     static const char *const verdicts[] = {[SCG_VERIFIER] = "true", [SCG_FALSIFIER] = "false"};
@@ -55,7 +60,8 @@ static void print_ending(const ScgStory *story)
         return;
     }
     if (outcome->ended == SCG_ENDED_LEAF) {
-        g_autofree char *reason = scg_game_reason(story->play);
+        g_autofree char *reason =
+            scg_game_reason_with(story->play, &(ScgDescriber){describe, story->nodes});
         scg_say("The referee finds that %s.", reason);
     } else {
         scg_say("%s %s: %s.", story->names[scg_role_other(outcome->winner)], faults[outcome->ended],
