@@ -18,6 +18,7 @@ claim Reach(top in nat, q in nat) = (exists x in int[0, top]) x >= q
     stronger top = other.top and q > other.q
     distance q - other.q
 claim Bounded(n in nat) = (forall x in nat where x < n) x < 5
+claim Duel(n in nat) = (forall x in nat) (exists y in nat) x + n = y
 reduce Twice(n in nat where n < 10) = Root(n) implies Root(4 * n)
 """
 BELIEVER = """return {
@@ -352,7 +353,7 @@ def test_a_submission_is_a_proof_or_is_refused(matcher):
     assert "Root.r is missing" in submit("Root", '{"n":49}', ("Root.x", "7")).refusal
     assert "leave it out" in submit("Root", '{"n":49}', ("Root.r", "7"), ("Root.r", "8")).refusal
     assert "-1" in submit("Root", '{"n":-1}').refusal
-    assert "must be played" in submit("Twice", "{}", ("Twice.n", "1")).refusal
+    assert "must be played" in submit("Duel", '{"n":1}', ("Duel.x", "1")).refusal
 
 
 def test_rejudging_follows_the_new_lab(matcher):
