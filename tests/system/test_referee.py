@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import zmq
 
-from harness import BIN, wait_until
+from harness import BIN, CATALOGUE, wait_until
 from scripted_worker import FALSIFIER, LEAF, VERIFIER, claim_id, messages
 
 VOID, ILLEGAL, TIMEOUT, CRASHED, FORFEIT = 0, 2, 4, 5, 6
@@ -403,3 +403,18 @@ def test_scripts(matcher):
     assert (json.loads(paired.value), paired.log) == ([["b", "a"]], "nil\n")
     assert "cim.lua:3: no idea" in call("claims").error
     assert '"other"' in call("other").error
+
+
+def test_an_invalid_solution_is_marked(matcher):
+    files = {
+        name: (CATALOGUE / "gale-shapley" / name).read_text() for name in ("lab.scg", "model.lua")
+    }
+    sloppy = """return {
+      position = function() return "verifier" end,
+      ["WorstCase.I0"] = function(p) return p.params.n end,
+      ["WorstCase.S1"] = function() return {men = {}, women = {}} end,
+    }"""
+    claim = {"family": "WorstCase", "given": '{"n":2,"q":3}'}
+    matcher.offer(lab=matcher.lab(files), source=matcher.store(sloppy), **claim)
+    games = matcher.expect("result").match.games
+    assert [(game.ended, game.invalid_solution) for game in games] == [(ILLEGAL, True)] * 4
