@@ -6,6 +6,7 @@ CREATE TABLE account (
     role text NOT NULL CHECK (role IN ('admin', 'owner', 'scholar')),
     full_name text, -- any text, as a roster has it; for the owners of the user's labs
     email text,
+    listed_by integer REFERENCES account, -- whose roster made the account
     password text,          -- Argon2id; null until the user sets one
     invitation text UNIQUE, -- the hash of a code that lets its bearer set the password, once
     invited_by integer REFERENCES account,
@@ -13,6 +14,8 @@ CREATE TABLE account (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX ON account (lower(name));
+CREATE INDEX ON account (lower(email));
+CREATE INDEX ON account (full_name);
 
 -- Account 1. The token in the setting admin_token_file is its.
 INSERT INTO account (name, role) VALUES ('admin', 'admin');

@@ -5,7 +5,7 @@
 
 #include <sodium.h>
 
-enum { ADMIN_ACCOUNT = 1, BURST_S = 10, SECRET_BYTES = 20, MAX_TOKENS = 1000 };
+enum { BURST_S = 10, SECRET_BYTES = 20, MAX_TOKENS = 1000 };
 
 const char *const scg_account_roles[] = {"scholar", "owner", "admin", NULL};
 
@@ -48,7 +48,7 @@ static bool identify(ScgRequest *request, const char *authorization, GError **er
     /* Only hashes are compared, so the time taken tells nothing of a token. */
     ScgHash hash = scg_hash(token, strlen(token));
     if (sodium_memcmp(&hash, &request->gateway->admin_token_hash, sizeof hash) == 0) {
-        caller->account = ADMIN_ACCOUNT;
+        caller->account = SCG_ADMIN_ACCOUNT;
         caller->role = SCG_ACCOUNT_ADMIN;
         g_strlcpy(caller->name, "admin", sizeof caller->name);
         return true;

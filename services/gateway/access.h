@@ -2,6 +2,9 @@
 #pragma once
 #include "gateway/router.h"
 
+/* The account of the token in admin_token_file. */
+#define SCG_ADMIN_ACCOUNT 1
+
 /* As accounts' roles are stored, by ScgAccountRole from SCG_ACCOUNT_SCHOLAR on; then NULL. */
 extern const char *const scg_account_roles[];
 

@@ -79,7 +79,7 @@ static void finish(Job *job)
 {
     g_autoptr(GError) error = NULL;
     if (job->finished)
-        job->then(job->request, job->right, job->hash, &error);
+        job->then(job->request, &(ScgPasswordResult){job->right, job->stored, job->hash}, &error);
     else
         scg_fail(&error, SCG_ERROR_UNAVAILABLE, "the password could not be checked; try again");
     if (error != NULL)

@@ -17,8 +17,14 @@ typedef struct {
     const char *chosen; /* a password to hash if `given` is absent or right, or NULL */
 } ScgPasswordWork;
 
-/* Runs on the loop, and sets the response. `hash` is that of the chosen password, if any. */
-typedef bool (*ScgPasswordHandler)(ScgRequest *request, bool right, const char *hash,
+typedef struct {
+    bool right;
+    const char *stored; /* as in the work */
+    const char *hash;   /* of the chosen password, if there was one */
+} ScgPasswordResult;
+
+/* Runs on the loop, and sets the response. */
+typedef bool (*ScgPasswordHandler)(ScgRequest *request, const ScgPasswordResult *result,
                                    GError **error);
 
 /* Refuses a chosen password that is too short or long. Otherwise copies `work`, and suspends the

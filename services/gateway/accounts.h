@@ -1,0 +1,33 @@
+/* accounts.h - making accounts, and the invitations by which their users take them up. */
+#pragma once
+#include "gateway/access.h"
+
+#define SCG_INVITATION_DAYS "60"
+
+typedef struct {
+    const char *name;
+    const char *role;
+    const char *full_name; /* this and those below may be NULL */
+    const char *email;
+    const char *password_hash;
+    gint64 listed_by; /* the account whose roster it is on, or 0 */
+} ScgNewAccount;
+
+/* Returns its id, or 0. A name that is taken, in any letter case, is SCG_ERROR_CONFLICT. */
+gint64 scg_add_account(ScgDb *db, const ScgNewAccount *account, GError **error);
+/* The id of the account `name`, in any letter case; or 0. */
+gint64 scg_find_account(ScgDb *db, const char *name, GError **error);
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_add_member(ScgDb *db, gint64 lab_id, gint64 account, GError **error);
+
+/* Gives the account a new invitation from the caller, which replaces any that it had. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_invite(const ScgRequest *request, gint64 account, ScgSecret *code, GError **error);
+
+/* Commits `transaction` with a new token for the account, and replies {"name", "token"}. */
+bool scg_reply_signed_in(ScgRequest *request, ScgTransaction *transaction, gint64 account,
+                         const char *name, const char *token_name, GError **error);
+
+/* Refuses a line of free text, such as a full name, that is too long. `text` may be NULL. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_check_free_text(const char *what, const char *text, GError **error);
