@@ -5,7 +5,6 @@
 
 typedef struct {
     ScgPlayer player;
-    const ScgHost *host;
     ScgSearch *search; /* NULL for `random` */
     ScgProgress progress;
     gint64 tried; /* as last shown in this search */
@@ -30,9 +29,11 @@ static bool show_progress(void *data, gint64 tried)
     return true;
 }
 
-static ScgValue *search_position(BuiltIn *self, const ScgGame *start)
+static ScgValue *search_side(BuiltIn *self, const ScgGame *start, ScgPromptKind kind)
 {
     g_auto(ScgVerdict) verdict = scg_search_solve(self->search, start);
+    if (verdict.status == SCG_SEARCH_DECIDED && kind == SCG_PROMPT_RESPOND)
+        return scg_value_string(verdict.winner == SCG_VERIFIER ? "agree" : "dispute");
     if (verdict.status == SCG_SEARCH_DECIDED)
         return scg_value_string(scg_role_name(verdict.winner));
     g_free(self->remark);
@@ -42,9 +43,9 @@ static ScgValue *search_position(BuiltIn *self, const ScgGame *start)
 
 static ScgValue *search_answer(BuiltIn *self, const ScgPrompt *prompt)
 {
-    g_autoptr(ScgGame) start = scg_game_new(prompt->family, prompt->params, self->host);
+    g_autoptr(ScgGame) start = scg_game_new(prompt->family, prompt->params, prompt->host);
     ScgValue *answer = prompt->game != NULL ? scg_search_move(self->search, start, prompt->game)
-                                            : search_position(self, start);
+                                            : search_side(self, start, prompt->kind);
     if (self->tried > 0)
         scg_progress_end(&self->progress, share_of_budget(self->tried), "perfect has searched");
     self->tried = 0;
@@ -56,10 +57,10 @@ static void built_in_answer(ScgPlayer *player, const ScgPrompt *const *prompts, 
 {
     BuiltIn *self = (BuiltIn *)player;
     for (size_t i = 0; i < count; i++) {
-        if (self->search != NULL && prompts[i]->kind != SCG_PROMPT_PROPOSE)
+        if (self->search != NULL && scg_value_field(prompts[i]->record, "params") != NULL)
             replies[i].value = search_answer(self, prompts[i]);
         if (replies[i].value == NULL)
-            scg_reply_at_random(prompts[i], self->host, &replies[i]);
+            scg_reply_at_random(prompts[i], &replies[i]);
     }
 }
 
@@ -77,10 +78,10 @@ static void built_in_free(ScgPlayer *player)
     g_free(self);
 }
 
-ScgPlayer *scg_built_in_player_new(const ScgHost *host, bool search)
+ScgPlayer *scg_built_in_player_new(bool search)
 {
     BuiltIn *self = g_new(BuiltIn, 1);
-    *self = (BuiltIn){.player = {built_in_answer, NULL, built_in_log, built_in_free}, .host = host};
+    *self = (BuiltIn){.player = {built_in_answer, NULL, built_in_log, built_in_free, false}};
     if (search)
         self->search =
             scg_search_new(&(ScgSearchLimits){SCG_SEARCH_DEFAULT_BUDGET, show_progress, self});

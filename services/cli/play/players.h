@@ -11,5 +11,9 @@ ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpen
 
 /* Asks on stderr and reads stdin. An illegal answer is explained, and asked for again. */
 ScgPlayer *scg_human_player_new(const char *seat, const ScgParams *params);
+/* Puts one prompt, a person's with its large values filled in, to the terminal. NULL resigns.
+ * `params` may be NULL. */
+ScgValue *scg_human_ask(const char *seat, const ScgFamily *family, const ScgParams *params,
+                        ScgValue *record, bool *input_ended);
 /* With `search` it plays perfectly as far as the budget allows, and otherwise at random. */
-ScgPlayer *scg_built_in_player_new(const ScgHost *host, bool search);
+ScgPlayer *scg_built_in_player_new(bool search);

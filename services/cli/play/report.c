@@ -14,8 +14,7 @@ static double payoff_of(const GPtrArray *games, int seat)
 {
     double payoff = 0;
     for (guint i = 0; i < games->len; i++)
-        if (scg_match_game_winner(games->pdata[i]) == seat)
-            payoff += scg_match_game_payoff(games->pdata[i]);
+        payoff += scg_match_game_payoff(games->pdata[i], seat);
     return payoff;
 }
 
@@ -59,35 +58,68 @@ static json_t *game_json(const ScgMatchGame *game, int id)
         moves_json(game), "reason", reason);
 }
 
+static json_t *binary_json(const ScgMatchGame *game)
+{
+    return json_pack("{s:s, s:s?, s:o, s:f, s:f, s:f}", "proponent", scg_seat_name(game->proposer),
+                     "response", scg_response_name(game->response), "proposal",
+                     claim_json(game->proposal), "distance", game->distance, "proponent_payoff",
+                     scg_match_game_payoff(game, game->proposer), "opponent_payoff",
+                     scg_match_game_payoff(game, 1 - game->proposer));
+}
+
 json_t *scg_encounter_json(const ScgMatch *match)
 {
     g_autoptr(GPtrArray) games = scg_match_games(match);
     json_t *list = json_array();
-    for (guint i = 0; i < games->len; i++)
-        json_array_append_new(list, game_json(games->pdata[i], (int)i + 1));
+    for (guint i = 0; i < games->len; i++) {
+        const ScgMatchGame *game = games->pdata[i];
+        json_t *json = game_json(game, (int)i + 1);
+        if (game->payoffs != NULL)
+            json_object_update_new(json, binary_json(game));
+        json_array_append_new(list, json);
+    }
     return json_pack("{s:o, s:[f, f]}", "games", list, "payoff", payoff_of(games, 0),
                      payoff_of(games, 1));
+}
+
+static void tell_response(const ScgMatchGame *game, const ScgParams *params)
+{
+    const char *opponent = scg_seat_name(1 - game->proposer);
+    g_autofree char *claim = scg_params_describe(params, game->claim->family, game->claim->params);
+    if (game->response == SCG_RESPONSE_DISPUTE)
+        scg_say("%s disputes it.", opponent);
+    else if (game->response == SCG_RESPONSE_AGREE)
+        scg_say("%s agrees, and must show that it can defend it.", opponent);
+    else if (game->response == SCG_RESPONSE_STRENGTHEN)
+        scg_say("%s strengthens it by %g, to %s.", opponent, game->distance, claim);
 }
 
 static void tell_opening(const ScgMatchGame *game, const ScgParams *params)
 {
     if (game->claim == NULL)
         return;
-    g_autofree char *claim = scg_params_describe(params, game->claim->family, game->claim->params);
+    g_autofree char *claim =
+        scg_params_describe(params, game->proposal->family, game->proposal->params);
     if (game->proposer != SCG_NO_SEAT)
         scg_say("%s proposes the claim %s.", scg_seat_name(game->proposer), claim);
     else
         scg_say("The claim is %s.", claim);
-    if (game->forced != SCG_NO_SEAT)
+    if (game->payoffs != NULL)
+        tell_response(game, params);
+    else if (game->forced != SCG_NO_SEAT)
         scg_say("Both say that it is %s, so each tests the other in a game.",
                 game->forced == game->verifier ? "false" : "true");
     else if (game->play != NULL)
         scg_say("They disagree about it, so one game decides between them.");
 }
 
-static void tell_game(const ScgMatchGame *game, const ScgParams *params)
+static void tell_game(const ScgMatchGame *game, const ScgParams *params, const ScgHost *host)
 {
-    ScgStory story = {.play = game->play,
+    g_autoptr(ScgGame) start =
+        game->play != NULL ? scg_game_new(game->claim->family, game->claim->params, host) : NULL;
+    ScgStory story = {.start = start,
+                      .params = start != NULL ? game->claim->params : NULL,
+                      .play = game->play,
                       .outcome = game->outcome,
                       .reason = game->reason,
                       .nodes = params->nodes};
@@ -97,12 +129,13 @@ static void tell_game(const ScgMatchGame *game, const ScgParams *params)
         story.forced[role] = game->forced == seat;
     }
     scg_story_print(&story);
-    if (game->outcome.ended != SCG_ENDED_VOID && game->forced == 1 - scg_match_game_winner(game))
+    if (game->payoffs == NULL && game->outcome.ended != SCG_ENDED_VOID &&
+        game->forced == 1 - scg_match_game_winner(game))
         scg_say("Nobody scores, since the loser was forced.");
 }
 
 void scg_encounter_tell(const ScgMatch *match, char *const avatars[SCG_SEATS],
-                        const ScgParams *params)
+                        const ScgParams *params, const ScgHost *host)
 {
     g_autoptr(GPtrArray) games = scg_match_games(match);
     scg_say("%s is %s, and %s is %s.", scg_seat_name(0), avatars[0], scg_seat_name(1), avatars[1]);
@@ -112,7 +145,7 @@ void scg_encounter_tell(const ScgMatch *match, char *const avatars[SCG_SEATS],
             scg_say("\nTest game %u", i + 1);
         else
             scg_say("%s", "");
-        tell_game(games->pdata[i], params);
+        tell_game(games->pdata[i], params, host);
     }
     scg_say("\nPayoff: %s %g, %s %g.", scg_seat_name(0), payoff_of(games, 0), scg_seat_name(1),
             payoff_of(games, 1));
