@@ -1,23 +1,13 @@
 #include "cli/command.h"
+#include "cli/online/tournament.h"
 #include "cli/output.h"
 #include "cli/play/encounter.h"
+#include "cli/play/online.h"
 #include "cli/play/players.h"
 #include "cli/play/report.h"
 
 /* The largest that every JSON reader holds exactly. */
 #define MAX_SEED ((G_GINT64_CONSTANT(1) << 53) - 1)
-
-static bool read_game(const char *name, const ScgLab *lab, ScgGameKind *game, GError **error)
-{
-    if (name == NULL)
-        *game = scg_lab_settings(lab)->game;
-    else if (g_str_equal(name, "cag") || g_str_equal(name, "binary"))
-        *game = g_str_equal(name, "cag") ? SCG_GAME_CAG : SCG_GAME_BINARY;
-    else
-        return scg_fail(error, SCG_ERROR_USAGE,
-                        "there is no game \"%s\"; give --game cag or --game binary", name);
-    return true;
-}
 
 static void show_log(const ScgPlayer *player, int seat)
 {
@@ -64,18 +54,31 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *family = NULL;
     g_autofree char *seed = NULL;
     g_autofree char *game = NULL;
+    g_autofree char *timeout = NULL;
+    gboolean online = false;
     const GOptionEntry entries[] = {
         SCG_PARAM_OPTION(options),
         SCG_FAMILY_OPTION(family),
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Fixes all chance (default: a new one)", "N"},
         {"game", 0, 0, G_OPTION_ARG_FILENAME, &game, "cag or binary (default: the lab's)", "GAME"},
+        {"online", 0, 0, G_OPTION_ARG_NONE, &online, "Play your own games in a deployment", NULL},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+         "Online: leave after this long with no turn", "SECONDS"},
         G_OPTION_ENTRY_NULL};
     ScgLocalEncounter encounter = {.seed = g_random_int()};
-    if (!scg_cli_parse(cli, entries, 3, 3, error) ||
+    gint64 timeout_us = -1;
+    if (!scg_cli_parse(cli, entries, 1, 3, error) ||
+        !scg_read_timeout(timeout, &timeout_us, error) ||
         !scg_cli_number("--seed", seed, 0, MAX_SEED, &encounter.seed, error))
         return false;
+    bool has_offline_option = options != NULL || family != NULL || seed != NULL || game != NULL;
+    if (online ? cli->count != 1 || has_offline_option : cli->count != 3)
+        return scg_fail(error, SCG_ERROR_USAGE,
+                        "write scg play LAB AVATAR AVATAR [OPTION...], or scg play --online LAB");
+    if (online)
+        return scg_play_online(cli, cli->arguments[0], timeout_us, error);
     g_autoptr(ScgOpenLab) lab = scg_lab_open(cli->arguments[0], error);
-    if (lab == NULL || !read_game(game, lab->lab, &encounter.game, error) ||
+    if (lab == NULL || !scg_read_game_option(game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error))
         return false;
     encounter.family = scg_lab_family(lab->lab, family, error);
@@ -90,7 +93,8 @@ const ScgCommand scg_command_play = {
     .name = "play",
     .arguments = "LAB AVATAR AVATAR",
     .summary = "Play one encounter between Lua files, house avatars, random, perfect or human",
-    .example = "scg play min-basis expert novice\nscg play prime human expert --param n=91",
+    .example = "scg play min-basis expert novice\nscg play prime human expert --param n=91\nscg "
+               "play --online prime",
     .group = SCG_GROUP_OFFLINE,
     .run = run,
 };
