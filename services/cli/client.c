@@ -1,6 +1,7 @@
 #include "cli/client.h"
 
 #include "cli/deployment/folder.h"
+#include "cli/online/login.h"
 #include "cli/output.h"
 
 #include <curl/curl.h>
@@ -29,34 +30,6 @@ static const char *variable(const char *name)
     return value != NULL && *value != '\0' ? value : NULL;
 }
 
-static char *choose_url(GError **error)
-{
-    const char *given = variable("SCG_URL");
-    if (given == NULL)
-        return scg_local_url(error);
-    if (!g_regex_match_simple("^https?://[^/?#]", given, G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT))
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "SCG_URL is \"%s\"; give http://HOST:PORT or https://HOST", given);
-    size_t length = strlen(given);
-    while (given[length - 1] == '/')
-        length--;
-    return g_strndup(given, length);
-}
-
-/* The administrator's token goes to the local deployment and nowhere else. */
-static char *choose_token(const char *url, bool is_local, GError **error)
-{
-    if (variable("SCG_TOKEN") == NULL)
-        return is_local ? scg_local_token(error)
-                        : scg_fail_null(error, SCG_ERROR_FORBIDDEN,
-                                        "SCG_URL is %s; set SCG_TOKEN to a token for it", url);
-    g_autofree char *token = g_strstrip(g_strdup(variable("SCG_TOKEN")));
-    if (!g_regex_match_simple("\\A[!-~]+\\z", token, G_REGEX_RAW, G_REGEX_MATCH_DEFAULT))
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "SCG_TOKEN is no token: it has spaces or other odd characters");
-    return g_steal_pointer(&token);
-}
-
 static size_t collect(char *bytes, size_t size, size_t count, void *data)
 {
     GString *body = data;
@@ -66,25 +39,47 @@ static size_t collect(char *bytes, size_t size, size_t count, void *data)
     return size * count;
 }
 
-ScgClient *scg_client_new(GError **error)
+static void set_headers(ScgClient *client, const char *token)
 {
-    g_autofree char *url = choose_url(error);
-    if (url == NULL)
-        return NULL;
-    g_autofree char *local_url = scg_local_url(NULL);
-    bool is_local = g_strcmp0(url, local_url) == 0;
-    g_autofree char *token = choose_token(url, is_local, error);
-    if (token == NULL)
-        return NULL;
-
-    ScgClient *client = g_new0(ScgClient, 1);
-    client->url = g_steal_pointer(&url);
-    client->patience_ms = DEFAULT_PATIENCE_MS;
+    curl_slist_free_all(client->headers);
+    client->headers = curl_slist_append(NULL, "Content-Type: application/json");
     g_autofree char *authorization = g_strconcat("Authorization: Bearer ", token, NULL);
-    client->headers = curl_slist_append(NULL, authorization);
-    client->headers = curl_slist_append(client->headers, "Content-Type: application/json");
+    if (token != NULL)
+        client->headers = curl_slist_append(client->headers, authorization);
+    curl_easy_setopt(client->curl, CURLOPT_HTTPHEADER, client->headers);
+}
+
+bool scg_client_use_token(ScgClient *client, const char *token, GError **error)
+{
+    g_autofree char *bare = g_strstrip(g_strdup(token));
+    if (!g_regex_match_simple("\\A[!-~]+\\z", bare, G_REGEX_RAW, G_REGEX_MATCH_DEFAULT))
+        return scg_fail(error, SCG_ERROR_INVALID, "the token has spaces or other odd characters");
+    set_headers(client, bare);
+    return true;
+}
+
+static bool is_local(const ScgClient *client)
+{
+    g_autofree char *local_url = scg_local_url(NULL);
+    return g_strcmp0(client->url, local_url) == 0;
+}
+
+ScgClient *scg_client_new_visitor(const char *url, GError **error)
+{
+    if (!g_regex_match_simple("\\Ahttps?://[^/?#][!-~]*\\z", url, G_REGEX_CASELESS | G_REGEX_RAW,
+                              G_REGEX_MATCH_DEFAULT))
+        return scg_fail_null(error, SCG_ERROR_INVALID,
+                             "\"%s\" is no deployment's address; give http://HOST:PORT or "
+                             "https://HOST",
+                             url);
+    size_t length = strlen(url);
+    while (url[length - 1] == '/')
+        length--;
+    ScgClient *client = g_new0(ScgClient, 1);
+    client->url = g_strndup(url, length);
+    client->patience_ms = DEFAULT_PATIENCE_MS;
     CURL *curl = client->curl = curl_easy_init();
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, client->headers);
+    set_headers(client, NULL);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "scg/" SCG_VERSION);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
@@ -94,9 +89,41 @@ ScgClient *scg_client_new(GError **error)
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_TIMEOUT_S);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, client->failure);
-    if (is_local)
+    if (is_local(client))
         curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would see the token */
     return client;
+}
+
+/* A kept token goes to its own deployment and nowhere else. An address in SCG_URL that is the local
+ * deployment's means its administrator, whoever has signed in. */
+static bool choose_token(ScgClient *client, const json_t *login, GError **error)
+{
+    if (variable("SCG_TOKEN") != NULL)
+        return scg_client_use_token(client, variable("SCG_TOKEN"), error);
+    if (is_local(client) && (login == NULL || variable("SCG_URL") != NULL)) {
+        g_autofree char *token = scg_local_token(error);
+        return token != NULL && scg_client_use_token(client, token, error);
+    }
+    return g_strcmp0(scg_json_string(login, "url"), client->url) != 0 ||
+           scg_client_use_token(client, scg_json_string(login, "token"), error);
+}
+
+ScgClient *scg_client_new(GError **error)
+{
+    g_autoptr(json_t) login = scg_login_load();
+    const char *named = variable("SCG_URL") != NULL ? variable("SCG_URL") : scg_json_string(login, "url");
+    g_autofree char *url = named != NULL ? g_strdup(named) : scg_local_url(error);
+    g_autoptr(ScgClient) client = url != NULL ? scg_client_new_visitor(url, error) : NULL;
+    return client != NULL && choose_token(client, login, error) ? g_steal_pointer(&client) : NULL;
+}
+
+void scg_client_keep_local(void)
+{
+    g_autofree char *url = scg_local_url(NULL);
+    if (url == NULL)
+        return;
+    g_setenv("SCG_URL", url, true);
+    g_unsetenv("SCG_TOKEN");
 }
 
 void scg_client_free(ScgClient *client)
@@ -188,6 +215,11 @@ static GString *try_once(ScgClient *client, GError **error)
         return g_steal_pointer(&body);
     g_autoptr(json_t) problem = scg_json_parse(body->str, body->len, NULL);
     const char *detail = scg_json_string(problem, "detail");
+    curl_off_t retry_after_s = 0;
+    curl_easy_getinfo(client->curl, CURLINFO_RETRY_AFTER, &retry_after_s);
+    if (detail != NULL && retry_after_s > QUIET_RETRY_S)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "%s; try again in %ld seconds", detail,
+                             (long)retry_after_s);
     if (detail != NULL)
         return scg_fail_null(error, code_of_status(status), "%s", detail);
     return scg_fail_null(error, code_of_status(status),
@@ -254,7 +286,7 @@ json_t *scg_client_get(ScgClient *client, ScgPath path, GError **error)
 json_t *scg_client_send(ScgClient *client, const char *method, ScgPath path, const json_t *body,
                         GError **error)
 {
-    g_autofree char *text = scg_json_text(body);
+    g_autofree char *text = body != NULL ? scg_json_text(body) : NULL;
     return parse_answer(client, scg_client_exchange(client, method, path, text, error), error);
 }
 

@@ -1,6 +1,6 @@
 /* client.h - the gateway's HTTP API, as commands use it.
  *
- * Every request of the API is safe to repeat, so each is tried again for a while if the gateway or
+ * No request of the API does harm when repeated, so each is tried again for a while if the gateway or
  * what stands behind it is away. A problem document becomes a GError with its `detail`. */
 #pragma once
 #include "base/error.h"
@@ -8,8 +8,16 @@
 
 typedef struct ScgClient ScgClient;
 
-/* For the deployment that SCG_URL and SCG_TOKEN name, else the local one. */
+/* For the deployment that SCG_URL names, else that of `scg login`, else the local one. The token is
+ * SCG_TOKEN, else the one that is kept for that address; with none, the client is a visitor. */
 ScgClient *scg_client_new(GError **error);
+/* Makes this process's later clients those of the running local deployment's administrator. */
+void scg_client_keep_local(void);
+/* A visitor at `url`. */
+ScgClient *scg_client_new_visitor(const char *url, GError **error);
+/* Sends `token` from now on. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_client_use_token(ScgClient *client, const char *token, GError **error);
 void scg_client_free(ScgClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgClient, scg_client_free)
 
@@ -27,7 +35,7 @@ typedef const char *const *ScgPath;
 #define SCG_PATH(...) ((const char *const[]){__VA_ARGS__})
 
 json_t *scg_client_get(ScgClient *client, ScgPath path, GError **error);
-/* `method` is "PUT" or "POST". */
+/* `method` is "PUT", "POST" or "DELETE"; `body` may be NULL. */
 json_t *scg_client_send(ScgClient *client, const char *method, ScgPath path, const json_t *body,
                         GError **error);
 /* The same, with the bodies as text; `body` may be NULL. */

@@ -140,7 +140,7 @@ static ScgTruth truth_of(const char *status)
                                                                 : SCG_TRUTH_UNKNOWN;
 }
 
-/* The member "binary". Blame follows the claims' statuses, so it is worked out at each reading. */
+/* What only a binary game has. Blame follows the claims' statuses, so it is worked out at each reading. */
 static void write_binary(GString *out, const char *const *field, const PGresult *rows, int row)
 {
     const char *names[] = {
@@ -153,7 +153,7 @@ static void write_binary(GString *out, const char *const *field, const PGresult 
                                                                 : SCG_PARTY_OPPONENT;
     ScgBlame blame = scg_blame(scg_response_parse(field[RESPONSE]), winner,
                                truth_of(field[PROPOSAL_STATUS]), truth_of(field[CLAIM_STATUS]));
-    g_string_append(out, ",\"binary\":{\"proposal\":");
+    g_string_append(out, ",\"proposal\":");
     scg_write_claim(out, rows, row, PROPOSAL);
     scg_write_string_member(out, "proponent", names[SCG_PARTY_PROPONENT]);
     scg_write_string_member(out, "response", field[RESPONSE]);
@@ -164,7 +164,7 @@ static void write_binary(GString *out, const char *const *field, const PGresult 
     write_string(out, names[blame.claim]);
     scg_write_string_member(out, "response", names[blame.response]);
     scg_write_string_member(out, "outcome", names[blame.outcome]);
-    g_string_append(out, "}}");
+    g_string_append_c(out, '}');
 }
 
 bool scg_write_game(GString *out, const PGresult *rows, int row)

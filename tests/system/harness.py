@@ -1,6 +1,7 @@
 """Drives the built programs as a user would: for the system tests and the benchmarks."""
 
 import configparser
+import http.client
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Callable, TypeVar
+from urllib.parse import urlsplit
 
 import psycopg2
 
@@ -66,12 +68,34 @@ class Scg:
         return json.loads(self.run(*words, "--json", code=code, **options).stdout)
 
 
-class Deployment(Scg):
+class Caller(Scg):
+    """Someone who calls a deployment, by the command or over HTTP. A visitor has no token."""
+
+    url = ""
+    token = ""
+    name = "admin"
+
+    def http(self, method: str, path: str, body: Any = None) -> tuple[int, Any]:
+        """The status and the answer (JSON, or else text) of a request below /api/v1."""
+        headers = {"Authorization": f"Bearer {self.token.strip()}"} if self.token else {}
+        sent = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=90)) as wire:
+            wire.request(method, "/api/v1" + path, sent, headers)
+            response = wire.getresponse()
+            text = response.read().decode()
+        is_json = response.getheader("Content-Type", "").endswith(("/json", "+json"))
+        return response.status, json.loads(text) if is_json else text
+
+    def export(self, lab: str, *options: object) -> list[Any]:
+        return [json.loads(line) for line in self.run("export", lab, *options).stdout.splitlines()]
+
+
+class Deployment(Caller):
     """A running deployment, with real PostgreSQL and Redis, on free ports."""
 
     def up(self, *options: object) -> None:
         started = self.json("up", "--port", 0, *options)
-        self.url: str = started["url"]
+        self.url = started["url"]
         self.bus: str = started["bus"]
         self.token = (self.data / "admin.token").read_text()
         self.settings = configparser.ConfigParser(interpolation=None)
@@ -83,8 +107,15 @@ class Deployment(Scg):
     def pids(self, kind: str) -> list[int]:
         return [s["pid"] for s in self.json("status")["services"] if s["kind"] == kind and s["pid"]]
 
-    def export(self, lab: str, *options: object) -> list[Any]:
-        return [json.loads(line) for line in self.run("export", lab, *options).stdout.splitlines()]
+    def caller(self, name: str, token: str = "") -> Caller:
+        """Someone on another machine, who has this token."""
+        caller = Caller(self.data.with_name(f"{self.data.name}-{name}"))
+        caller.name, caller.url, caller.token = name, self.url, token
+        caller.env |= {"SCG_URL": self.url, "SCG_TOKEN": token, "no_proxy": "127.0.0.1"}
+        return caller
+
+    def user(self, name: str, role: str = "scholar") -> Caller:
+        return self.caller(name, self.json("user", "add", name, "--role", role)["token"])
 
     def connect(self) -> Any:
         return psycopg2.connect(self.settings["database"]["url"])

@@ -26,8 +26,10 @@ static bool start(ScgCli *cli)
     g_autofree char *settings = scg_data_path("scg.conf");
     bool has_settings = g_file_test(settings, G_FILE_TEST_EXISTS);
     heading("Start the services, and open the labs");
-    return step(cli, has_settings ? WORDS("up") : WORDS("up", "--port", "0")) &&
-           step(cli, WORDS("lab", "push", "min-basis", "--with-avatars")) &&
+    if (!step(cli, has_settings ? WORDS("up") : WORDS("up", "--port", "0")))
+        return false;
+    scg_client_keep_local();
+    return step(cli, WORDS("lab", "push", "min-basis", "--with-avatars")) &&
            step(cli, WORDS("lab", "push", "dag-sources", "--with-avatars")) &&
            step(cli, WORDS("lab", "push", "basis-to-sources"));
 }

@@ -5,11 +5,11 @@
 
 static bool run(ScgCli *cli, GError **error)
 {
-    g_autofree char *tournament = NULL;
-    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &tournament, error);
+    g_autofree char *filter = NULL;
+    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &filter, error);
     if (client == NULL)
         return false;
-    gint64 count = scg_print_games(client, cli->arguments[0], tournament, "", "\n", error);
+    gint64 count = scg_print_games(client, cli->arguments[0], filter, "", "\n", error);
     if (count > 0)
         putchar('\n');
     return count >= 0;

@@ -55,14 +55,55 @@ static bool complete(ScgClient *client, const char *lab, json_t *game, ScgNodeNa
     return true;
 }
 
+static void tell_place(const json_t *game)
+{
+    if (scg_int_at(game, "tournament") == 0)
+        scg_say("Game %lld of %s: a submission", scg_int_at(game, "id"), scg_text_at(game, "lab"));
+    else
+        scg_say("Game %lld of %s: tournament %lld, round %lld, match %lld, encounter %lld",
+                scg_int_at(game, "id"), scg_text_at(game, "lab"), scg_int_at(game, "tournament"),
+                scg_int_at(game, "round"), scg_int_at(game, "match"), scg_int_at(game, "encounter"));
+}
+
+static void tell_blame(const json_t *game)
+{
+    static const struct {
+        const char *key, *fault;
+    } faults[] = {{"claim", "proposed a claim that is now held false"},
+                  {"response", "responded wrongly, by what is now held of the claims"},
+                  {"outcome", "lost without being forced"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        const char *name = scg_json_string(json_object_get(game, "blame"), faults[i].key);
+        if (name != NULL)
+            scg_say("Blame: %s %s.", name, faults[i].fault);
+    }
+}
+
+static void tell_standing(const json_t *game)
+{
+    if (scg_int_at(game, "outdated_version") != 0)
+        scg_say("The lab's meaning has changed since version %lld, so this game no longer counts; "
+                "`scg rejudge` judges its moves anew.",
+                scg_int_at(game, "outdated_version"));
+    else if (scg_true_at(game, "retired"))
+        scg_say("This evidence is retired: %s has since given up that position.",
+                scg_text_at(game, "winner"));
+    if (scg_int_at(game, "replaces") != 0)
+        scg_say("These are the moves of game %lld, judged again.", scg_int_at(game, "replaces"));
+}
+
+/* As it was when it judged the game. */
+static ScgOpenLab *fetch_lab_of(ScgClient *client, const json_t *game, GError **error)
+{
+    json_int_t outdated = scg_int_at(game, "outdated_version");
+    g_autofree char *version = outdated != 0 ? g_strdup_printf("%lld", outdated) : NULL;
+    return scg_fetch_lab_version(client, scg_text_at(game, "lab"), version, error);
+}
+
 static bool tell(ScgClient *client, json_t *game, GError **error)
 {
-    g_autofree char *id = g_strdup_printf("%lld", scg_int_at(game, "tournament"));
-    g_autoptr(json_t) tournament = scg_client_get(client, SCG_PATH("/tournaments/{}", id), error);
-    if (tournament == NULL)
-        return false;
-    const char *name = scg_text_at(tournament, "lab");
-    g_autoptr(ScgOpenLab) lab = scg_fetch_lab(client, name, error);
+    const char *name = scg_text_at(game, "lab");
+    g_autoptr(ScgOpenLab) lab = fetch_lab_of(client, game, error);
     if (lab == NULL)
         return false;
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
@@ -70,14 +111,16 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
     g_autoptr(ScgNodeNames) nodes = scg_node_names_new();
     if (!complete(client, name, game, nodes, error))
         return false;
-    scg_say("Game %lld of %s: tournament %lld, round %lld, match %lld, encounter %lld",
-            scg_int_at(game, "id"), name, scg_int_at(game, "tournament"), scg_int_at(game, "round"),
-            scg_int_at(game, "match"), scg_int_at(game, "encounter"));
+    tell_place(game);
+    if (scg_json_string(game, "response") != NULL) {
+        g_autofree char *proposal = scg_claim_in_words(words, name, json_object_get(game, "proposal"));
+        scg_say("%s proposes %s, and the response is to %s.", scg_text_at(game, "proponent"),
+                proposal, scg_text_at(game, "response"));
+    }
     if (!scg_story_tell(game, lab->lab, lab->host, claim, nodes, error))
         return false;
-    if (scg_true_at(game, "retired"))
-        scg_say("This evidence is retired: %s has since given up that position.",
-                scg_text_at(game, "winner"));
+    tell_blame(game);
+    tell_standing(game);
     return true;
 }
 

@@ -18,7 +18,7 @@ static void print_games(ScgClient *client, const char *lab, const json_t *page)
 {
     const json_t *games = json_object_get(page, "games");
     if (json_array_size(games) == 0) {
-        scg_say("There are no games yet. Try: scg tournament start %s --wait", lab);
+        scg_say("There are no such games. Until a tournament ends, only the owner of %s sees its games.", lab);
         return;
     }
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
@@ -42,22 +42,19 @@ static void print_games(ScgClient *client, const char *lab, const json_t *page)
 
 static bool run(ScgCli *cli, GError **error)
 {
-    g_autofree char *tournament = NULL;
-    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &tournament, error);
+    g_autofree char *filter = NULL;
+    g_autoptr(ScgClient) client = scg_client_for_games_command(cli, &filter, error);
     if (client == NULL)
         return false;
     const char *lab = cli->arguments[0];
     if (cli->json) {
-        if (scg_print_games(client, lab, tournament, "{\"games\":[", ",", error) < 0)
+        if (scg_print_games(client, lab, filter, "{\"games\":[", ",", error) < 0)
             return false;
         scg_say("]}");
         return true;
     }
-    g_autoptr(json_t) page =
-        scg_client_get(client,
-                       SCG_PATH("/labs/{}/games?order=newest&limit={}&tournament={}", lab,
-                                SHOWN_GAMES, tournament),
-                       error);
+    g_autofree char *pattern = g_strconcat("/labs/{}/games?order=newest&limit={}&", filter, NULL);
+    g_autoptr(json_t) page = scg_client_get(client, SCG_PATH(pattern, lab, SHOWN_GAMES), error);
     if (page != NULL)
         print_games(client, lab, page);
     return page != NULL;
@@ -67,7 +64,7 @@ const ScgCommand scg_command_games = {
     .name = "games",
     .arguments = "LAB",
     .summary = "List a lab's latest games",
-    .example = "scg games min-basis",
+    .example = "scg games min-basis\nscg games homework --lost --tournament 3",
     .group = SCG_GROUP_ONLINE,
     .run = run,
 };

@@ -105,6 +105,11 @@ static bool run(ScgCli *cli, GError **error)
         scg_say_json(pushed);
     else
         print_pushed(pushed);
+    json_int_t outdated = scg_int_at(pushed, "games_to_rejudge");
+    if (outdated > 0)
+        scg_note("The lab's meaning has changed, so %lld earlier game%s count no longer. To see "
+                 "what judging them anew would change: scg rejudge %s",
+                 outdated, scg_plural(outdated), name);
     if (with_avatars && json_array_size(json_object_get(pushed, "avatars")) == 0)
         scg_note("The lab has no avatars/*.lua, so no avatar was entered.");
     return true;

@@ -57,6 +57,7 @@ static json_t *local_status(GError **error)
     if (status == NULL)
         return NULL;
     json_object_del(status, "token_file");
+    scg_client_keep_local();
     json_t *services = json_object_get(status, "services");
     size_t i = 0;
     json_t *service = NULL;

@@ -8,7 +8,7 @@ enum { VALUE_WIDTH = 40, HASH_DIGITS = 6 };
 
 struct ScgClaimWords {
     ScgClient *client;
-    json_t *names;     /* {LAB: {HASH: NAME}} */
+    json_t *names;     /* {LAB: {HASH: NAME or null, "listed": BOOL}} */
     json_t *summaries; /* {HASH: TEXT}, of large values */
 };
 
@@ -33,15 +33,21 @@ static void keep_name(json_t *label, void *names)
     json_object_set(names, scg_text_at(label, "hash"), json_object_get(label, "name"));
 }
 
+/* Only a lab's owner may list its labels, which spares a request for each value. */
 static const char *name_of(ScgClaimWords *words, const char *lab, const ScgHash *hash)
 {
     json_t *names = json_object_get(words->names, lab);
     if (names == NULL) {
         names = json_object();
         json_object_set_new_nocheck(words->names, lab, names);
-        if (!scg_client_visit(words->client, SCG_PATH("/labs/{}/labels", lab), "labels", keep_name,
-                              names, NULL))
-            return NULL;
+        bool listed = scg_client_visit(words->client, SCG_PATH("/labs/{}/labels", lab), "labels",
+                                       keep_name, names, NULL);
+        json_object_set_new(names, "listed", json_boolean(listed));
+    }
+    if (!scg_true_at(names, "listed") && json_object_get(names, hash->text) == NULL) {
+        g_autoptr(json_t) label =
+            scg_client_get(words->client, SCG_PATH("/labs/{}/labels/{}", lab, hash->text), NULL);
+        json_object_set(names, hash->text, label != NULL ? json_object_get(label, "name") : json_null());
     }
     return scg_json_string(names, hash->text);
 }

@@ -40,13 +40,29 @@ ScgClient *scg_client_for_id_command(ScgCli *cli, GError **error)
     return scg_client_new(error);
 }
 
-ScgClient *scg_client_for_games_command(ScgCli *cli, char **tournament, GError **error)
+ScgClient *scg_client_for_games_command(ScgCli *cli, char **filter, GError **error)
 {
-    const GOptionEntry options[] = {SCG_TOURNAMENT_OPTION(*tournament), G_OPTION_ENTRY_NULL};
-    if (!scg_cli_parse(cli, options, 1, 1, error) ||
-        !scg_check_id("--tournament", *tournament, error))
+    g_autofree char *tournament = NULL;
+    gboolean mine = false;
+    gboolean lost = false;
+    const GOptionEntry options[] = {
+        SCG_TOURNAMENT_OPTION(tournament),
+        {"mine", 0, 0, G_OPTION_ARG_NONE, &mine, "Only those of your own scholars", NULL},
+        {"lost", 0, 0, G_OPTION_ARG_NONE, &lost, "Only those that your own scholars lost", NULL},
+        G_OPTION_ENTRY_NULL};
+    if (!scg_cli_parse(cli, options, 1, 1, error) || !scg_check_id("--tournament", tournament, error))
         return NULL;
+    *filter = g_strdup_printf("tournament=%s&mine=%s&lost=%s", tournament != NULL ? tournament : "",
+                              mine ? "true" : "", lost ? "true" : "");
     return scg_client_for_lab(cli->arguments[0], error);
+}
+
+char *scg_joining_terms(const json_t *lab)
+{
+    double stable_ms = (double)scg_int_at(json_object_get(lab, "settings"), "stable_after_ms");
+    return g_strdup_printf("The owner can read your avatars' source. After %.4g days without a "
+                           "breakthrough,\nthe owner may publish it, and your notes.",
+                           stable_ms * G_TIME_SPAN_MILLISECOND / G_TIME_SPAN_DAY);
 }
 
 ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error)
@@ -58,8 +74,13 @@ ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error)
 
 ScgOpenLab *scg_fetch_lab(ScgClient *client, const char *lab, GError **error)
 {
-    g_autoptr(GString) bundle =
-        scg_client_exchange(client, "GET", SCG_PATH("/labs/{}/bundle", lab), NULL, error);
+    return scg_fetch_lab_version(client, lab, NULL, error);
+}
+
+ScgOpenLab *scg_fetch_lab_version(ScgClient *client, const char *lab, const char *version, GError **error)
+{
+    g_autoptr(GString) bundle = scg_client_exchange(
+        client, "GET", SCG_PATH("/labs/{}/bundle?version={}", lab, version), NULL, error);
     ScgLab *compiled = bundle != NULL ? scg_lab_from_bundle(bundle->str, bundle->len, error) : NULL;
     return compiled != NULL ? scg_open_lab_new(compiled) : NULL;
 }
@@ -99,16 +120,17 @@ static const char *print_lines(char *page, const char *opening, const char *sepa
     return last;
 }
 
-gint64 scg_print_games(ScgClient *client, const char *lab, const char *tournament,
+gint64 scg_print_games(ScgClient *client, const char *lab, const char *filter,
                        const char *opening, const char *separator, GError **error)
 {
     enum { GAMES_BETWEEN_NOTES = 200000 };
+    g_autofree char *pattern = g_strconcat("/labs/{}/export?limit=5000&after={}&", filter, NULL);
     char after[24] = "0";
     gint64 count = 0;
     while (!ferror(stdout)) {
         g_autoptr(GString) page = scg_client_exchange(
             client, "GET",
-            SCG_PATH("/labs/{}/export?limit=5000&tournament={}&after={}", lab, tournament, after),
+            SCG_PATH(pattern, lab, after),
             NULL, error);
         if (page == NULL)
             return -1;

@@ -4,7 +4,6 @@
 #include "gateway/push.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
-#include "store/blob.h"
 
 /* What is told of the current_lab `l`, in a list and alone. */
 #define LAB_COLUMNS                                                                       \
@@ -52,12 +51,19 @@ static bool get_lab(ScgRequest *request, GError **error)
 
 static bool get_bundle(ScgRequest *request, GError **error)
 {
-    ScgStoredLab lab;
-    if (!scg_request_lab(request, &lab, error))
+    gint64 version = 0;
+    if (!scg_request_number(request, "version", 1, G_MAXINT32, &version, error))
         return false;
-    g_autofree char *bundle = scg_blob_get(request->db, lab.bundle.text, error);
-    if (bundle == NULL)
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "SELECT body FROM lab JOIN lab_version v ON v.lab_id = lab.id JOIN blob ON hash = v.bundle "
+        "WHERE lab.name = $1 AND v.version = coalesce(nullif($2, 0), lab.version)",
+        SCG_ARGS(scg_request_param(request, "lab"), SCG_INT(version)), error);
+    if (row == NULL)
         return false;
+    if (PQntuples(row) == 0)
+        return scg_fail(error, SCG_ERROR_NOT_FOUND, "the lab has no version %s", SCG_INT(version));
+    const char *bundle = scg_db_text(row, 0, 0);
     g_autofree char *shared = scg_request_owns_lab(request) ? NULL : scg_shared_bundle(bundle);
     return scg_reply_json_text(request, 200, shared != NULL ? shared : bundle);
 }
@@ -125,6 +131,7 @@ const ScgRoute scg_routes_labs[] = {
      .access = SCG_ACCESS_LAB_READER,
      .for_avatars = true,
      .summary = "All that is needed to compile a lab, with its imports",
+     .query = "version",
      .handler = get_bundle},
     {.method = "GET",
      .pattern = "/labs/{lab}/files",
