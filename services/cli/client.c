@@ -111,7 +111,8 @@ static bool choose_token(ScgClient *client, const json_t *login, GError **error)
 ScgClient *scg_client_new(GError **error)
 {
     g_autoptr(json_t) login = scg_login_load();
-    const char *named = variable("SCG_URL") != NULL ? variable("SCG_URL") : scg_json_string(login, "url");
+    const char *named =
+        variable("SCG_URL") != NULL ? variable("SCG_URL") : scg_json_string(login, "url");
     g_autofree char *url = named != NULL ? g_strdup(named) : scg_local_url(error);
     g_autoptr(ScgClient) client = url != NULL ? scg_client_new_visitor(url, error) : NULL;
     return client != NULL && choose_token(client, login, error) ? g_steal_pointer(&client) : NULL;

@@ -1,7 +1,7 @@
 /* client.h - the gateway's HTTP API, as commands use it.
  *
- * No request of the API does harm when repeated, so each is tried again for a while if the gateway or
- * what stands behind it is away. A problem document becomes a GError with its `detail`. */
+ * No request of the API does harm when repeated, so each is tried again for a while if the gateway
+ * or what stands behind it is away. A problem document becomes a GError with its `detail`. */
 #pragma once
 #include "base/error.h"
 #include "base/json.h"

@@ -26,14 +26,15 @@ gint64 scg_add_account(ScgDb *db, const ScgNewAccount *account, GError **error)
         !scg_check_free_text("the e-mail address", account->email, error))
         return 0;
     bool taken;
-    gint64 id = take_id(scg_db_query(db,
-                                     "INSERT INTO account (name, role, full_name, email, password, listed_by) "
-                                     "VALUES ($1, $2, $3, $4, $5, nullif($6, 0)) "
-"ON CONFLICT DO NOTHING RETURNING id",
-                                     SCG_ARGS(account->name, account->role, account->full_name,
-                                              account->email, account->password_hash, SCG_INT(account->listed_by)),
-                                     error),
-                        &taken);
+    gint64 id = take_id(
+        scg_db_query(db,
+                     "INSERT INTO account (name, role, full_name, email, password, listed_by) "
+                     "VALUES ($1, $2, $3, $4, $5, nullif($6, 0)) "
+                     "ON CONFLICT DO NOTHING RETURNING id",
+                     SCG_ARGS(account->name, account->role, account->full_name, account->email,
+                              account->password_hash, SCG_INT(account->listed_by)),
+                     error),
+        &taken);
     if (taken)
         scg_fail(error, SCG_ERROR_CONFLICT, "there is already a user \"%s\"", account->name);
     return id;
@@ -71,6 +72,7 @@ bool scg_reply_signed_in(ScgRequest *request, ScgTransaction *transaction, gint6
     g_autoptr(json_t) issued = scg_issue_token(request->db, account, 0, token_name, error);
     if (issued == NULL || !scg_transaction_commit(transaction, error))
         return false;
-    return scg_reply_json(request, 200,
-                          json_pack("{ss sO}", "name", name, "token", json_object_get(issued, "token")));
+    return scg_reply_json(
+        request, 200,
+        json_pack("{ss sO}", "name", name, "token", json_object_get(issued, "token")));
 }

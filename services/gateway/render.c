@@ -140,7 +140,8 @@ static ScgTruth truth_of(const char *status)
                                                                 : SCG_TRUTH_UNKNOWN;
 }
 
-/* What only a binary game has. Blame follows the claims' statuses, so it is worked out at each reading. */
+/* What only a binary game has. Blame follows the claims' statuses, so it is worked out at each
+ * reading. */
 static void write_binary(GString *out, const char *const *field, const PGresult *rows, int row)
 {
     const char *names[] = {

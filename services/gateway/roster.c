@@ -15,8 +15,9 @@ static bool read_person(const json_t *json, ScgNewAccount *person, GError **erro
 {
     *person = (ScgNewAccount){.role = "scholar"};
     json_error_t problem;
-    if (json_unpack_ex((json_t *)json, &problem, JSON_STRICT, "{s?s s?s s?s}", "name", &person->name,
-                       "full_name", &person->full_name, "email", &person->email) != 0 ||
+    if (json_unpack_ex((json_t *)json, &problem, JSON_STRICT, "{s?s s?s s?s}", "name",
+                       &person->name, "full_name", &person->full_name, "email",
+                       &person->email) != 0 ||
         json_object_size(json) == 0)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "give an object with some of the strings \"name\", \"full_name\" and "
@@ -60,7 +61,7 @@ static char *free_name(ScgDb *db, const ScgNewAccount *person, GError **error)
  * any address in a roster, so without a name only the caller's own earlier rosters are searched. */
 static PGresult *find_person(const ScgRequest *request, const ScgNewAccount *person, GError **error)
 {
-#define FOUND                                                                      \
+#define FOUND                                                                           \
     "SELECT id, name, invited_by = $2 AND invitation IS NOT NULL AND role = 'scholar' " \
     "FROM account WHERE "
     const char *caller = SCG_INT(request->caller.account);
@@ -89,9 +90,10 @@ static bool note_place(Import *import, const char *name, size_t place, GError **
 {
     const json_t *earlier = json_object_get(import->places, name);
     if (earlier != NULL)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "this is also person %lld; remove one, or tell them apart by e-mail address",
-                        json_integer_value(earlier));
+        return scg_fail(
+            error, SCG_ERROR_INVALID,
+            "this is also person %lld; remove one, or tell them apart by e-mail address",
+            json_integer_value(earlier));
     json_object_set_new(import->places, name, json_integer((json_int_t)place));
     return true;
 }
@@ -106,8 +108,8 @@ static json_t *import_person(Import *import, const json_t *json, size_t place, G
         return NULL;
     if (PQntuples(found) > 1)
         return scg_fail_null(error, SCG_ERROR_CONFLICT,
-                             "this could be %s or %s; give the user's name", scg_db_text(found, 0, 1),
-                             scg_db_text(found, 1, 1));
+                             "this could be %s or %s; give the user's name",
+                             scg_db_text(found, 0, 1), scg_db_text(found, 1, 1));
     bool created = PQntuples(found) == 0;
     gint64 id = created ? 0 : scg_db_int(found, 0, 0);
     g_autofree char *name = created ? NULL : g_strdup(scg_db_text(found, 0, 1));

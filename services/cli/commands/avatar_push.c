@@ -77,7 +77,8 @@ static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *
     return json_pack("{ss}", "source", source);
 }
 
-/* It is not tried here: whoever pushes a folder may not be its author, and it would run unjailed. */
+/* It is not tried here: whoever pushes a folder may not be its author, and it would run unjailed.
+ */
 static json_t *stored_body(const char *path, const char *command, GError **error)
 {
     json_t *files = scg_read_program(path, error);
@@ -112,9 +113,9 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(json_t) body = command != NULL ? stored_body(path, command, error)
                                              : hosted_body(client, lab, path, trial, error);
     g_autoptr(json_t) pushed =
-        body != NULL
-            ? scg_client_send(client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab, name), body, error)
-            : NULL;
+        body != NULL ? scg_client_send(client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab, name),
+                                       body, error)
+                     : NULL;
     if (pushed == NULL)
         return false;
     if (cli->json)

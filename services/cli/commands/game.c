@@ -62,7 +62,8 @@ static void tell_place(const json_t *game)
     else
         scg_say("Game %lld of %s: tournament %lld, round %lld, match %lld, encounter %lld",
                 scg_int_at(game, "id"), scg_text_at(game, "lab"), scg_int_at(game, "tournament"),
-                scg_int_at(game, "round"), scg_int_at(game, "match"), scg_int_at(game, "encounter"));
+                scg_int_at(game, "round"), scg_int_at(game, "match"),
+                scg_int_at(game, "encounter"));
 }
 
 static void tell_blame(const json_t *game)
@@ -113,7 +114,8 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
         return false;
     tell_place(game);
     if (scg_json_string(game, "response") != NULL) {
-        g_autofree char *proposal = scg_claim_in_words(words, name, json_object_get(game, "proposal"));
+        g_autofree char *proposal =
+            scg_claim_in_words(words, name, json_object_get(game, "proposal"));
         scg_say("%s proposes %s, and the response is to %s.", scg_text_at(game, "proponent"),
                 proposal, scg_text_at(game, "response"));
     }

@@ -18,7 +18,9 @@ static void print_games(ScgClient *client, const char *lab, const json_t *page)
 {
     const json_t *games = json_object_get(page, "games");
     if (json_array_size(games) == 0) {
-        scg_say("There are no such games. Until a tournament ends, only the owner of %s sees its games.", lab);
+        scg_say("There are no such games. Until a tournament ends, only the owner of %s sees its "
+                "games.",
+                lab);
         return;
     }
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);

@@ -6,7 +6,8 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     const char *lab = cli->arguments[0];
     const char *user = cli->arguments[1];
-    g_autoptr(json_t) member = scg_cli_request(cli, "PUT", SCG_PATH("/labs/{}/members/{}", lab, user), NULL, error);
+    g_autoptr(json_t) member =
+        scg_cli_request(cli, "PUT", SCG_PATH("/labs/{}/members/{}", lab, user), NULL, error);
     return member != NULL && scg_cli_answer(cli, member, "%s is a member of %s.", user, lab);
 }
 

@@ -14,9 +14,13 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     g_autofree char *terms = scg_joining_terms(lab);
     scg_note("%s", terms);
-    g_autoptr(json_t) joined = scg_cli_request(cli, "POST", SCG_PATH("/labs/{}/join", name), json_pack("{sb}", "play", play), error);
+    g_autoptr(json_t) joined = scg_cli_request(cli, "POST", SCG_PATH("/labs/{}/join", name),
+                                               json_pack("{sb}", "play", play), error);
     return joined != NULL &&
-           scg_cli_answer(cli, joined, play ? "You are in %s, as a person. To play: scg play --online %s" : "You are in %s. To work on it here: scg lab pull %s", name, name);
+           scg_cli_answer(cli, joined,
+                          play ? "You are in %s, as a person. To play: scg play --online %s"
+                               : "You are in %s. To work on it here: scg lab pull %s",
+                          name, name);
 }
 
 const ScgCommand scg_command_lab_join = {

@@ -6,7 +6,8 @@ static bool want_files(json_t *wanted, const char *folder, json_t *files, GError
     g_autoptr(ScgSource) checked = scg_source_new("pulled");
     const char *path;
     json_t *text;
-    json_object_foreach (files, path, text) {
+    json_object_foreach(files, path, text)
+    {
         const char *bytes = json_is_string(text) ? json_string_value(text) : "";
         if (!scg_source_add_file(checked, path, bytes, strlen(bytes), error))
             return false;
@@ -26,7 +27,8 @@ static bool want_imports(json_t *wanted, const char *parent, const json_t *bundl
         if (!g_ascii_isalnum(*name) || strchr(name, '/') != NULL)
             return scg_fail(error, SCG_ERROR_INVALID, "an import is called \"%s\"", name);
         g_autofree char *folder = g_build_filename(parent, name, NULL);
-        if (!want_files(wanted, folder, json_object_get(import, "files"), error) || !want_imports(wanted, parent, import, error))
+        if (!want_files(wanted, folder, json_object_get(import, "files"), error) ||
+            !want_imports(wanted, parent, import, error))
             return false;
     }
     return true;
@@ -36,10 +38,14 @@ static bool check_nothing_is_lost(json_t *wanted, GError **error)
 {
     const char *path;
     json_t *text;
-    json_object_foreach (wanted, path, text) {
+    json_object_foreach(wanted, path, text)
+    {
         g_autofree char *present = NULL;
-        if (g_file_get_contents(path, &present, NULL, NULL) && !g_str_equal(present, json_string_value(text)))
-            return scg_fail(error, SCG_ERROR_CONFLICT, "%s differs from the stored one, so nothing was pulled; --force replaces it", path);
+        if (g_file_get_contents(path, &present, NULL, NULL) &&
+            !g_str_equal(present, json_string_value(text)))
+            return scg_fail(
+                error, SCG_ERROR_CONFLICT,
+                "%s differs from the stored one, so nothing was pulled; --force replaces it", path);
     }
     return true;
 }
@@ -48,7 +54,8 @@ static bool write_files(json_t *wanted, json_t *written, GError **error)
 {
     const char *path;
     json_t *text;
-    json_object_foreach (wanted, path, text) {
+    json_object_foreach(wanted, path, text)
+    {
         g_autofree char *folder = g_path_get_dirname(path);
         g_mkdir_with_parents(folder, 0777); /* if it fails, so does the writing, with the reason */
         if (!g_file_set_contents(path, json_string_value(text), -1, error))
@@ -68,17 +75,25 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     const char *name = cli->arguments[0];
     const char *folder = cli->arguments[cli->count - 1];
-    g_autoptr(json_t) lab = scg_cli_request(cli, "GET", SCG_PATH("/labs/{}/files", name), NULL, error);
-    g_autoptr(json_t) bundle = lab != NULL ? scg_cli_request(cli, "GET", SCG_PATH("/labs/{}/bundle", name), NULL, error) : NULL;
+    g_autoptr(json_t) lab =
+        scg_cli_request(cli, "GET", SCG_PATH("/labs/{}/files", name), NULL, error);
+    g_autoptr(json_t) bundle =
+        lab != NULL ? scg_cli_request(cli, "GET", SCG_PATH("/labs/{}/bundle", name), NULL, error)
+                    : NULL;
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
     g_autoptr(json_t) wanted = json_object();
-    g_autoptr(json_t) answer = json_pack("{sI s[]}", "version", scg_int_at(lab, "version"), "files");
+    g_autoptr(json_t) answer =
+        json_pack("{sI s[]}", "version", scg_int_at(lab, "version"), "files");
     return bundle != NULL && want_files(wanted, folder, json_object_get(lab, "files"), error) &&
-           want_imports(wanted, parent, bundle, error) && (force || check_nothing_is_lost(wanted, error)) &&
+           want_imports(wanted, parent, bundle, error) &&
+           (force || check_nothing_is_lost(wanted, error)) &&
            write_files(wanted, json_object_get(answer, "files"), error) &&
-           scg_cli_answer(cli, answer, "Pulled version %lld of %s into %s%s.", scg_int_at(lab, "version"), name, folder,
-                          json_array_size(json_object_get(bundle, "imports")) > 0 ? ", with its imports beside it" : "");
+           scg_cli_answer(cli, answer, "Pulled version %lld of %s into %s%s.",
+                          scg_int_at(lab, "version"), name, folder,
+                          json_array_size(json_object_get(bundle, "imports")) > 0
+                              ? ", with its imports beside it"
+                              : "");
 }
 
 const ScgCommand scg_command_lab_pull = {

@@ -54,8 +54,9 @@ static void print_scholars(const char *lab, const json_t *scholars)
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(scholars); i++) {
         const json_t *scholar = json_array_get(scholars, i);
-        g_autofree char *word = g_strdup_printf("%s (%s, v%lld)", scg_text_at(scholar, "name"), scg_text_at(scholar, "kind"),
-                                                scg_int_at(scholar, "version"));
+        g_autofree char *word =
+            g_strdup_printf("%s (%s, v%lld)", scg_text_at(scholar, "name"),
+                            scg_text_at(scholar, "kind"), scg_int_at(scholar, "version"));
         fill_line(line, word);
     }
     fill_line(line, NULL);
@@ -89,8 +90,8 @@ static void print_lab(const json_t *lab)
 {
     const char *name = scg_text_at(lab, "name");
     json_int_t games = scg_int_at(lab, "game_count");
-    scg_say("%s, version %lld, owned by %s: %lld game%s", name, scg_int_at(lab, "version"), scg_text_at(lab, "owner"), games,
-            scg_plural(games));
+    scg_say("%s, version %lld, owned by %s: %lld game%s", name, scg_int_at(lab, "version"),
+            scg_text_at(lab, "owner"), games, scg_plural(games));
     print_members("Imports", json_object_get(lab, "imports"), " at version ");
     print_families(json_object_get(lab, "families"));
     print_members("Settings", json_object_get(lab, "settings"), " = ");

@@ -19,7 +19,8 @@ static bool run(ScgCli *cli, GError **error)
     if (failure != NULL)
         scg_note("Warning: the token is forgotten, but was not revoked: %s", failure->message);
     json_object_del(login, "token");
-    return scg_cli_answer(cli, login, "%s is signed out of %s.", scg_text_at(login, "name"), scg_text_at(login, "url"));
+    return scg_cli_answer(cli, login, "%s is signed out of %s.", scg_text_at(login, "name"),
+                          scg_text_at(login, "url"));
 }
 
 const ScgCommand scg_command_logout = {

@@ -15,11 +15,16 @@ static ScgTable *read_table(const GString *text, GError **error)
 {
     const char *const kinds[] = {USER_HEADINGS, EMAIL_HEADINGS, LAST_HEADINGS};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        ScgTable *table = scg_table_read(text->str, text->len, (const char *const[]){kinds[i], NULL}, NULL);
+        ScgTable *table =
+            scg_table_read(text->str, text->len, (const char *const[]){kinds[i], NULL}, NULL);
         if (table != NULL)
             return table;
     }
-    return scg_table_read(text->str, text->len, (const char *const[]){NAME_HEADINGS "|" USER_HEADINGS "|" EMAIL_HEADINGS "|" LAST_HEADINGS, NULL}, error);
+    return scg_table_read(text->str, text->len,
+                          (const char *const[]){NAME_HEADINGS "|" USER_HEADINGS "|" EMAIL_HEADINGS
+                                                              "|" LAST_HEADINGS,
+                                                NULL},
+                          error);
 }
 
 static const char *cell(const ScgTable *table, size_t row, const char *headings)
@@ -36,10 +41,14 @@ static json_t *read_person(const ScgTable *table, size_t row, GError **error)
     const char *full_name = cell(table, row, NAME_HEADINGS);
     const char *email = cell(table, row, EMAIL_HEADINGS);
     if (email != NULL && strchr(email, '@') == NULL)
-        return scg_fail_null(error, SCG_ERROR_INVALID, "line %zu: \"%s\" is no e-mail address", scg_table_line(table, row), email);
-    g_autoptr(json_t) person = json_pack("{ss* ss* ss*}", "name", cell(table, row, USER_HEADINGS), "full_name", full_name != NULL ? full_name : joined, "email", email);
+        return scg_fail_null(error, SCG_ERROR_INVALID, "line %zu: \"%s\" is no e-mail address",
+                             scg_table_line(table, row), email);
+    g_autoptr(json_t) person =
+        json_pack("{ss* ss* ss*}", "name", cell(table, row, USER_HEADINGS), "full_name",
+                  full_name != NULL ? full_name : joined, "email", email);
     if (json_object_size(person) == 0)
-        return scg_fail_null(error, SCG_ERROR_INVALID, "line %zu names nobody", scg_table_line(table, row));
+        return scg_fail_null(error, SCG_ERROR_INVALID, "line %zu names nobody",
+                             scg_table_line(table, row));
     return g_steal_pointer(&person);
 }
 
@@ -58,16 +67,19 @@ static gboolean person_to_line(const GMatchInfo *match, GString *out, void *tabl
 {
     g_autofree char *digits = g_match_info_fetch(match, 1);
     size_t row = g_ascii_strtoull(digits, NULL, 10) - 1;
-    g_string_append_printf(out, "line %zu", row < scg_table_row_count(table) ? scg_table_line(table, row) : 0);
+    g_string_append_printf(out, "line %zu",
+                           row < scg_table_row_count(table) ? scg_table_line(table, row) : 0);
     return false;
 }
 
 /* The gateway counts people, and the user looks for lines. */
 static void speak_of_lines(GError *error, ScgTable *table)
 {
-    g_autoptr(GRegex) place = g_regex_new("person (\\d+)", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autoptr(GRegex) place =
+        g_regex_new("person (\\d+)", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
     g_autofree char *message = error->message;
-    error->message = g_regex_replace_eval(place, message, -1, 0, G_REGEX_MATCH_DEFAULT, person_to_line, table, NULL);
+    error->message = g_regex_replace_eval(place, message, -1, 0, G_REGEX_MATCH_DEFAULT,
+                                          person_to_line, table, NULL);
 }
 
 static void print_invitations(const json_t *users)
@@ -83,29 +95,37 @@ static void print_invitations(const json_t *users)
         }
     }
     scg_say("%s", out->str);
-    scg_note("%zu of the %zu are new. Each takes up their invitation with: scg login URL --invitation CODE", created, json_array_size(users));
+    scg_note("%zu of the %zu are new. Each takes up their invitation with: scg login URL "
+             "--invitation CODE",
+             created, json_array_size(users));
 }
 
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *lab = NULL;
     gboolean again = false;
-    const GOptionEntry options[] = {
-        {"lab", 0, 0, G_OPTION_ARG_FILENAME, &lab, "Also make them members of this lab of yours", "LAB"},
-        {"invite-again", 0, 0, G_OPTION_ARG_NONE, &again, "Replace the invitations that were not taken up", NULL},
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {{"lab", 0, 0, G_OPTION_ARG_FILENAME, &lab,
+                                     "Also make them members of this lab of yours", "LAB"},
+                                    {"invite-again", 0, 0, G_OPTION_ARG_NONE, &again,
+                                     "Replace the invitations that were not taken up", NULL},
+                                    G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 1, 1, error) || !scg_check_word("--lab", lab, error))
         return false;
     g_autoptr(GString) text = scg_input_read(cli->arguments[0], MAX_ROSTER_BYTES, error);
     if (text == NULL)
         return false;
-    g_autoptr(ScgTable) table = text->len <= MAX_ROSTER_BYTES ? read_table(text, error)
-        : scg_fail_null(error, SCG_ERROR_LIMIT, "it is past the limit of %d MiB", MAX_ROSTER_BYTES >> 20);
+    g_autoptr(ScgTable) table =
+        text->len <= MAX_ROSTER_BYTES
+            ? read_table(text, error)
+            : scg_fail_null(error, SCG_ERROR_LIMIT, "it is past the limit of %d MiB",
+                            MAX_ROSTER_BYTES >> 20);
     json_t *people = table != NULL ? read_people(table, error) : NULL;
     g_autoptr(json_t) imported =
-        people != NULL ? scg_cli_request(cli, "POST", SCG_PATH(lab != NULL ? "/labs/{}/roster" : "/roster", lab),
-                                         json_pack("{so sb}", "people", people, "invite_again", again), error)
-                       : NULL;
+        people != NULL
+            ? scg_cli_request(cli, "POST",
+                              SCG_PATH(lab != NULL ? "/labs/{}/roster" : "/roster", lab),
+                              json_pack("{so sb}", "people", people, "invite_again", again), error)
+            : NULL;
     if (imported == NULL) {
         if (people != NULL)
             speak_of_lines(*error, table);

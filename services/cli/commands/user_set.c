@@ -10,8 +10,11 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     if (role == NULL)
         return scg_fail(error, SCG_ERROR_USAGE, "give --role");
-    g_autoptr(json_t) user = scg_cli_request(cli, "PUT", SCG_PATH("/users/{}/role", cli->arguments[0]), json_pack("{ss}", "role", role), error);
-    return user != NULL && scg_cli_answer(cli, user, "%s now has the role %s.", scg_text_at(user, "name"), role);
+    g_autoptr(json_t) user =
+        scg_cli_request(cli, "PUT", SCG_PATH("/users/{}/role", cli->arguments[0]),
+                        json_pack("{ss}", "role", role), error);
+    return user != NULL &&
+           scg_cli_answer(cli, user, "%s now has the role %s.", scg_text_at(user, "name"), role);
 }
 
 const ScgCommand scg_command_user_set = {

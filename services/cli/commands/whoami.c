@@ -2,12 +2,14 @@
 
 static bool run(ScgCli *cli, GError **error)
 {
-    g_autoptr(ScgClient) client = scg_cli_parse(cli, NULL, 0, 0, error) ? scg_client_new(error) : NULL;
+    g_autoptr(ScgClient) client =
+        scg_cli_parse(cli, NULL, 0, 0, error) ? scg_client_new(error) : NULL;
     g_autoptr(json_t) me = client != NULL ? scg_client_get(client, SCG_PATH("/me"), error) : NULL;
     if (me == NULL)
         return false;
     json_object_set_new(me, "url", json_string(scg_client_url(client)));
-    return scg_cli_answer(cli, me, "%s (%s) at %s", scg_text_at(me, "name"), scg_text_at(me, "role"), scg_client_url(client));
+    return scg_cli_answer(cli, me, "%s (%s) at %s", scg_text_at(me, "name"),
+                          scg_text_at(me, "role"), scg_client_url(client));
 }
 
 const ScgCommand scg_command_whoami = {

@@ -47,7 +47,8 @@ static const char *name_of(ScgClaimWords *words, const char *lab, const ScgHash 
     if (!scg_true_at(names, "listed") && json_object_get(names, hash->text) == NULL) {
         g_autoptr(json_t) label =
             scg_client_get(words->client, SCG_PATH("/labs/{}/labels/{}", lab, hash->text), NULL);
-        json_object_set(names, hash->text, label != NULL ? json_object_get(label, "name") : json_null());
+        json_object_set(names, hash->text,
+                        label != NULL ? json_object_get(label, "name") : json_null());
     }
     return scg_json_string(names, hash->text);
 }

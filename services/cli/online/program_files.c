@@ -27,10 +27,13 @@ static bool add_file(Walk *walk, const char *full, const char *path, GError **er
     }
     walk->bytes += text->len;
     if (walk->bytes > MAX_BYTES)
-        return scg_fail(error, SCG_ERROR_LIMIT, "%s has more than %d MiB of text; is it the "
-                        "program's own folder?", walk->root, MAX_BYTES >> 20);
+        return scg_fail(error, SCG_ERROR_LIMIT,
+                        "%s has more than %d MiB of text; is it the "
+                        "program's own folder?",
+                        walk->root, MAX_BYTES >> 20);
     return json_object_set_new(walk->files, path, json_string(text->str)) == 0 ||
-           scg_fail(error, SCG_ERROR_INVALID, "%s, or its name, is not UTF-8; save it as that", full);
+           scg_fail(error, SCG_ERROR_INVALID, "%s, or its name, is not UTF-8; save it as that",
+                    full);
 }
 
 /* `path` is within the root, or NULL for the root itself. */

@@ -50,7 +50,8 @@ ScgClient *scg_client_for_games_command(ScgCli *cli, char **filter, GError **err
         {"mine", 0, 0, G_OPTION_ARG_NONE, &mine, "Only those of your own scholars", NULL},
         {"lost", 0, 0, G_OPTION_ARG_NONE, &lost, "Only those that your own scholars lost", NULL},
         G_OPTION_ENTRY_NULL};
-    if (!scg_cli_parse(cli, options, 1, 1, error) || !scg_check_id("--tournament", tournament, error))
+    if (!scg_cli_parse(cli, options, 1, 1, error) ||
+        !scg_check_id("--tournament", tournament, error))
         return NULL;
     *filter = g_strdup_printf("tournament=%s&mine=%s&lost=%s", tournament != NULL ? tournament : "",
                               mine ? "true" : "", lost ? "true" : "");
@@ -77,7 +78,8 @@ ScgOpenLab *scg_fetch_lab(ScgClient *client, const char *lab, GError **error)
     return scg_fetch_lab_version(client, lab, NULL, error);
 }
 
-ScgOpenLab *scg_fetch_lab_version(ScgClient *client, const char *lab, const char *version, GError **error)
+ScgOpenLab *scg_fetch_lab_version(ScgClient *client, const char *lab, const char *version,
+                                  GError **error)
 {
     g_autoptr(GString) bundle = scg_client_exchange(
         client, "GET", SCG_PATH("/labs/{}/bundle?version={}", lab, version), NULL, error);
@@ -120,18 +122,16 @@ static const char *print_lines(char *page, const char *opening, const char *sepa
     return last;
 }
 
-gint64 scg_print_games(ScgClient *client, const char *lab, const char *filter,
-                       const char *opening, const char *separator, GError **error)
+gint64 scg_print_games(ScgClient *client, const char *lab, const char *filter, const char *opening,
+                       const char *separator, GError **error)
 {
     enum { GAMES_BETWEEN_NOTES = 200000 };
     g_autofree char *pattern = g_strconcat("/labs/{}/export?limit=5000&after={}&", filter, NULL);
     char after[24] = "0";
     gint64 count = 0;
     while (!ferror(stdout)) {
-        g_autoptr(GString) page = scg_client_exchange(
-            client, "GET",
-            SCG_PATH(pattern, lab, after),
-            NULL, error);
+        g_autoptr(GString) page =
+            scg_client_exchange(client, "GET", SCG_PATH(pattern, lab, after), NULL, error);
         if (page == NULL)
             return -1;
         if (page->len == 0)

@@ -31,7 +31,8 @@ char *scg_joining_terms(const json_t *lab);
 ScgSource *scg_fetch_source(ScgClient *client, const char *lab, GError **error);
 ScgOpenLab *scg_fetch_lab(ScgClient *client, const char *lab, GError **error);
 /* `version` is digits, or NULL for the present one. */
-ScgOpenLab *scg_fetch_lab_version(ScgClient *client, const char *lab, const char *version, GError **error);
+ScgOpenLab *scg_fetch_lab_version(ScgClient *client, const char *lab, const char *version,
+                                  GError **error);
 
 /* What `value` refers to, or else `value` itself: a new reference. */
 json_t *scg_fetch_value(ScgClient *client, json_t *value, GError **error);
@@ -41,5 +42,5 @@ ScgHash scg_hash_of_value(const json_t *value);
 /* Prints each of the lab's games as the gateway wrote it, with `separator` between them, in bounded
  * memory. `filter` is as above. The first game, or else the end, is led by `opening`. Returns
  * how many there were, or -1. */
-gint64 scg_print_games(ScgClient *client, const char *lab, const char *filter,
-                       const char *opening, const char *separator, GError **error);
+gint64 scg_print_games(ScgClient *client, const char *lab, const char *filter, const char *opening,
+                       const char *separator, GError **error);

@@ -38,7 +38,8 @@ static json_t *describe_body(const ScgField *fields)
     json_t *properties = json_object();
     json_t *required = json_array();
     for (const ScgField *field = fields; field->name != NULL; field++) {
-        json_object_set_new(properties, field->name, json_pack("{ss}", "type", TYPE_WORDS[field->type]));
+        json_object_set_new(properties, field->name,
+                            json_pack("{ss}", "type", TYPE_WORDS[field->type]));
         if (field->required)
             json_array_append_new(required, json_string(field->name));
     }
@@ -56,12 +57,12 @@ static json_t *describe_security(ScgAccess access)
 
 static json_t *describe_route(const ScgRoute *route)
 {
-    json_t *operation = json_pack(
-        "{ss ss sb so so s{s{ss} s{ss}}}", "summary", route->summary, "x-access",
-        ACCESS_WORDS[route->access], "x-avatar-token", route->for_avatars, "security",
-        describe_security(route->access), "parameters", describe_parameters(route), "responses",
-        "200", "description", "Done; docs/api.md gives the answer's members", "default", "$ref",
-        "#/components/responses/Problem");
+    json_t *operation =
+        json_pack("{ss ss sb so so s{s{ss} s{ss}}}", "summary", route->summary, "x-access",
+                  ACCESS_WORDS[route->access], "x-avatar-token", route->for_avatars, "security",
+                  describe_security(route->access), "parameters", describe_parameters(route),
+                  "responses", "200", "description", "Done; docs/api.md gives the answer's members",
+                  "default", "$ref", "#/components/responses/Problem");
     if (route->body != SCG_BODY_NONE)
         json_object_set_new(operation, "requestBody",
                             json_pack("{sb s{s{so}}}", "required", true, "content",
@@ -95,7 +96,8 @@ static bool get_openapi(ScgRequest *request, GError **error)
             if (json_object_get(paths, route->pattern) == NULL)
                 json_object_set_new(paths, route->pattern, json_object());
             g_autofree char *method = g_ascii_strdown(route->method, -1);
-            json_object_set_new(json_object_get(paths, route->pattern), method, describe_route(route));
+            json_object_set_new(json_object_get(paths, route->pattern), method,
+                                describe_route(route));
         }
     }
     return scg_reply_json(request, 200, document);

@@ -158,7 +158,8 @@ static bool get_me(ScgRequest *request, GError **error)
         "           ARRAY(SELECT name FROM lab JOIN member ON lab_id = id WHERE account_id = $1"
         "                 ORDER BY name) AS member_of"
         "    FROM account WHERE id = $1) shown";
-    PGresult *rows = scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(request->caller.account)), error);
+    PGresult *rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(request->caller.account)), error);
     return scg_reply_row(request, rows, "user", request->caller.name, error);
 }
 

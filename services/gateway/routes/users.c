@@ -81,7 +81,8 @@ static bool reset_user(ScgRequest *request, GError **error)
            scg_db_run(request->db, "DELETE FROM token WHERE account_id = $1", SCG_ARGS(SCG_INT(id)),
                       error) &&
            scg_invite(request, id, &code, error) && scg_transaction_commit(transaction, error) &&
-           scg_reply_json(request, 200, json_pack("{ss ss}", "name", name, "invitation", code.text));
+           scg_reply_json(request, 200,
+                          json_pack("{ss ss}", "name", name, "invitation", code.text));
 }
 
 static const ScgField ROSTER_FIELDS[] = {
