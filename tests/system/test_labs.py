@@ -48,7 +48,7 @@ def test_only_a_changed_push_is_a_new_version(deployment, push):
     assert {s["name"]: s["version"] for s in shown["scholars"]} == {"a": 1, "b": 2}
 
 
-def test_a_lab_with_tournaments_keeps_its_meaning(deployment, push):
+def test_games_count_only_while_their_lab_keeps_its_meaning(deployment, push):
     push("meaning", {**PAIR, "lab.scg": LAB.replace("j + k", "j - k")})
     assert push("meaning", PAIR, "--with-avatars")["version"] == 2
     deployment.run("tournament", "start", "meaning", "--wait")
@@ -58,9 +58,15 @@ def test_a_lab_with_tournaments_keeps_its_meaning(deployment, push):
         "changed"
     ]
     assert deployment.json("leaderboard", "meaning")["rank_by"] == "faults"
-    assert "--name" in push("meaning", {"lab.scg": LAB.replace("j + k", "j * k")}, code=1)
-    assert "--name" in push("meaning", {"lab.scg": LAB, "model.lua": "return {}"}, code=1)
-    assert deployment.json("lab", "show", "meaning")["version"] == 3
+    games = deployment.export("meaning")
+    assert games != []
+
+    changed = push("meaning", {"lab.scg": LAB.replace("exists j", "exists i").replace("j +", "i +")})
+    assert (changed["epoch"], changed["games_to_rejudge"]) == (3, len(games))
+    assert deployment.export("meaning") == []
+    told = deployment.run("game", games[0]["id"]).stdout
+    assert "exists j" in told and "no longer counts" in told
+    assert push("meaning", {"model.lua": "return {}"})["epoch"] == 4
 
     assert push("meaning", {}, "--name", "meaning-2", "--with-avatars")["version"] == 1
     assert deployment.json("tournament", "start", "meaning-2", "--wait")["void_games"] == 0
@@ -191,6 +197,7 @@ def test_games_read_the_same_by_every_way(deployment, push):
     assert {winner, loser} == {"a", "b"}
     assert games[0] == {
         **{key: games[0][key] for key in ("id", "tournament", "match", "verifier", "falsifier")},
+        "lab": "ways",
         "round": 1,
         "encounter": 1,
         "claim": {"id": games[0]["claim"]["id"], "family": "Say", "params": {"q": 0.1}},
