@@ -122,13 +122,23 @@ def test_strangers_can_change_nothing_but_their_own_accounts(deployment):
         for method, path, operation in operations(deployment)
         if method != "GET" and operation["x-access"] in ("public", "anyone", "lab-reader")
     }
-    assert open_to_all == {("POST", "/signup"), ("POST", "/login"), ("POST", "/labs/{lab}/join")}
+    harmless = ["/signup", "/login", "/labs/{lab}/join", "/labs/{lab}/questions"]
+    assert open_to_all == {("POST", path) for path in harmless}
 
 
 def test_a_new_user_signs_up_joins_pulls_and_plays(deployment, cast, tmp_path):
     secrets = {"avatars/private/model.lua": RIGHT + "-- MARK", "cim.lua": "return {} -- MARK"}
-    ok(cast.owner, "PUT", "/labs/base", {"files": {"lab.scg": "fun twice(k in int) in int = 2 * k"
-       "\nclaim Unused(n in nat) = n = n", "cim.lua": secrets["cim.lua"]}})
+    ok(
+        cast.owner,
+        "PUT",
+        "/labs/base",
+        {
+            "files": {
+                "lab.scg": "fun twice(k in int) in int = 2 * k" "\nclaim Unused(n in nat) = n = n",
+                "cim.lua": secrets["cim.lua"],
+            }
+        },
+    )
     lab = 'import "base"\n' + LAB.replace("2 * k", "twice(k)")
     open_lab(cast, "course", {**HOUSE, **secrets, "lab.scg": lab})
     ada = Scg(tmp_path / "ada")
@@ -146,7 +156,7 @@ def test_a_new_user_signs_up_joins_pulls_and_plays(deployment, cast, tmp_path):
     assert "--force" in ada.run("lab", "pull", "course", cwd=work, code=1).stderr
     assert "broke no rule" in ada.run(*push, cwd=work).stderr
 
-    options = "--format round-robin --param n=12 --encounters 1 --wait".split()
+    options = "--format round-robin --param n=12..13 --encounters 2 --wait".split()
     cast.owner.run("tournament", "start", "course", *options)
     mine = ada.json("games", "course", "--mine")["games"]
     assert mine == [g for g in cast.owner.export("course") if "ada-1" in g.values()] != []
@@ -198,7 +208,9 @@ def test_guessing_and_flooding_are_limited_and_hold_up_no_neighbour(deployment, 
     flooder = deployment.user("flooder")
     with closing(http.client.HTTPConnection(urlsplit(deployment.url).netloc)) as wire:
         for _ in range(20000):
-            wire.request("GET", "/api/v1/status", None, {"Authorization": f"Bearer {flooder.token}"})
+            wire.request(
+                "GET", "/api/v1/status", None, {"Authorization": f"Bearer {flooder.token}"}
+            )
             response = wire.getresponse()
             detail = json.load(response)["detail"]
             if response.status == 429:
@@ -210,9 +222,10 @@ def test_guessing_and_flooding_are_limited_and_hold_up_no_neighbour(deployment, 
 def test_what_is_one_users_is_no_others(deployment, cast):
     open_lab(cast, "mine", {**HOUSE, "lab.conf": "[lab]\nentries_per_user = 1\n"})
     open_lab(cast, "closed", {**HOUSE, **BY_INVITATION})
-    cast.outsider.run("lab", "join", "mine", "--play")
     entry = {"source": "print('private') " + RIGHT}
     ok(cast.member, "PUT", "/labs/mine/avatars/one", entry)
+    cast.owner.run(*"tournament start mine --param n=2 --format round-robin --wait".split())
+    cast.outsider.run("lab", "join", "mine", "--play")
     for caller, name, cause in [
         (cast.member, "two", "limit of avatars"),
         (cast.outsider, "one", "another user has entered"),
@@ -227,7 +240,6 @@ def test_what_is_one_users_is_no_others(deployment, cast):
         cast.rival.http("GET", "/labs/closes")
     )
 
-    cast.owner.run(*"tournament start mine --entrants avatars --format round-robin --wait".split())
     source = "/labs/mine/avatars/one"
     assert [c.http("GET", source)[0] for c in (cast.member, cast.owner, cast.outsider)] == [
         200,
@@ -239,7 +251,7 @@ def test_what_is_one_users_is_no_others(deployment, cast):
     logs = [str(c.json("avatar", "logs", "mine")) for c in (cast.member, cast.owner, cast.outsider)]
     assert ["private" in log for log in logs] == [True, False, False]
 
-    (issued,) = [cast.member.json("token", "new", "spare")]
+    issued = cast.member.json("token", "new", "spare")
     cast.outsider.run("token", "revoke", issued["id"], code=1)
     cast.member.run("token", "revoke", issued["id"])
     assert deployment.caller("spare", issued["token"]).http("GET", "/me")[0] == 401
@@ -256,22 +268,26 @@ def test_nothing_of_a_running_tournament_shows_but_to_its_owner(deployment, cast
     ok(cast.member, "PUT", "/labs/hush/avatars/spy", {"source": keeper})
     ok(cast.owner, "PUT", "/labs/hush/avatars/absent", {"kind": "remote"})
     options = "--format round-robin --param n=424242 --encounters 1 --seed 31337".split()
-    # The remote avatar holds the tournament open; a bye lets the other two meet first or later.
+    # The remote avatar's matches of the second cycle hold the tournament open.
     tournament = cast.owner.json("tournament", "start", "hush", *options, "--cycles", 2)["id"]
 
-    def answer_until_the_others_have_met():
-        games = cast.owner.export("hush")
-        met = [g for g in games if "absent" not in g.values()]
-        if not met:
-            prompts = ok(cast.owner, "GET", "/prompts?lab=hush&scholar=absent")["prompts"]
-            answers = [
-                {"id": p["id"], "answer": "falsifier" if p["kind"] == "position" else "guess"}
-                for p in prompts
-            ]
-            ok(cast.owner, "POST", "/answers", {"answers": answers})
-        return met
+    def answer_until(condition):
+        prompts = ok(cast.owner, "GET", "/prompts?lab=hush&scholar=absent")["prompts"]
+        if found := condition():
+            return found
+        answers = [
+            {"id": p["id"], "answer": "falsifier" if p["kind"] == "position" else "guess"}
+            for p in prompts
+        ]
+        ok(cast.owner, "POST", "/answers", {"answers": answers})
 
-    game = wait_until(answer_until_the_others_have_met, "the hosted avatars have met")[0]
+    def hosted_games():
+        return [game for game in cast.owner.export("hush") if "absent" not in game.values()]
+
+    def is_over():
+        return ok(cast.owner, "GET", f"/tournaments/{tournament}")["state"] == "finished"
+
+    game = wait_until(lambda: answer_until(hosted_games), "the hosted avatars have met")[0]
     digest = game["moves"][0]["value"]["$value"]
     assert ok(cast.owner, "GET", f"/values/{digest}") == secret
     names = {"lab": "hush", "tournament": tournament, "game": game["id"], "hash": digest}
@@ -296,7 +312,7 @@ def test_nothing_of_a_running_tournament_shows_but_to_its_owner(deployment, cast
     echo = {"params": {"s": {"$value": digest}}}
     assert cast.rival.http("POST", "/labs/echo/tournaments", echo)[0] == 404
 
-    cast.owner.run("tournament", "cancel", tournament)
+    wait_until(lambda: answer_until(is_over), "the tournament is over")
     seen = all_that_shows_to(cast.visitor)
     assert all(clue in seen for clue in clues)
 

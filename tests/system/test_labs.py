@@ -61,7 +61,9 @@ def test_games_count_only_while_their_lab_keeps_its_meaning(deployment, push):
     games = deployment.export("meaning")
     assert games != []
 
-    changed = push("meaning", {"lab.scg": LAB.replace("exists j", "exists i").replace("j +", "i +")})
+    changed = push(
+        "meaning", {"lab.scg": LAB.replace("exists j", "exists i").replace("j +", "i +")}
+    )
     assert (changed["epoch"], changed["games_to_rejudge"]) == (3, len(games))
     assert deployment.export("meaning") == []
     told = deployment.run("game", games[0]["id"]).stdout
