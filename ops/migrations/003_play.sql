@@ -17,18 +17,21 @@ CREATE TABLE tournament (
     key uuid NOT NULL UNIQUE,
     lab_id integer NOT NULL REFERENCES lab,
     lab_version integer NOT NULL,
-    -- {"format", "claims", "family", "seed": digits, "rounds", "cycles", "encounters",
+    -- {"format", "claims", "game", "entrants", "family", "seed": digits, "rounds", "cycles", "encounters",
     --  "family_given": whether the owner named the family, and wants no pending claim of another,
     --  "proposed": whether a parameter is left to the proposer,
-    --  "sweep": [the owner's parameters as canonical text; "{}" for none]}
+    --  "sweep": [the owner's parameters as canonical text; "{}" for none],
+    --  "posed": in place of the sweep, the owner's list as match.topics has it,
+    --  "strongest": how many hosted avatars enter, where not all do,
+    --  "hidden", "against", "at", "deadline": for the columns below}
     -- "rounds" and "encounters" are null where the owner left them to their defaults.
     plan jsonb NOT NULL,
     state text NOT NULL CHECK (state IN ('scheduled', 'running', 'finished', 'cancelled')),
     round integer NOT NULL DEFAULT 0,
-    rounds integer NOT NULL,
-    encounters integer NOT NULL,           -- a match's length
-    unfinished integer NOT NULL DEFAULT 0, -- matches of this round that are still to be played
-    matches_planned bigint NOT NULL, -- an estimate, for showing progress
+    rounds integer NOT NULL DEFAULT 0,     -- 0 in open play
+    encounters integer NOT NULL DEFAULT 0, -- a match's length
+    unfinished integer NOT NULL DEFAULT 0, -- matches that are still to be played
+    matches_planned bigint NOT NULL DEFAULT 0, -- an estimate, for showing progress
     matches_played bigint NOT NULL DEFAULT 0,
     games bigint NOT NULL DEFAULT 0,
     void_games bigint NOT NULL DEFAULT 0,
@@ -40,9 +43,16 @@ CREATE TABLE tournament (
     created_at timestamptz NOT NULL DEFAULT now(),
     ended_at timestamptz,
     format text NOT NULL GENERATED ALWAYS AS (plan ->> 'format') STORED,
+    seed text NOT NULL GENERATED ALWAYS AS (plan ->> 'seed') STORED,
+    entrants text GENERATED ALWAYS AS (plan ->> 'entrants') STORED,
+    claims text NOT NULL GENERATED ALWAYS AS (plan ->> 'claims') STORED,
     hidden boolean NOT NULL DEFAULT false, -- until it ends, only the owner sees its claims
     starts_at timestamptz NOT NULL DEFAULT now(),
-    deadline timestamptz -- an avatar that was received later does not play
+    deadline timestamptz, -- an avatar that was received later does not play
+    against integer REFERENCES scholar, -- whom everybody meets in a gauntlet
+    starters integer NOT NULL DEFAULT 0,
+    latecomers boolean NOT NULL DEFAULT false, -- whether any entered after those
+    excused integer[] NOT NULL DEFAULT '{}'    -- scholars who may not enter, or not again
 );
 CREATE INDEX ON tournament (lab_id, id);
 CREATE INDEX ON tournament (id) WHERE state IN ('scheduled', 'running');
@@ -59,11 +69,25 @@ CREATE TABLE entrant (
     PRIMARY KEY (tournament_id, scholar_id)
 );
 
+-- Who may enter a tournament, with which version. `lot` orders them by the seed and their names.
+CREATE VIEW eligible AS
+SELECT t.id AS tournament_id, t.format, s.id AS scholar_id, v.version AS avatar_version,
+       md5(t.seed || ' ' || s.name) COLLATE "C" AS lot
+FROM tournament t JOIN scholar s USING (lab_id),
+LATERAL (SELECT version, kind FROM avatar_version
+         WHERE scholar_id = s.id
+           AND (pushed_at > t.deadline AND s.id IS DISTINCT FROM t.against) IS NOT TRUE
+         ORDER BY version DESC LIMIT 1) v
+WHERE s.id <> ALL (t.excused) AND (s.id = t.against OR CASE t.entrants
+    WHEN 'avatars' THEN v.kind <> 'person' WHEN 'people' THEN v.kind = 'person'
+    WHEN 'hosted' THEN v.kind = 'hosted' ELSE true END);
+
 -- An entrant as it plays in a match. `kind` is a ScgScholarKind.
 CREATE FUNCTION seat(tournament integer, scholar integer, played_version integer)
 RETURNS TABLE (scholar_id integer, avatar_version integer, kind integer, source text, place integer)
 LANGUAGE sql STABLE AS $$
-    SELECT e.scholar_id, v.version, 0, v.source, e.place
+    SELECT e.scholar_id, v.version, array_position('{hosted,stored,remote,person}', v.kind) - 1,
+           v.source, e.place
     FROM entrant e JOIN avatar_version v USING (scholar_id)
     WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar)
       AND v.version = coalesce(played_version, e.avatar_version)
@@ -77,7 +101,29 @@ CREATE TABLE dealt_claim (
     PRIMARY KEY (tournament_id, place)
 );
 
--- Sums over the matches of two entrants of a Swiss tournament, so that pairing reads no games.
+-- The owner's list, from which tournaments of `posed` claims copy theirs. The gateway writes this.
+CREATE TABLE posed_claim (
+    lab_id integer NOT NULL REFERENCES lab,
+    place integer NOT NULL,
+    family text NOT NULL,
+    params text NOT NULL, -- canonical JSON
+    claim_id uuid,        -- null where a parameter is left to the proposer
+    hidden boolean NOT NULL,
+    epoch integer NOT NULL, -- of the lab, when the list was checked against it
+    posed_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (lab_id, place)
+);
+
+-- The claims that were picked for two entrants, so that they are not picked for them again.
+CREATE TABLE tried (
+    tournament_id integer NOT NULL,
+    claim_id uuid NOT NULL,
+    first integer NOT NULL, -- the lower of their ids
+    second integer NOT NULL,
+    PRIMARY KEY (tournament_id, claim_id, first, second)
+);
+
+-- Sums over the matches of two entrants, so that pairing reads no games.
 CREATE TABLE meeting (
     tournament_id integer NOT NULL,
     first integer NOT NULL, -- the lower of their places

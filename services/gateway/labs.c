@@ -2,6 +2,7 @@
 
 #include "gateway/visibility.h"
 #include "rating/ranking.h"
+#include "store/blob.h"
 
 bool scg_check_name(const char *kind, const char *name, GError **error)
 {
@@ -30,6 +31,12 @@ bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **erro
     lab->rank_by = scg_rank_by_parse(scg_db_text(rows, 0, 3));
     g_strlcpy(lab->bundle.text, scg_db_text(rows, 0, 2), sizeof lab->bundle.text);
     return true;
+}
+
+ScgLab *scg_compile_stored_lab(ScgDb *db, const ScgStoredLab *lab, GError **error)
+{
+    g_autofree char *bundle = scg_blob_get(db, lab->bundle.text, error);
+    return bundle != NULL ? scg_lab_from_bundle(bundle, strlen(bundle), error) : NULL;
 }
 
 bool scg_request_tournament(const ScgRequest *request, const ScgStoredLab *lab, gint64 *id,

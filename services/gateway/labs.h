@@ -20,6 +20,7 @@ typedef struct {
 /* The lab that the request's parameter `lab` names. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **error);
+ScgLab *scg_compile_stored_lab(ScgDb *db, const ScgStoredLab *lab, GError **error);
 /* The request's parameter `tournament`, which must be one of `lab`'s; 0 if it is absent. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_request_tournament(const ScgRequest *request, const ScgStoredLab *lab, gint64 *id,

@@ -1,121 +1,263 @@
 #include "gateway/plan.h"
 
+#include "bus/plan.h"
 #include "gateway/sweep.h"
 #include "gateway/values.h"
 
 #include <sodium.h>
 
-enum { MAX_ROUNDS = 1000000, MAX_ENCOUNTERS = 1000 };
-
-enum { SWISS, ROUND_ROBIN };
-static const char *const FORMATS[] = {[SWISS] = "swiss", [ROUND_ROBIN] = "round-robin", NULL};
-
-enum { ALTERNATE, PENDING };
-static const char *const CLAIMS[] = {[ALTERNATE] = "alternate", [PENDING] = "pending", NULL};
+static const char *const GAMES[] = {[SCG_GAME_CAG] = "cag", [SCG_GAME_BINARY] = "binary", NULL};
+static const char *const ENTRANTS[] = {"all", "avatars", "people", "hosted", NULL};
+enum { ALL_ENTRANTS, HOSTED_ENTRANTS = 3 };
 
 typedef struct {
+    const ScgRequest *request;
+    gint64 lab_id;
+    const ScgFamily *family;
+    const json_t *asked;
+    json_t *plan; /* filled in as each wish is found good */
     int format;
     int claims;
-    json_int_t rounds; /* each of these is 0 where it was not given */
-    json_int_t cycles;
-    json_int_t encounters;
-    gint64 seed;
+    int game;
     size_t given; /* how many parameters the owner gave */
 } Wishes;
 
-static bool read_word(const json_t *asked, const char *name, const char *const *words, int *index,
+static bool is_asked(const Wishes *wishes, const char *name)
+{
+    return json_object_get(wishes->asked, name) != NULL;
+}
+
+/* `index` comes with the default. */
+static bool read_word(const Wishes *wishes, const char *name, const char *const *words, int *index,
                       GError **error)
 {
-    const char *word = scg_json_string(asked, name);
-    return word == NULL || scg_choose_word(name, word, words, index, error);
+    const char *word = scg_json_string(wishes->asked, name);
+    if (word != NULL && !scg_choose_word(name, word, words, index, error))
+        return false;
+    json_object_set_new(wishes->plan, name, json_string(words[*index]));
+    return true;
 }
 
-static bool read_count(const json_t *asked, const char *name, int most, json_int_t *count,
-                       GError **error)
+static bool read_count(const Wishes *wishes, const char *name, int most, GError **error)
 {
-    const json_t *given = json_object_get(asked, name);
-    *count = json_integer_value(given);
-    return given == NULL || (*count >= 1 && *count <= most) ||
-           scg_fail(error, SCG_ERROR_INVALID, "%s is %lld; give a number from 1 to %d", name,
-                    *count, most);
+    json_t *given = json_object_get(wishes->asked, name);
+    if (given == NULL)
+        return true;
+    json_int_t count = json_integer_value(given);
+    json_object_set(wishes->plan, name, given);
+    return (count >= 1 && count <= most) ||
+           scg_fail(error, SCG_ERROR_INVALID, "%s is %lld; give a number from 1 to %d", name, count,
+                    most);
 }
 
-static bool read_seed(const json_t *asked, gint64 *seed, GError **error)
+static bool read_seed(const Wishes *wishes, GError **error)
 {
-    const char *digits = scg_json_string(asked, "seed");
-    if (digits != NULL)
-        return g_ascii_string_to_signed(digits, 10, 0, G_MAXINT64, seed, NULL) ||
-               scg_fail(error, SCG_ERROR_INVALID,
+    const char *digits = scg_json_string(wishes->asked, "seed");
+    gint64 seed;
+    randombytes_buf(&seed, sizeof seed);
+    if (digits != NULL && !g_ascii_string_to_signed(digits, 10, 0, G_MAXINT64, &seed, NULL))
+        return scg_fail(error, SCG_ERROR_INVALID,
                         "seed is \"%s\"; give a whole number from 0 to %" G_GINT64_FORMAT, digits,
                         G_MAXINT64);
-    randombytes_buf(seed, sizeof *seed);
-    *seed &= G_MAXINT64;
+    json_object_set_new(wishes->plan, "seed", json_string(SCG_INT(seed & G_MAXINT64)));
     return true;
 }
 
-static bool read_wishes(const json_t *asked, Wishes *wishes, GError **error)
+/* With no default zone, GLib refuses a time that has no offset. */
+static bool read_time(const Wishes *wishes, const char *name, GDateTime **time, GError **error)
 {
-    wishes->given = json_object_size(json_object_get(asked, "params")) +
-                    json_object_size(json_object_get(asked, "sweep"));
-    return read_word(asked, "format", FORMATS, &wishes->format, error) &&
-           read_word(asked, "claims", CLAIMS, &wishes->claims, error) &&
-           read_count(asked, "rounds", MAX_ROUNDS, &wishes->rounds, error) &&
-           read_count(asked, "cycles", MAX_ROUNDS, &wishes->cycles, error) &&
-           read_count(asked, "encounters", MAX_ENCOUNTERS, &wishes->encounters, error) &&
-           read_seed(asked, &wishes->seed, error);
-}
-
-static bool is_proposed(const Wishes *wishes, const ScgFamily *family)
-{
-    return wishes->claims == ALTERNATE && wishes->given < scg_family_param_count(family);
-}
-
-static bool check_wishes(const Wishes *wishes, const ScgFamily *family, GError **error)
-{
-    if (scg_lab_settings(scg_family_lab(family))->game != SCG_GAME_CAG)
+    const char *text = scg_json_string(wishes->asked, name);
+    if (text == NULL)
+        return true;
+    g_autoptr(GDateTime) local = g_date_time_new_from_iso8601(text, NULL);
+    *time = local != NULL ? g_date_time_to_utc(local) : NULL;
+    if (*time == NULL)
         return scg_fail(error, SCG_ERROR_INVALID,
-                        "tournaments play only the contradiction-agreement game; set game = cag "
-                        "in lab.conf");
-    if (wishes->format == ROUND_ROBIN && wishes->rounds != 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "a round robin has as many rounds as it needs; give cycles, not rounds");
-    if (wishes->format == SWISS && wishes->cycles != 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "a Swiss tournament has no cycles; give rounds, or the format round-robin");
-    if (wishes->claims == PENDING && wishes->given > 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "pending claims come whole from meta-labs; give no parameters");
-    if (is_proposed(wishes, family) && wishes->encounters % 2 != 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "encounters is %lld, but the two scholars take turns to propose; give an "
-                        "even number, or every parameter of %s",
-                        wishes->encounters, scg_family_name(family));
+                        "%s is \"%s\", which is ambiguous or no time at all; give the date, the "
+                        "time of day and its offset from UTC, as in 2027-03-14T23:59:00-03:00",
+                        name, text);
+    g_autofree char *utc = g_date_time_format_iso8601(*time);
+    json_object_set_new(wishes->plan, name, json_string(utc));
     return true;
 }
 
-static json_t *count_json(json_int_t count)
+static bool read_times(const Wishes *wishes, GError **error)
 {
-    return count != 0 ? json_integer(count) : json_null();
+    g_autoptr(GDateTime) at = NULL;
+    g_autoptr(GDateTime) deadline = NULL;
+    if (!read_time(wishes, "at", &at, error) || !read_time(wishes, "deadline", &deadline, error))
+        return false;
+    return at == NULL || deadline == NULL || g_date_time_compare(deadline, at) <= 0 ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "the deadline for avatars is after the start; give one that is not");
 }
 
-json_t *scg_plan_tournament(const ScgRequest *request, const ScgLab *lab, const json_t *asked,
-                            GError **error)
+static bool read_wishes(Wishes *wishes, GError **error)
+{
+    int entrants = is_asked(wishes, "strongest") ? HOSTED_ENTRANTS : ALL_ENTRANTS;
+    return read_word(wishes, "format", SCG_FORMATS, &wishes->format, error) &&
+           read_word(wishes, "claims", SCG_CLAIM_SOURCES, &wishes->claims, error) &&
+           read_word(wishes, "game", GAMES, &wishes->game, error) &&
+           read_word(wishes, "entrants", ENTRANTS, &entrants, error) &&
+           read_count(wishes, "rounds", SCG_MAX_ROUNDS, error) &&
+           read_count(wishes, "strongest", G_MAXINT32, error) &&
+           read_count(wishes, "cycles", SCG_MAX_ROUNDS, error) &&
+           read_count(wishes, "encounters", SCG_MAX_ENCOUNTERS, error) &&
+           read_seed(wishes, error) && read_times(wishes, error);
+}
+
+static bool check_format(const Wishes *wishes, GError **error)
+{
+    int format = wishes->format;
+    if (is_asked(wishes, "rounds") && format != SCG_FORMAT_SWISS && format != SCG_FORMAT_SCRIPT)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the format %s has as many rounds as it needs; give %sno rounds",
+                        SCG_FORMATS[format],
+                        format == SCG_FORMAT_ROUND_ROBIN ? "cycles, and " : "");
+    if (is_asked(wishes, "cycles") && format != SCG_FORMAT_ROUND_ROBIN)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the format %s has no cycles; give %sthe format round-robin",
+                        SCG_FORMATS[format], format == SCG_FORMAT_SWISS ? "rounds, or " : "");
+    if (is_asked(wishes, "against") != (format == SCG_FORMAT_GAUNTLET))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a gauntlet, and no other format, is played against one of the owner's "
+                        "avatars; give both --format gauntlet and --against AVATAR");
+    bool scripted = format == SCG_FORMAT_SCRIPT || wishes->claims == SCG_CLAIMS_SCRIPT;
+    return !scripted ||
+           scg_source_file(scg_lab_source(scg_family_lab(wishes->family)), "cim.lua") != NULL ||
+           scg_fail(error, SCG_ERROR_INVALID, "the lab has no cim.lua; add one, and push the lab");
+}
+
+static bool check_claims(const Wishes *wishes, GError **error)
+{
+    int claims = wishes->claims;
+    const char *word = SCG_CLAIM_SOURCES[claims];
+    bool known = claims == SCG_CLAIMS_BATTLESHIP || claims == SCG_CLAIMS_CLEAN;
+    bool by_pair = known || claims == SCG_CLAIMS_SCRIPT;
+    bool listed = claims == SCG_CLAIMS_POSED || claims == SCG_CLAIMS_PENDING;
+    if (by_pair && wishes->format == SCG_FORMAT_GAUNTLET)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a gauntlet puts the same claims to everybody, and %s does not; pose a "
+                        "list, or give parameters",
+                        word);
+    if ((by_pair || claims == SCG_CLAIMS_PENDING) && wishes->format == SCG_FORMAT_OPEN)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "open play finds contradictions and pending claims by itself; for new "
+                        "avatars' claims give alternate, cut-and-choose or posed");
+    if ((listed || claims == SCG_CLAIMS_SCRIPT) && wishes->given > 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "%s claims come with their parameters; give no parameters", word);
+    if ((known || claims == SCG_CLAIMS_PENDING) && wishes->game == SCG_GAME_BINARY)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the binary game needs a parameter left to the proposer, and %s claims are "
+                        "whole; give --game cag",
+                        word);
+    return true;
+}
+
+/* Of the claims, `any` or `all` leave a parameter to the proposer. */
+static bool check_proposals(const Wishes *wishes, bool any, bool all, GError **error)
+{
+    bool binary = wishes->game == SCG_GAME_BINARY;
+    if (!all && (binary || wishes->claims == SCG_CLAIMS_CUT_AND_CHOOSE))
+        return scg_fail(
+            error, SCG_ERROR_INVALID, "%s needs a parameter left to the proposer; give fewer%s",
+            binary ? "the binary game" : "cut-and-choose", binary ? ", or --game cag" : "");
+    json_int_t encounters = json_integer_value(json_object_get(wishes->asked, "encounters"));
+    return !any || encounters % 2 == 0 || wishes->format == SCG_FORMAT_GAUNTLET ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "encounters is %lld, but the two scholars take turns to propose; give an even "
+                    "number, or every parameter of %s",
+                    encounters, scg_family_name(wishes->family));
+}
+
+static bool add_host(const Wishes *wishes, GError **error)
+{
+    const char *name = scg_json_string(wishes->asked, "against");
+    if (name == NULL)
+        return true;
+    g_autoptr(PGresult) rows =
+        scg_db_query(wishes->request->db,
+                     "SELECT s.id FROM scholar s JOIN lab ON lab.id = lab_id "
+                     "WHERE lab_id = $1 AND s.name = $2 AND account_id = owner_id",
+                     SCG_ARGS(SCG_INT(wishes->lab_id), name), error);
+    if (rows == NULL)
+        return false;
+    if (PQntuples(rows) == 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the lab's owner has no avatar \"%s\" in it; `scg lab show` lists them",
+                        name);
+    json_object_set_new(wishes->plan, "against", json_integer(scg_db_int(rows, 0, 0)));
+    return true;
+}
+
+static bool add_posed(const Wishes *wishes, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        wishes->request->db,
+        "SELECT json_agg(json_build_array(family, params, claim_id IS NULL) ORDER BY place),"
+        "    bool_or(claim_id IS NULL), bool_and(claim_id IS NULL), bool_or(hidden),"
+        "    bool_or(epoch <> (SELECT epoch FROM lab WHERE id = $1)) "
+        "FROM posed_claim WHERE lab_id = $1 AND family = coalesce($2, family)",
+        SCG_ARGS(SCG_INT(wishes->lab_id), scg_json_string(wishes->asked, "family")), error);
+    if (rows == NULL)
+        return false;
+    const char *list = scg_db_text(rows, 0, 0);
+    if (list == NULL)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "no such claims are posed; pose some with `scg lab pose LAB FILE`");
+    if (scg_db_bool(rows, 0, 4))
+        return scg_fail(
+            error, SCG_ERROR_CONFLICT,
+            "the lab's meaning has changed since its claims were posed; pose them again");
+    if (scg_db_bool(rows, 0, 3) && wishes->format == SCG_FORMAT_OPEN)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "open play shows each match as it ends, so it cannot keep a list hidden");
+    json_object_set_new(wishes->plan, "hidden", json_boolean(scg_db_bool(rows, 0, 3)));
+    return json_object_set_new(wishes->plan, "posed", scg_json_parse(list, strlen(list), error)) ==
+               0 &&
+           check_proposals(wishes, scg_db_bool(rows, 0, 1), scg_db_bool(rows, 0, 2), error);
+}
+
+static bool add_sweep(const Wishes *wishes, GError **error)
+{
+    bool proposed = wishes->given < scg_family_param_count(wishes->family);
+    if (wishes->claims == SCG_CLAIMS_PENDING || wishes->claims == SCG_CLAIMS_SCRIPT)
+        proposed = false;
+    else if (!check_proposals(wishes, proposed, proposed, error))
+        return false;
+    json_object_set_new(wishes->plan, "proposed", json_boolean(proposed));
+    g_autoptr(GHashTable) large = scg_large_values_new();
+    json_t *sweep =
+        scg_expand_sweep(wishes->request, wishes->family, json_object_get(wishes->asked, "params"),
+                         json_object_get(wishes->asked, "sweep"), large, error);
+    return json_object_set_new(wishes->plan, "sweep", sweep) == 0 &&
+           scg_store_large_values(wishes->request->db, large, error);
+}
+
+json_t *scg_plan_tournament(const ScgRequest *request, gint64 lab_id, const ScgLab *lab,
+                            const json_t *asked, GError **error)
 {
     const char *family_name = scg_json_string(asked, "family");
     const ScgFamily *family = scg_lab_family(lab, family_name, error);
-    Wishes wishes = {.format = SWISS, .claims = ALTERNATE};
-    if (family == NULL || !read_wishes(asked, &wishes, error) ||
-        !check_wishes(&wishes, family, error))
+    if (family == NULL)
         return NULL;
-    g_autoptr(GHashTable) large = scg_large_values_new();
-    g_autoptr(json_t) sweep = scg_expand_sweep(request, family, json_object_get(asked, "params"),
-                                               json_object_get(asked, "sweep"), large, error);
-    if (sweep == NULL || !scg_store_large_values(request->db, large, error))
+    g_autoptr(json_t) plan = json_pack("{ss sb si}", "family", scg_family_name(family),
+                                       "family_given", family_name != NULL, "cycles", 1);
+    Wishes wishes = {.request = request,
+                     .lab_id = lab_id,
+                     .family = family,
+                     .asked = asked,
+                     .plan = plan,
+                     .format = SCG_FORMAT_SWISS,
+                     .claims = SCG_CLAIMS_ALTERNATE,
+                     .game = (int)scg_lab_settings(lab)->game,
+                     .given = json_object_size(json_object_get(asked, "params")) +
+                              json_object_size(json_object_get(asked, "sweep"))};
+    if (!read_wishes(&wishes, error) || !check_format(&wishes, error) ||
+        !check_claims(&wishes, error) || !add_host(&wishes, error))
         return NULL;
-    return json_pack("{ss ss ss sb ss so sI so sb sO}", "format", FORMATS[wishes.format], "claims",
-                     CLAIMS[wishes.claims], "family", scg_family_name(family), "family_given",
-                     family_name != NULL, "seed", SCG_INT(wishes.seed), "rounds",
-                     count_json(wishes.rounds), "cycles", MAX(wishes.cycles, 1), "encounters",
-                     count_json(wishes.encounters), "proposed", is_proposed(&wishes, family),
-                     "sweep", sweep);
+    bool added =
+        wishes.claims == SCG_CLAIMS_POSED ? add_posed(&wishes, error) : add_sweep(&wishes, error);
+    return added ? g_steal_pointer(&plan) : NULL;
 }

@@ -3,22 +3,43 @@
 #include "matcher/columns.h"
 #include "rating/tally.h"
 
+typedef struct {
+    gint64 key;
+    guint matches;
+    double payoffs[2]; /* of the lower place, and of the higher */
+} Meeting;
+
 struct ScgHistory {
-    ScgSwissField field;
-    guint *standings;
-    guint *byes;
-    GHashTable *matches; /* by pair_key */
+    Meeting *meetings;
+    GHashTable *by_key;
+    guint *ranked;
+    ScgStanding *standings; /* by place */
 };
 
 static const char ADD_MEETINGS[] =
-    "INSERT INTO meeting AS m SELECT * FROM unnest($1::int[], $2::int[], $3::int[], $4::int[],"
-    "    $5::bigint[], $6::bigint[], $7::bigint[], $8::float8[], $9::float8[]) "
-    "ON CONFLICT (tournament_id, first, second) DO UPDATE SET"
+    "INSERT INTO meeting AS m "
+    "SELECT id, a, b, count(*), sum(encounters), sum(fa), sum(fb), sum(pa), sum(pb) "
+    "FROM unnest($1::int[], $2::int[], $3::int[], $4::bigint[], $5::bigint[], $6::bigint[],"
+    "            $7::float8[], $8::float8[]) played (id, a, b, encounters, fa, fb, pa, pb) "
+    "GROUP BY id, a, b ON CONFLICT (tournament_id, first, second) DO UPDATE SET"
     "    matches = m.matches + excluded.matches, encounters = m.encounters + excluded.encounters,"
     "    first_faults = m.first_faults + excluded.first_faults,"
     "    second_faults = m.second_faults + excluded.second_faults,"
     "    first_payoff = m.first_payoff + excluded.first_payoff,"
     "    second_payoff = m.second_payoff + excluded.second_payoff";
+
+static const char COUNT_MEETINGS[] =
+    "INSERT INTO meeting "
+    "SELECT $1, least(a.place, b.place), greatest(a.place, b.place), count(*), 0, 0, 0, 0, 0 "
+    "FROM match m JOIN entrant a ON (a.tournament_id, a.scholar_id) = ($1, m.first) "
+    "JOIN entrant b ON (b.tournament_id, b.scholar_id) = ($1, m.second) "
+    "WHERE m.tournament_id = $1 AND m.state = 'finished' GROUP BY 2, 3 ON CONFLICT DO NOTHING";
+
+bool scg_history_is_kept(const ScgSchedule *plan)
+{
+    return plan->claims == SCG_CLAIMS_SCRIPT ||
+           (plan->format != SCG_FORMAT_ROUND_ROBIN && plan->format != SCG_FORMAT_GAUNTLET);
+}
 
 static void score_match(const Scg__MatchResult *outcome, ScgRecord seats[2])
 {
@@ -30,17 +51,18 @@ static void score_match(const Scg__MatchResult *outcome, ScgRecord seats[2])
         if (game->encounter != counted)
             seats[1].encounters = ++seats[0].encounters;
         counted = game->encounter;
-        if (game->forced == scg_role_opposite(game->winner))
+        double payoff = 0;
+        if (!scg_game_payoff(game, &payoff))
             continue;
         guint winner = scg_game_seat(game, game->winner);
-        seats[winner].payoff += game->margin;
+        seats[winner].payoff += payoff;
         seats[1 - winner].faults++;
     }
 }
 
 bool scg_history_record(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
-    g_auto(ScgColumns) meetings = scg_columns_new(9);
+    g_auto(ScgColumns) meetings = scg_columns_new(8);
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
         ScgRecord seats[2] = {0};
@@ -49,103 +71,119 @@ bool scg_history_record(ScgDb *db, const GPtrArray *jobs, GError **error)
         scg_array_add_int(meetings.at[0], job->tournament->id);
         scg_array_add_int(meetings.at[1], job->match.places[first]);
         scg_array_add_int(meetings.at[2], job->match.places[1 - first]);
-        scg_array_add_int(meetings.at[3], 1);
-        scg_array_add_int(meetings.at[4], seats[0].encounters);
-        scg_array_add_int(meetings.at[5], seats[first].faults);
-        scg_array_add_int(meetings.at[6], seats[1 - first].faults);
-        scg_array_add_real(meetings.at[7], seats[first].payoff);
-        scg_array_add_real(meetings.at[8], seats[1 - first].payoff);
+        scg_array_add_int(meetings.at[3], seats[0].encounters);
+        scg_array_add_int(meetings.at[4], seats[first].faults);
+        scg_array_add_int(meetings.at[5], seats[1 - first].faults);
+        scg_array_add_real(meetings.at[6], seats[first].payoff);
+        scg_array_add_real(meetings.at[7], seats[1 - first].payoff);
     }
     return scg_columns_run(db, ADD_MEETINGS, &meetings, error);
 }
 
-static void *pair_key(const ScgHistory *history, guint a, guint b)
+bool scg_history_begin_late(ScgDb *db, gint64 tournament_id, GError **error)
 {
-    return GSIZE_TO_POINTER((gsize)MIN(a, b) * history->field.count + MAX(a, b));
+    return scg_db_run(db, COUNT_MEETINGS, SCG_ARGS(SCG_INT(tournament_id)), error);
 }
 
-static guint count_meetings(guint a, guint b, const void *data)
+/* The multiplier is odd and large, so that keys differ in the low half, which GLib hashes. */
+static gint64 pair_key(guint a, guint b)
 {
-    const ScgHistory *history = data;
-    return GPOINTER_TO_UINT(g_hash_table_lookup(history->matches, pair_key(history, a, b)));
+    return (gint64)MIN(a, b) * 2654435761 + MAX(a, b);
 }
 
-/* The tally, whose ids are positive, knows an entrant as its place plus one. Rows come in a fixed
- * order so that sums of reals, and so the pairings, are the same in every run. */
-static bool read_meetings(ScgHistory *history, ScgDb *db, gint64 tournament_id, ScgTally *tally,
-                          GError **error)
+/* The tally, whose ids are positive, knows an entrant as its place plus one. */
+static void add_meeting(ScgHistory *history, ScgTally *tally, const PGresult *rows, int row)
+{
+    int places[2] = {(int)scg_db_int(rows, row, 0), (int)scg_db_int(rows, row, 1)};
+    Meeting *meeting = &history->meetings[row];
+    *meeting = (Meeting){pair_key((guint)places[0], (guint)places[1]),
+                         (guint)scg_db_int(rows, row, 7),
+                         {scg_db_real(rows, row, 4), scg_db_real(rows, row, 5)}};
+    g_hash_table_add(history->by_key, meeting);
+    gint64 encounters = scg_db_int(rows, row, 6);
+    for (int side = 0; side < 2 && encounters > 0; side++) {
+        ScgRecord record = {.payoff = meeting->payoffs[side],
+                            .encounters = encounters,
+                            .faults = scg_db_int(rows, row, 2 + side)};
+        scg_tally_add(tally, places[side] + 1, places[1 - side] + 1, &record);
+    }
+}
+
+static void rank(ScgHistory *history, guint count, ScgTally *tally, ScgRankBy by)
+{
+    scg_tally_solve(tally);
+    g_autoptr(GArray) standings = scg_standings_new();
+    for (guint place = 0; place < count; place++) {
+        ScgStanding standing = scg_tally_standing(tally, (int)place + 1);
+        standing.name = g_strdup_printf("%010u", place); /* equals are listed by name */
+        g_array_append_val(standings, standing);
+    }
+    scg_standings_rank(standings, by);
+    for (guint i = 0; i < count; i++) {
+        ScgStanding standing = g_array_index(standings, ScgStanding, i);
+        standing.name = NULL;
+        history->ranked[i] = (guint)standing.scholar - 1;
+        history->standings[history->ranked[i]] = standing;
+    }
+}
+
+/* Rows come in a fixed order so that sums of reals, and so the pairings, are the same in every
+ * run. */
+ScgHistory *scg_history_load(ScgDb *db, const ScgTournament *tournament, guint count,
+                             GError **error)
 {
     g_autoptr(PGresult) rows =
         scg_db_query(db,
                      "SELECT first, second, first_faults, second_faults, first_payoff,"
                      "       second_payoff, encounters, matches "
                      "FROM meeting WHERE tournament_id = $1 ORDER BY first, second",
-                     SCG_ARGS(SCG_INT(tournament_id)), error);
-    for (int row = 0; row < PQntuples(rows); row++) {
-        int places[2] = {(int)scg_db_int(rows, row, 0), (int)scg_db_int(rows, row, 1)};
-        g_hash_table_insert(history->matches, pair_key(history, (guint)places[0], (guint)places[1]),
-                            GUINT_TO_POINTER(scg_db_int(rows, row, 7)));
-        gint64 encounters = scg_db_int(rows, row, 6);
-        for (int side = 0; side < 2 && encounters > 0; side++) {
-            ScgRecord record = {.payoff = scg_db_real(rows, row, 4 + side),
-                                .encounters = encounters,
-                                .faults = scg_db_int(rows, row, 2 + side)};
-            scg_tally_add(tally, places[side] + 1, places[1 - side] + 1, &record);
-        }
-    }
-    return rows != NULL;
-}
-
-static bool read_byes(ScgHistory *history, ScgDb *db, gint64 tournament_id, GError **error)
-{
-    g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT place, byes FROM entrant WHERE tournament_id = $1 AND byes > 0",
-                     SCG_ARGS(SCG_INT(tournament_id)), error);
-    for (int row = 0; row < PQntuples(rows); row++)
-        history->byes[scg_db_int(rows, row, 0)] = (guint)scg_db_int(rows, row, 1);
-    return rows != NULL;
-}
-
-static void rank(ScgHistory *history, ScgTally *tally, ScgRankBy by)
-{
-    scg_tally_solve(tally);
-    g_autoptr(GArray) standings = scg_standings_new();
-    for (guint place = 0; place < history->field.count; place++) {
-        ScgStanding standing = scg_tally_standing(tally, (int)place + 1);
-        standing.name = g_strdup_printf("%010u", place); /* equals are listed by name */
-        g_array_append_val(standings, standing);
-    }
-    scg_standings_rank(standings, by);
-    for (guint i = 0; i < standings->len; i++)
-        history->standings[i] = (guint)g_array_index(standings, ScgStanding, i).scholar - 1;
-}
-
-ScgHistory *scg_history_load(ScgDb *db, const ScgTournament *tournament, GError **error)
-{
-    guint count = tournament->entrant_count;
-    g_autoptr(ScgHistory) history = g_new(ScgHistory, 1);
-    history->standings = g_new(guint, count);
-    history->byes = g_new0(guint, count);
-    history->matches = g_hash_table_new(NULL, NULL);
-    history->field =
-        (ScgSwissField){count, history->standings, history->byes, count_meetings, history};
-    g_autoptr(ScgTally) tally = scg_tally_new();
-    if (!read_meetings(history, db, tournament->id, tally, error) ||
-        !read_byes(history, db, tournament->id, error))
+                     SCG_ARGS(SCG_INT(tournament->id)), error);
+    if (rows == NULL)
         return NULL;
-    rank(history, tally, scg_rank_by_parse(tournament->rank_by));
-    return g_steal_pointer(&history);
+    ScgHistory *history = g_new(ScgHistory, 1);
+    *history = (ScgHistory){.meetings = g_new(Meeting, PQntuples(rows)),
+                            .by_key = g_hash_table_new(g_int64_hash, g_int64_equal),
+                            .ranked = g_new(guint, count),
+                            .standings = g_new(ScgStanding, count)};
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    for (int row = 0; row < PQntuples(rows); row++)
+        add_meeting(history, tally, rows, row);
+    rank(history, count, tally, scg_rank_by_parse(tournament->rank_by));
+    return history;
 }
 
 void scg_history_free(ScgHistory *history)
 {
-    g_hash_table_unref(history->matches);
-    g_free(history->byes);
+    g_hash_table_unref(history->by_key);
+    g_free(history->meetings);
+    g_free(history->ranked);
     g_free(history->standings);
     g_free(history);
 }
 
-const ScgSwissField *scg_history_field(const ScgHistory *history)
+static const Meeting *find_meeting(const ScgHistory *history, guint a, guint b)
 {
-    return &history->field;
+    static const Meeting none;
+    const Meeting *meeting = g_hash_table_lookup(history->by_key, &(gint64){pair_key(a, b)});
+    return meeting != NULL ? meeting : &none;
+}
+
+guint scg_history_meetings(const ScgHistory *history, guint a, guint b)
+{
+    return find_meeting(history, a, b)->matches;
+}
+
+double scg_history_payoff(const ScgHistory *history, guint a, guint b)
+{
+    return find_meeting(history, a, b)->payoffs[a > b];
+}
+
+guint scg_history_ranked(const ScgHistory *history, guint index)
+{
+    return history->ranked[index];
+}
+
+const ScgStanding *scg_history_standing(const ScgHistory *history, guint scholar)
+{
+    return &history->standings[scholar];
 }

@@ -1,68 +1,149 @@
 #include "matcher/round.h"
 
-#include "matcher/columns.h"
-#include "matcher/history.h"
-#include "matcher/pairing.h"
+#include "base/text.h"
+#include "matcher/formats.h"
+#include "matcher/selection.h"
 
-static const char STORE_ROUND[] =
-    "WITH paired AS ("
-    "    INSERT INTO match (tournament_id, round, board, first, second, state)"
-    "    SELECT $1::integer, $2::integer, n - 1, first, second,"
-    "           CASE WHEN second IS NULL THEN 'bye' ELSE 'queued' END"
-    "    FROM unnest($3::int[], $4::int[]) WITH ORDINALITY pair (first, second, n)"
-    "    RETURNING first, second),"
-    "rested AS (UPDATE entrant SET byes = byes + 1 WHERE tournament_id = $1"
-    "           AND scholar_id = ANY (ARRAY(SELECT first FROM paired WHERE second IS NULL))) "
-    "UPDATE tournament SET round = $2, unfinished = (SELECT count(second) FROM paired) "
-    "WHERE id = $1";
+enum { LONGEST_REFUSAL = 1000 };
 
-static GArray *pair(ScgDb *db, const ScgTournament *tournament, guint finished, GError **error)
+static const char END_TOURNAMENT[] =
+    "WITH dropped AS (UPDATE match SET state = 'cancelled', ended_at = now()"
+    "                 WHERE tournament_id = $1 AND state IN ('queued', 'parked')) "
+    "UPDATE tournament SET state = $2, reason = $3, unfinished = 0, ended_at = now() "
+    "WHERE id = $1 AND state IN ('scheduled', 'running')";
+
+bool scg_round_end_tournament(ScgDb *db, gint64 id, const char *state, const char *reason,
+                              GError **error)
 {
-    if (tournament->plan->format == SCG_FORMAT_ROUND_ROBIN)
-        return scg_pair_round_robin(tournament->entrant_count, finished);
-    g_autoptr(ScgHistory) history = scg_history_load(db, tournament, error);
-    return history != NULL ? scg_pair_swiss(scg_history_field(history)) : NULL;
+    return scg_db_run(db, END_TOURNAMENT, SCG_ARGS(SCG_INT(id), state, reason), error);
 }
 
-bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, guint finished, GError **error)
+static bool finish(const ScgDraw *draw, const char *reason, GError **error)
 {
-    if (finished >= tournament->plan->rounds)
-        return scg_db_run(
-            db, "UPDATE tournament SET state = 'finished', ended_at = now() WHERE id = $1",
-            SCG_ARGS(SCG_INT(tournament->id)), error);
+    return scg_round_end_tournament(draw->db, draw->tournament->id, "finished", reason, error);
+}
 
-    g_autoptr(GArray) pairs = pair(db, tournament, finished, error);
-    if (pairs == NULL)
+static bool chooses_from_knowledge(const ScgSchedule *plan)
+{
+    return plan->claims == SCG_CLAIMS_BATTLESHIP || plan->claims == SCG_CLAIMS_CLEAN;
+}
+
+bool scg_round_is_directed(const ScgSchedule *plan)
+{
+    return plan->format == SCG_FORMAT_OPEN || plan->format == SCG_FORMAT_SCRIPT ||
+           plan->claims == SCG_CLAIMS_SCRIPT || chooses_from_knowledge(plan);
+}
+
+/* Sets the draw's round, and lets in those who have come since the last. */
+static bool open_round(ScgDraw *draw, bool *latecomers, GError **error)
+{
+    const ScgSchedule *plan = draw->tournament->plan;
+    gint64 id = draw->tournament->id;
+    g_autoptr(PGresult) rows =
+        scg_db_query(draw->db, "SELECT round, latecomers FROM tournament WHERE id = $1",
+                     SCG_ARGS(SCG_INT(id)), error);
+    if (rows == NULL)
         return false;
-    g_auto(ScgColumns) seats = scg_columns_new(2);
-    for (guint board = 0; board < pairs->len; board++) {
-        ScgPair places = g_array_index(pairs, ScgPair, board);
-        scg_array_add_int(seats.at[0], tournament->entrants[places.first].scholar_id);
-        if (places.second == SCG_BYE)
-            scg_array_add_text(seats.at[1], NULL);
-        else
-            scg_array_add_int(seats.at[1], tournament->entrants[places.second].scholar_id);
+    draw->round = (guint)scg_db_int(rows, 0, 0) + 1;
+    *latecomers = scg_db_bool(rows, 0, 1);
+    if (draw->round > plan->rounds || plan->format == SCG_FORMAT_KNOCKOUT)
+        return true;
+    guint admitted = 0;
+    if (!scg_field_admit(draw->db, id, &admitted, error))
+        return false;
+    if (admitted == 0 || *latecomers)
+        return true;
+    *latecomers = true;
+    return scg_history_begin_late(draw->db, id, error) &&
+           scg_db_run(draw->db, "UPDATE tournament SET latecomers = true WHERE id = $1",
+                      SCG_ARGS(SCG_INT(id)), error);
+}
+
+static bool refuse_script(const ScgDraw *draw, const GError *refusal, GError **error)
+{
+    g_autofree char *brief = g_strndup(refusal->message, LONGEST_REFUSAL);
+    g_autofree char *cause = scg_text_inert(brief, false);
+    g_autofree char *reason =
+        g_strdup_printf("cim.lua is refused in round %u: %s", draw->round, cause);
+    return scg_round_end_tournament(draw->db, draw->tournament->id, "cancelled", reason, error);
+}
+
+/* Of a draw that has its pairs. */
+static bool choose_claims_and_store(ScgDraw *draw, ScgScript *script, GError **error)
+{
+    const ScgSchedule *plan = draw->tournament->plan;
+    if (plan->claims == SCG_CLAIMS_SCRIPT) {
+        g_autoptr(GError) refusal = NULL;
+        if (!scg_script_choose_claims(script, draw, &refusal))
+            return refuse_script(draw, refusal, error);
+        if (script->open != NULL)
+            return true;
     }
-    return scg_db_run(db, STORE_ROUND,
-                      SCG_ARGS(SCG_INT(tournament->id), SCG_INT(finished + 1),
-                               scg_array_text(seats.at[0]), scg_array_text(seats.at[1])),
-                      error);
+    return (!chooses_from_knowledge(plan) || scg_select_claims(draw, error)) &&
+           scg_draw_store(draw, error);
+}
+
+/* Sets `empty` if the round has been stored with nothing to play, so that the next is due. */
+static bool draw_round(ScgDraw *draw, ScgScript *script, bool *empty, GError **error)
+{
+    const ScgSchedule *plan = draw->tournament->plan;
+    bool latecomers = false;
+    if (!open_round(draw, &latecomers, error) ||
+        !scg_draw_load(draw, latecomers || scg_history_is_kept(plan), error))
+        return false;
+    bool knockout = plan->format == SCG_FORMAT_KNOCKOUT;
+    if (knockout && draw->round > 1 && !scg_format_knock_out(draw, error))
+        return false;
+    bool catching_up = latecomers && plan->format == SCG_FORMAT_ROUND_ROBIN;
+    if (draw->round > plan->rounds && !catching_up)
+        return finish(draw, NULL, error);
+    if (scg_field_obstacle(draw->field) != NULL)
+        return finish(draw, scg_field_obstacle(draw->field), error);
+
+    g_autoptr(GError) refusal = NULL;
+    if (plan->format != SCG_FORMAT_SCRIPT)
+        scg_format_pair(draw, latecomers);
+    else if (!scg_script_pair(script, draw, &refusal))
+        return refuse_script(draw, refusal, error);
+    if (draw->pairs == NULL)
+        return true;
+    if (scg_draw_has_match(draw))
+        return choose_claims_and_store(draw, script, error);
+    *empty = knockout || (plan->format == SCG_FORMAT_ROUND_ROBIN && !catching_up);
+    if (*empty)
+        return scg_draw_store(draw, error);
+    bool gauntlet = plan->format == SCG_FORMAT_GAUNTLET;
+    return finish(draw, gauntlet ? "the avatar to be met is withdrawn or suspended" : NULL, error);
+}
+
+bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
+                       GError **error)
+{
+    if (script != NULL)
+        script->open = NULL;
+    for (bool empty = true; empty;) {
+        g_auto(ScgDraw) draw = {.db = db, .tournament = tournament};
+        empty = false;
+        if (!draw_round(&draw, script, &empty, error))
+            return false;
+    }
+    return true;
 }
 
 bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
-    if (tournament->plan->format == SCG_FORMAT_SWISS && !scg_history_record(db, jobs, error))
-        return false;
+    const ScgSchedule *plan = tournament->plan;
     g_autoptr(PGresult) rows =
         scg_db_query(db,
                      "UPDATE tournament SET unfinished = unfinished - $2 WHERE id = $1 "
-                     "RETURNING unfinished = 0 AND state = 'running', round",
+                     "RETURNING unfinished = 0 AND state = 'running', latecomers",
                      SCG_ARGS(SCG_INT(tournament->id), SCG_INT(jobs->len)), error);
-    if (rows == NULL)
+    if (rows == NULL || ((scg_history_is_kept(plan) || scg_db_bool(rows, 0, 1)) &&
+                         !scg_history_record(db, jobs, error)))
         return false;
-    if (!scg_db_bool(rows, 0, 0))
+    if (!scg_db_bool(rows, 0, 0) && plan->format != SCG_FORMAT_OPEN)
         return true;
     *advanced = true;
-    return scg_round_advance(db, tournament, (guint)scg_db_int(rows, 0, 1), error);
+    return scg_round_is_directed(plan) || scg_round_advance(db, tournament, NULL, error);
 }

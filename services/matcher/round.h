@@ -1,14 +1,25 @@
-/* round.h - takes a tournament from one round to the next. */
+/* round.h - takes a tournament from one round to the next, and ends it.
+ *
+ * Each of these needs a transaction that has locked the lab's head. */
 #pragma once
-#include "matcher/tournament.h"
+#include "matcher/script.h"
 
-/* Stores the matches of the round after `finished`, or ends the tournament after its last. The
- * caller's transaction has the tournament's row locked, and has seen that no match is unfinished.
- */
+/* Whether the next round needs more than the results of the last, and is left to the director. */
+bool scg_round_is_directed(const ScgSchedule *plan);
+
+/* Of a running tournament with no unfinished match: stores the next round's matches, or ends it,
+ * or leaves a question open in `script` (which may be NULL unless the plan has one). */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, guint finished, GError **error);
+bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
+                       GError **error);
 
-/* Call it last in the transaction that finishes `jobs`, matches of one tournament, with the lab's
- * head locked. Sets `advanced` if there are new matches, or the tournament has ended. */
+/* Call it last in the transaction that finishes `jobs`, matches of one tournament. Sets `advanced`
+ * if there are new matches, the tournament has ended, or the director has news. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error);
+
+/* `state` is "finished" or "cancelled", and `reason` may be NULL. Unfinished matches are cancelled.
+ * It does nothing to a tournament that has ended. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_round_end_tournament(ScgDb *db, gint64 id, const char *state, const char *reason,
+                              GError **error);

@@ -1,8 +1,6 @@
 /* The circle method: one seat stays, and the others turn by one each round. */
 #include "matcher/pairing.h"
 
-#include <stdbool.h>
-
 guint scg_rounds_per_cycle(guint count)
 {
     return count % 2 == 0 ? count - 1 : count;

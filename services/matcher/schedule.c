@@ -6,18 +6,36 @@
 
 #include <string.h>
 
-enum { DEFAULT_ENCOUNTERS = 10, SPARE_SWISS_ROUNDS = 3 };
+enum { DEFAULT_ENCOUNTERS = 10, SPARE_SWISS_ROUNDS = 3, CLAIMS_IN_A_CUT = 3 };
 /* Matches of the default length grow, up to a point, until each pending claim has two rounds. */
 enum { ROUNDS_PER_PENDING_CLAIM = 2, LONGEST_DEFAULT_MATCH = 200 };
-
-static const char *const FORMATS[] = {"swiss", "round-robin", NULL};
-static const char *const CLAIM_SOURCES[] = {"alternate", "pending", NULL};
 
 static void clear_topic(void *data)
 {
     ScgTopic *topic = data;
     g_free(topic->family);
     g_free(topic->given);
+}
+
+json_t *scg_topic_json(const char *family, const char *given, bool proposed)
+{
+    return json_pack("[ssb]", family, given, proposed);
+}
+
+GArray *scg_topics_parse(const json_t *list, GError **error)
+{
+    g_autoptr(GArray) topics = g_array_new(false, false, sizeof(ScgTopic));
+    g_array_set_clear_func(topics, clear_topic);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *family = NULL;
+        const char *given = NULL;
+        int proposed = false;
+        if (json_unpack(json_array_get(list, i), "[ssb]", &family, &given, &proposed) != 0)
+            return scg_fail_null(error, SCG_ERROR_INVALID, "topic %zu is malformed", i + 1);
+        ScgTopic topic = {g_strdup(family), g_strdup(given), proposed};
+        g_array_append_val(topics, topic);
+    }
+    return g_steal_pointer(&topics);
 }
 
 void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *given)
@@ -30,7 +48,7 @@ void scg_schedule_free(ScgSchedule *plan)
 {
     if (plan == NULL)
         return;
-    g_array_unref(plan->topics);
+    g_clear_pointer(&plan->topics, g_array_unref);
     g_free(plan->only_family);
     g_free(plan);
 }
@@ -42,8 +60,8 @@ static bool read_word(const json_t *json, const char *key, const char *const *wo
     for (*index = 0; words[*index] != NULL; ++*index)
         if (g_strcmp0(word, words[*index]) == 0)
             return true;
-    g_autofree char *known = g_strjoinv(" or ", (char **)words);
-    return scg_fail(error, SCG_ERROR_INVALID, "%s is \"%s\"; give %s", key,
+    g_autofree char *known = g_strjoinv(", ", (char **)words);
+    return scg_fail(error, SCG_ERROR_INVALID, "%s is \"%s\"; give one of %s", key,
                     word != NULL ? word : "", known);
 }
 
@@ -69,20 +87,25 @@ static bool read_seed(ScgSchedule *plan, const json_t *json, GError **error)
            scg_fail(error, SCG_ERROR_INVALID, "the seed must be a whole number below 2^64");
 }
 
-static bool read_sweep(ScgSchedule *plan, const json_t *json, GError **error)
+static bool read_topics(ScgSchedule *plan, const json_t *json, GError **error)
 {
+    plan->topics = scg_topics_parse(json_object_get(json, "posed"), error);
+    if (plan->topics == NULL)
+        return false;
+    if (plan->claims == SCG_CLAIMS_PENDING)
+        return true;
     const char *family = scg_json_string(json, "family");
     const json_t *sweep = json_object_get(json, "sweep");
-    if (family == NULL || json_array_size(sweep) == 0)
-        return scg_fail(error, SCG_ERROR_INVALID, "the plan lacks a family or its parameters");
     plan->proposed = json_is_true(json_object_get(json, "proposed"));
     for (size_t i = 0; i < json_array_size(sweep); i++) {
         const char *given = json_string_value(json_array_get(sweep, i));
-        if (given == NULL)
-            return scg_fail(error, SCG_ERROR_INVALID, "value %zu of the sweep is not text", i + 1);
+        if (family == NULL || given == NULL)
+            return scg_fail(error, SCG_ERROR_INVALID, "value %zu of the sweep is malformed", i + 1);
         scg_schedule_add_topic(plan, family, given);
     }
-    return true;
+    for (guint i = 0; i < plan->topics->len; i++)
+        plan->proposed |= g_array_index(plan->topics, ScgTopic, i).proposed;
+    return plan->topics->len > 0 || scg_fail(error, SCG_ERROR_INVALID, "the plan has no topics");
 }
 
 ScgSchedule *scg_schedule_parse(const char *text, GError **error)
@@ -90,12 +113,10 @@ ScgSchedule *scg_schedule_parse(const char *text, GError **error)
     g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
     g_autoptr(ScgSchedule) plan = g_new0(ScgSchedule, 1);
     plan->cycles = 1;
-    plan->topics = g_array_new(false, false, sizeof(ScgTopic));
-    g_array_set_clear_func(plan->topics, clear_topic);
     guint format = 0;
     guint claims = 0;
-    if (json == NULL || !read_word(json, "format", FORMATS, &format, error) ||
-        !read_word(json, "claims", CLAIM_SOURCES, &claims, error) ||
+    if (json == NULL || !read_word(json, "format", SCG_FORMATS, &format, error) ||
+        !read_word(json, "claims", SCG_CLAIM_SOURCES, &claims, error) ||
         !read_count(json, "rounds", SCG_MAX_ROUNDS, &plan->rounds, error) ||
         !read_count(json, "cycles", SCG_MAX_ROUNDS, &plan->cycles, error) ||
         !read_count(json, "encounters", SCG_MAX_ENCOUNTERS, &plan->encounters, error) ||
@@ -103,11 +124,11 @@ ScgSchedule *scg_schedule_parse(const char *text, GError **error)
         return NULL;
     plan->format = format;
     plan->claims = claims;
+    plan->cut = plan->claims == SCG_CLAIMS_CUT_AND_CHOOSE ? CLAIMS_IN_A_CUT : 0;
+    plan->binary = g_strcmp0(scg_json_string(json, "game"), "binary") == 0;
     if (json_is_true(json_object_get(json, "family_given")))
         plan->only_family = g_strdup(scg_json_string(json, "family"));
-    if (plan->claims == SCG_CLAIMS_ALTERNATE && !read_sweep(plan, json, error))
-        return NULL;
-    return g_steal_pointer(&plan);
+    return read_topics(plan, json, error) ? g_steal_pointer(&plan) : NULL;
 }
 
 static guint64 divide_up(guint64 amount, guint64 parts)
@@ -115,30 +136,37 @@ static guint64 divide_up(guint64 amount, guint64 parts)
     return (amount + parts - 1) / parts;
 }
 
-static bool schedule_rounds(ScgSchedule *plan, guint entrants, GError **error)
+static guint64 count_rounds(const ScgSchedule *plan, guint entrants)
 {
     guint cycle = scg_rounds_per_cycle(entrants);
-    if (plan->format == SCG_FORMAT_SWISS) {
-        if (plan->cycles != 1)
-            return scg_fail(error, SCG_ERROR_INVALID,
-                            "a Swiss tournament has no cycles; give --rounds");
-        if (plan->rounds == 0)
-            plan->rounds = MIN(cycle, g_bit_storage(entrants - 1) + SPARE_SWISS_ROUNDS);
-        return true;
+    guint halvings = g_bit_storage(entrants - 1);
+    switch (plan->format) {
+    case SCG_FORMAT_ROUND_ROBIN:
+        return (guint64)cycle * plan->cycles;
+    case SCG_FORMAT_KNOCKOUT:
+        return halvings;
+    case SCG_FORMAT_GAUNTLET:
+        return 1;
+    case SCG_FORMAT_OPEN:
+        return 0;
+    default:
+        return plan->rounds != 0 ? plan->rounds : MIN(cycle, halvings + SPARE_SWISS_ROUNDS);
     }
-    if (plan->rounds != 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "a round robin's rounds follow from its entrants; give --cycles");
-    if ((guint64)cycle * plan->cycles > SCG_MAX_ROUNDS)
-        return scg_fail(error, SCG_ERROR_LIMIT,
-                        "%u cycles of %u rounds pass the limit of %d rounds; give fewer",
-                        plan->cycles, cycle, SCG_MAX_ROUNDS);
-    plan->rounds = cycle * plan->cycles;
-    return true;
+}
+
+/* Where they take turns, each scholar proposes once on a topic. In a gauntlet, only the owner's
+ * avatar proposes. */
+static guint encounters_per_topic(const ScgSchedule *plan)
+{
+    return plan->proposed && plan->format != SCG_FORMAT_GAUNTLET ? 2 : 1;
 }
 
 static guint default_encounters(const ScgSchedule *plan)
 {
+    guint whole_list = plan->topics->len * encounters_per_topic(plan);
+    if (plan->claims == SCG_CLAIMS_POSED ||
+        (plan->format == SCG_FORMAT_GAUNTLET && (!plan->proposed || plan->topics->len > 1)))
+        return CLAMP(whole_list, 1, SCG_MAX_ENCOUNTERS);
     if (plan->claims != SCG_CLAIMS_PENDING)
         return DEFAULT_ENCOUNTERS;
     guint64 plays = (guint64)plan->topics->len * MIN(plan->rounds, ROUNDS_PER_PENDING_CLAIM);
@@ -147,21 +175,26 @@ static guint default_encounters(const ScgSchedule *plan)
 
 bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error)
 {
-    if (plan->proposed && plan->encounters % 2 != 0)
+    if (plan->encounters % encounters_per_topic(plan) != 0)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "two scholars cannot each propose half of %u encounters; give %u",
                         plan->encounters, plan->encounters + 1);
-    if (!schedule_rounds(plan, entrants, error))
-        return false;
+    guint64 rounds = count_rounds(plan, entrants);
+    if (rounds > SCG_MAX_ROUNDS)
+        return scg_fail(error, SCG_ERROR_LIMIT,
+                        "%u cycles of %u rounds pass the limit of %d rounds; give fewer",
+                        plan->cycles, scg_rounds_per_cycle(entrants), SCG_MAX_ROUNDS);
+    plan->rounds = (guint)rounds;
     if (plan->encounters == 0)
         plan->encounters = default_encounters(plan);
     return true;
 }
 
-/* Where they take turns, each scholar proposes once on a topic. */
-static guint encounters_per_topic(const ScgSchedule *plan)
+gint64 scg_schedule_match_count(const ScgSchedule *plan, guint entrants)
 {
-    return plan->proposed ? 2 : 1;
+    if (plan->format == SCG_FORMAT_KNOCKOUT || plan->format == SCG_FORMAT_GAUNTLET)
+        return entrants - 1;
+    return (gint64)plan->rounds * (entrants / 2);
 }
 
 static guint64 topics_per_match(const ScgSchedule *plan)
@@ -174,10 +207,17 @@ static guint64 topics_per_match(const ScgSchedule *plan)
  */
 static guint64 hands_per_round(const ScgSchedule *plan, guint entrants)
 {
-    if (plan->claims != SCG_CLAIMS_PENDING)
+    if (plan->claims != SCG_CLAIMS_PENDING || plan->format == SCG_FORMAT_GAUNTLET)
         return 1;
     return CLAMP(divide_up(plan->topics->len, plan->rounds * topics_per_match(plan)), 1,
                  entrants / 2);
+}
+
+static const char *topics_noun(const ScgSchedule *plan)
+{
+    if (plan->claims == SCG_CLAIMS_POSED)
+        return "posed claims";
+    return plan->claims == SCG_CLAIMS_PENDING ? "pending claims" : "swept values";
 }
 
 char *scg_schedule_warning(const ScgSchedule *plan, guint entrants)
@@ -188,13 +228,10 @@ char *scg_schedule_warning(const ScgSchedule *plan, guint entrants)
                                                   "opponents (%u), so there will be rematches",
                                                   plan->rounds, entrants - 1));
     guint64 reached = plan->rounds * hands_per_round(plan, entrants) * topics_per_match(plan);
-    if (reached < plan->topics->len)
-        g_ptr_array_add(
-            warnings,
-            g_strdup_printf("only %u of the %u %s will be played; raise --encounters or %s",
-                            (guint)reached, plan->topics->len,
-                            plan->claims == SCG_CLAIMS_PENDING ? "pending claims" : "swept values",
-                            plan->format == SCG_FORMAT_SWISS ? "--rounds" : "--cycles"));
+    if (plan->rounds > 0 && reached < plan->topics->len)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("only %u of the %u %s will be played; raise --encounters",
+                                        (guint)reached, plan->topics->len, topics_noun(plan)));
     return warnings->len > 0 ? g_strjoinv("; ", (char **)warnings->pdata) : NULL;
 }
 
@@ -209,5 +246,8 @@ const ScgTopic *scg_schedule_topic(const ScgSchedule *plan, guint entrants, guin
 
 guint64 scg_schedule_match_seed(const ScgSchedule *plan, guint round, guint board)
 {
+    /* One seed for all, so that equal avatars get equal grades. */
+    if (plan->format == SCG_FORMAT_GAUNTLET)
+        board = 0;
     return scg_seed_derive(scg_seed_derive(plan->seed, round), board);
 }

@@ -2,11 +2,8 @@
  */
 #pragma once
 #include "base/error.h"
-
-enum { SCG_MAX_ROUNDS = 1000000, SCG_MAX_ENCOUNTERS = 1000 };
-
-typedef enum { SCG_FORMAT_SWISS, SCG_FORMAT_ROUND_ROBIN } ScgFormat;
-typedef enum { SCG_CLAIMS_ALTERNATE, SCG_CLAIMS_PENDING } ScgClaimSource;
+#include "base/json.h"
+#include "bus/plan.h"
 
 /* What an encounter is about: a family, and the parameters that are not left to the proposer. */
 typedef struct {
@@ -15,6 +12,11 @@ typedef struct {
     bool proposed; /* whether any are left */
 } ScgTopic;
 
+/* As plans and matches store it: [family, given, proposed]. */
+json_t *scg_topic_json(const char *family, const char *given, bool proposed);
+/* An array of those, as one of ScgTopic. */
+GArray *scg_topics_parse(const json_t *list, GError **error);
+
 typedef struct {
     ScgFormat format;
     ScgClaimSource claims;
@@ -22,9 +24,9 @@ typedef struct {
     guint rounds; /* this and `encounters` are 0 where they are left to the schedule */
     guint encounters;
     guint cycles;
-    guint cut;   /* how many claims a proposer offers for the other to choose from; or 0 */
-    bool binary; /* the game; otherwise it is the CAG */
-    bool proposed;
+    guint cut;         /* how many claims a proposer offers for the other to choose from; or 0 */
+    bool binary;       /* the game; otherwise it is the CAG */
+    bool proposed;     /* whether any topic is */
     char *only_family; /* of the pending claims; NULL for any */
     GArray *topics;    /* of ScgTopic: the sweep, or the claims to deal */
 } ScgSchedule;
@@ -35,9 +37,11 @@ void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *g
 void scg_schedule_free(ScgSchedule *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgSchedule, scg_schedule_free)
 
-/* Fills in `rounds` and `encounters` for two or more `entrants`. */
+/* Fills in `rounds` and `encounters` for two or more `entrants`. Open play has no rounds. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error);
+/* An estimate, for showing progress. */
+gint64 scg_schedule_match_count(const ScgSchedule *plan, guint entrants);
 /* What the owner should know of a completed plan, to free with g_free; or NULL. */
 char *scg_schedule_warning(const ScgSchedule *plan, guint entrants);
 

@@ -3,7 +3,13 @@
 #include "bus/bus.h"
 #include "store/db.h"
 
-/* Gives the `id` of the tournament that has the request's key, started now or earlier. */
+/* Gives the `id` of the tournament that has the request's key, made now or earlier. One whose time
+ * has not come is only scheduled. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_tournament_start(ScgDb *db, const Scg__StartTournament *request, gint64 *id,
-                          GError **error);
+bool scg_tournament_create(ScgDb *db, const Scg__StartTournament *request, gint64 *id,
+                           GError **error);
+
+/* Starts a scheduled tournament, in a transaction that has locked the lab's head. Any error but
+ * SCG_ERROR_UNAVAILABLE says why it cannot be played. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_tournament_start(ScgDb *db, gint64 id, GError **error);

@@ -7,7 +7,7 @@ static void clear(void *data)
     g_free(tournament->bundle);
     g_free(tournament->rank_by);
     scg_schedule_free(tournament->plan);
-    g_free(tournament->entrants);
+    json_decref(tournament->families);
     g_clear_pointer(&tournament->held, scg_held_cache_free);
 }
 
@@ -28,7 +28,8 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
         db,
         "SELECT t.lab_id, lab.name, v.bundle, v.settings->>'rank_by', t.plan, t.rounds,"
         "       t.encounters, v.epoch, v.settings->>'person_time_ms', t.matches_planned,"
-        "       v.families @? '$[*] ? (@.optimisation == true || @.kind == \"reduction\")' "
+        "       v.families @? '$[*] ? (@.optimisation == true || @.kind == \"reduction\")',"
+        "       t.starters, v.families "
         "FROM tournament t JOIN lab ON lab.id = t.lab_id "
         "JOIN lab_version v ON v.lab_id = t.lab_id AND v.version = t.lab_version WHERE t.id = $1",
         SCG_ARGS(SCG_INT(tournament->id)), error);
@@ -46,32 +47,13 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->matches_planned = scg_db_int(rows, 0, 9);
     tournament->briefed = scg_db_bool(rows, 0, 10);
     tournament->held = scg_held_cache_new(tournament->lab_id, tournament->epoch);
+    tournament->entrant_count = (guint)scg_db_int(rows, 0, 11);
+    tournament->families = json_loads(scg_db_text(rows, 0, 12), 0, NULL);
     tournament->plan = scg_schedule_parse(scg_db_text(rows, 0, 4), error);
     if (tournament->plan == NULL)
         return false;
     tournament->plan->rounds = (guint)scg_db_int(rows, 0, 5);
     tournament->plan->encounters = (guint)scg_db_int(rows, 0, 6);
-    return true;
-}
-
-static bool load_entrants(ScgDb *db, ScgTournament *tournament, GError **error)
-{
-    g_autoptr(PGresult) rows =
-        scg_db_query(db,
-                     "SELECT scholar_id, avatar_version, (SELECT source FROM avatar_version v"
-                     "    WHERE v.scholar_id = e.scholar_id AND v.version = e.avatar_version) "
-                     "FROM entrant e WHERE tournament_id = $1 ORDER BY place",
-                     SCG_ARGS(SCG_INT(tournament->id)), error);
-    if (rows == NULL)
-        return false;
-    tournament->entrant_count = (guint)PQntuples(rows);
-    tournament->entrants = g_new(ScgEntrant, tournament->entrant_count);
-    for (int row = 0; row < PQntuples(rows); row++) {
-        ScgEntrant *entrant = &tournament->entrants[row];
-        entrant->scholar_id = scg_db_int(rows, row, 0);
-        entrant->avatar_version = (gint32)scg_db_int(rows, row, 1);
-        g_strlcpy(entrant->source.text, PQgetvalue(rows, row, 2), sizeof entrant->source.text);
-    }
     return true;
 }
 
@@ -92,42 +74,9 @@ ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error)
 {
     g_autoptr(ScgTournament) tournament = g_atomic_rc_box_new0(ScgTournament);
     tournament->id = id;
-
-    if (!load_plan(db, tournament, error) || !load_entrants(db, tournament, error) ||
-        !load_dealt_claims(db, tournament, error))
+    if (!load_plan(db, tournament, error) || !load_dealt_claims(db, tournament, error))
         return NULL;
     return g_steal_pointer(&tournament);
-}
-
-const ScgTopic *scg_tournament_topic(const ScgTournament *tournament, const ScgMatch *match,
-                                     guint encounter)
-{
-    return scg_schedule_topic(tournament->plan, tournament->entrant_count, match->round,
-                              match->board, encounter);
-}
-
-GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint round,
-                              GError **error)
-{
-    g_autoptr(PGresult) rows = scg_db_query(
-        db,
-        "SELECT id, board,"
-        "    (SELECT place FROM entrant WHERE tournament_id = $1 AND scholar_id = first),"
-        "    (SELECT place FROM entrant WHERE tournament_id = $1 AND scholar_id = second) "
-        "FROM match WHERE tournament_id = $1 AND round = $2 AND state = 'queued' ORDER BY id",
-        SCG_ARGS(SCG_INT(tournament->id), SCG_INT(round)), error);
-    if (rows == NULL)
-        return NULL;
-    GArray *matches = g_array_new(false, false, sizeof(ScgMatch));
-    for (int row = 0; row < PQntuples(rows); row++) {
-        ScgMatch match = {
-            .id = scg_db_int(rows, row, 0),
-            .round = round,
-            .board = (guint)scg_db_int(rows, row, 1),
-            .places = {(guint)scg_db_int(rows, row, 2), (guint)scg_db_int(rows, row, 3)}};
-        g_array_append_val(matches, match);
-    }
-    return matches;
 }
 
 static void read_seat(ScgEntrant *seat, guint *place, const PGresult *rows, int row, int column)
@@ -137,6 +86,19 @@ static void read_seat(ScgEntrant *seat, guint *place, const PGresult *rows, int 
     seat->kind = (ScgScholarKind)scg_db_int(rows, row, column + 2);
     g_strlcpy(seat->source.text, PQgetvalue(rows, row, column + 3), sizeof seat->source.text);
     *place = (guint)scg_db_int(rows, row, column + 4);
+}
+
+/* Only open play has whole claims in a binary tournament, and it plays those as a CAG. */
+static bool read_topics(ScgMatch *match, const char *text, GError **error)
+{
+    if (text == NULL)
+        return true;
+    g_autoptr(json_t) list = scg_json_parse(text, strlen(text), error);
+    match->topics = list != NULL ? scg_topics_parse(list, error) : NULL;
+    if (match->topics == NULL)
+        return false;
+    match->binary &= g_array_index(match->topics, ScgTopic, 0).proposed;
+    return true;
 }
 
 GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
@@ -155,18 +117,20 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
         SCG_ARGS(SCG_INT(tournament->id), scg_array_text(wanted)), error);
     if (rows == NULL)
         return NULL;
-    GArray *matches = g_array_new(false, false, sizeof(ScgMatch));
+    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(ScgMatch));
     g_array_set_clear_func(matches, (GDestroyNotify)scg_match_clear);
     for (int row = 0; row < PQntuples(rows); row++) {
         ScgMatch match = {.id = scg_db_int(rows, row, 0),
                           .round = (guint)scg_db_int(rows, row, 1),
-                          .board = (guint)scg_db_int(rows, row, 2)};
-        match.binary = tournament->plan->binary;
+                          .board = (guint)scg_db_int(rows, row, 2),
+                          .binary = tournament->plan->binary};
+        if (!read_topics(&match, scg_db_text(rows, row, 3), error))
+            return NULL;
         read_seat(&match.seats[0], &match.places[0], rows, row, 4);
         read_seat(&match.seats[1], &match.places[1], rows, row, 9);
         g_array_append_val(matches, match);
     }
-    return matches;
+    return g_steal_pointer(&matches);
 }
 
 ScgMatch scg_match_copy(const ScgMatch *match)
@@ -191,8 +155,11 @@ ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgM
 {
     const ScgTopic *topic = match->topics != NULL
                                 ? &g_array_index(match->topics, ScgTopic, encounter)
-                                : scg_tournament_topic(tournament, match, encounter);
-    return (ScgEncounterPlan){topic, encounter % 2, topic->proposed ? tournament->plan->cut : 0};
+                                : scg_schedule_topic(tournament->plan, tournament->entrant_count,
+                                                     match->round, match->board, encounter);
+    /* The owner's avatar has the second seat of a gauntlet, and puts the same claims to all. */
+    guint proposer = tournament->plan->format == SCG_FORMAT_GAUNTLET ? 1 : encounter % 2;
+    return (ScgEncounterPlan){topic, proposer, topic->proposed ? tournament->plan->cut : 0};
 }
 
 guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match)

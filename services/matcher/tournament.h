@@ -28,11 +28,11 @@ typedef struct {
     bool briefed;           /* its lab can have records or conflicts to tell scholars of */
     char *lab_name;
     char *bundle;
-    char *rank_by;        /* as the lab's settings spell it */
-    ScgSchedule *plan;    /* completed */
-    ScgEntrant *entrants; /* by place */
-    guint entrant_count;
-    ScgHeldCache *held; /* the one part that changes, under its own lock */
+    char *rank_by;       /* as the lab's settings spell it */
+    ScgSchedule *plan;   /* completed */
+    json_t *families;    /* as scg_lab_families_json gives them */
+    guint entrant_count; /* at the start */
+    ScgHeldCache *held;  /* the one part that changes, under its own lock */
 } ScgTournament;
 
 typedef struct {
@@ -55,14 +55,6 @@ ScgTournament *scg_tournament_load(ScgDb *db, gint64 id, GError **error);
 ScgTournament *scg_tournament_ref(ScgTournament *tournament);
 void scg_tournament_unref(ScgTournament *tournament);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgTournament, scg_tournament_unref)
-
-/* `encounter` counts from 0. */
-const ScgTopic *scg_tournament_topic(const ScgTournament *tournament, const ScgMatch *match,
-                                     guint encounter);
-
-/* The matches of `round` that are still to be played: an array of ScgMatch, in order of id. */
-GArray *scg_tournament_queued(ScgDb *db, const ScgTournament *tournament, guint round,
-                              GError **error);
 
 /* Those of `ids` (gint64) that are still queued: an array of ScgMatch, in order of id. The array
  * clears its elements; to keep one, use scg_match_copy. */

@@ -40,13 +40,17 @@ class ParityLab:
         write_files(self.folder, {"new.lua": source})
         self.deployment.run("avatar", "push", self.name, self.folder / "new.lua", "--name", name)
 
+    def enter_remote(self, name):
+        """An outsider that never collects a prompt, unless the test does."""
+        self.deployment.http("PUT", f"/labs/{self.name}/avatars/{name}", {"kind": "remote"})
+
     def start(self, options):
         """Starts a tournament, and returns its id."""
         return self.deployment.json("tournament", "start", self.name, *options.split())["id"]
 
     def finish(self, tournament):
         """Its games, once it has ended. Unlike `scg tournament wait`, this needs no beliefs."""
-        ended = "SELECT FROM tournament WHERE id = %s AND state = 'finished'"
+        ended = "SELECT id FROM tournament WHERE id = %s AND state = 'finished'"
         wait_until(lambda: self.deployment.sql(ended, tournament), "the tournament ends")
         games = self.deployment.export(self.name, "--tournament", tournament)
         assert self.deployment.json("tournament", "show", tournament)["games"] == len(games)

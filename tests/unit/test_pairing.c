@@ -292,6 +292,58 @@ static void a_planted_perfect_matching_is_found(void **state G_GNUC_UNUSED)
     }
 }
 
+/* Plays a bracket in which `upsets` percent of the matches go to the lower seed. */
+static void play_knockout(guint count, guint upsets, ScgRandom *random)
+{
+    g_autofree bool *alive = g_new(bool, count);
+    memset(alive, true, count);
+    guint rounds = g_bit_storage(count - 1);
+    for (guint round = 0; round < rounds; round++) {
+        g_autoptr(GArray) pairs = scg_pair_knockout(alive, count, round);
+        guint seats = 1U << (rounds - round);
+        assert_int_equal(pairs->len, seats / 2);
+        for (guint board = 0; board < pairs->len; board++) {
+            ScgPair pair = g_array_index(pairs, ScgPair, board);
+            bool top_seed = round == 0 && pair.first < seats - count;
+            assert_int_equal(pair.second == SCG_BYE, top_seed);
+            if (top_seed)
+                continue;
+            assert_true(pair.first < pair.second && alive[pair.first] && alive[pair.second]);
+            if (upsets == 0)
+                assert_int_equal(pair.first + pair.second, seats - 1);
+            alive[scg_random_below(random, 100) < upsets ? pair.first : pair.second] = false;
+        }
+    }
+    guint left = 0;
+    for (guint seed = 0; seed < count; seed++)
+        left += alive[seed];
+    assert_int_equal(left, 1);
+}
+
+static void a_bracket_rests_the_top_seeds_and_leaves_one(void **state G_GNUC_UNUSED)
+{
+    ScgRandom random = {6};
+    for (guint count = 2; count <= 70; count++) {
+        play_knockout(count, 0, &random);
+        play_knockout(count, 50, &random);
+    }
+}
+
+static bool differ_in_parity(guint a, guint b, const void *data G_GNUC_UNUSED)
+{
+    return a % 2 != b % 2;
+}
+
+static void neighbours_give_way_so_that_most_are_paired(void **state G_GNUC_UNUSED)
+{
+    const guint scholars[] = {2, 4, 6, 1, 3};
+    g_autoptr(GArray) pairs = scg_pair_most(scholars, 5, differ_in_parity, NULL);
+    assert_int_equal(pairs->len, 2);
+    const ScgPair *pair = (const ScgPair *)pairs->data;
+    assert_int_not_equal(pair[0].first, pair[1].first);
+    assert_int_equal(pair[0].second + pair[1].second, 1 + 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +358,8 @@ int main(void)
         cmocka_unit_test(a_cycle_of_round_robin_has_each_pair_once),
         cmocka_unit_test(a_crowd_is_paired_without_looking_at_every_pair),
         cmocka_unit_test(a_planted_perfect_matching_is_found),
+        cmocka_unit_test(a_bracket_rests_the_top_seeds_and_leaves_one),
+        cmocka_unit_test(neighbours_give_way_so_that_most_are_paired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

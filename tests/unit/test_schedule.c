@@ -59,12 +59,10 @@ static void senseless_plans_are_refused_with_advice(void **state G_GNUC_UNUSED)
 {
     const char *const cases[][2] = {
         {SWISS ",\"proposed\":true,\"encounters\":3", "give 4"},
-        {SWISS ",\"cycles\":2", "give --rounds"},
         {SWISS ",\"rounds\":0", "from 1 to"},
         {SWISS ",\"encounters\":1001", "from 1 to 1000"},
-        {ROUND_ROBIN ",\"rounds\":2", "give --cycles"},
         {ROUND_ROBIN ",\"cycles\":1000000", "give fewer"},
-        {"\"format\":\"ladder\"", "give swiss or round-robin"},
+        {"\"format\":\"ladder\"", "one of swiss, round-robin, knockout"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -126,6 +124,21 @@ static void every_pending_claim_is_dealt_or_the_owner_is_warned(void **state G_G
     }
 }
 
+#define POSED "\"claims\":\"posed\",\"posed\":[[\"F\",\"1\",false],[\"G\",\"2\",true]]"
+
+static void a_match_plays_the_whole_posed_list(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(ScgSchedule) swiss = plan_of("\"format\":\"swiss\"," POSED, 0, 4);
+    g_autoptr(ScgSchedule) gauntlet = plan_of("\"format\":\"gauntlet\"," POSED, 0, 4);
+    assert_int_equal(swiss->encounters, 2 * swiss->topics->len);
+    assert_int_equal(gauntlet->encounters, gauntlet->topics->len);
+    assert_string_equal(scg_schedule_topic(gauntlet, 4, 1, 2, 1)->family, "G");
+    assert_int_equal(scg_schedule_match_seed(gauntlet, 1, 0),
+                     scg_schedule_match_seed(gauntlet, 1, 2));
+    assert_int_not_equal(scg_schedule_match_seed(swiss, 1, 0),
+                         scg_schedule_match_seed(swiss, 1, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +149,7 @@ int main(void)
         cmocka_unit_test(a_sweep_that_is_cut_short_warns),
         cmocka_unit_test(default_matches_give_every_pair_of_two_rounds_each_claim),
         cmocka_unit_test(every_pending_claim_is_dealt_or_the_owner_is_warned),
+        cmocka_unit_test(a_match_plays_the_whole_posed_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,15 +3,32 @@
 #include "cli/online/stored.h"
 #include "cli/online/tournament.h"
 #include "cli/output.h"
-#include "cli/params.h"
+
+/* An option that goes into the request under its own name. */
+typedef struct {
+    const char *name;
+    const char *placeholder;
+    const char *help;
+    bool count;
+} Wish;
+
+static const Wish WISHES[] = {
+    {"format", "FORMAT", "swiss (default), round-robin, knockout, gauntlet, open or script", false},
+    {"claims", "HOW",
+     "alternate (default), cut-and-choose, battleship, posed, clean, pending or script", false},
+    {"game", "GAME", "cag or binary (default: the lab's setting)", false},
+    {"rounds", "N", "The rounds of a Swiss or scripted tournament", true},
+    {"cycles", "N", "How often each pair meets in a round robin (default 1)", true},
+    {"against", "AVATAR", "The owner's avatar that everybody meets in a gauntlet", false},
+    {"encounters", "N", "The length of a match", true},
+    {"entrants", "WHO", "avatars, hosted, people or all (default)", false},
+    {"at", "TIME", "Start then, as in 2027-03-15T09:00:00-03:00", false},
+    {"deadline", "TIME", "Play the avatars as they were then, and start no earlier", false},
+};
 
 typedef struct {
-    char *format;
-    char *claims;
+    char *wishes[G_N_ELEMENTS(WISHES)];
     char *family;
-    char *rounds;
-    char *cycles;
-    char *encounters;
     char *seed;
     char *timeout;
     char **params;
@@ -20,12 +37,9 @@ typedef struct {
 
 static void options_clear(Options *options)
 {
-    g_free(options->format);
-    g_free(options->claims);
+    for (size_t i = 0; i < G_N_ELEMENTS(WISHES); i++)
+        g_free(options->wishes[i]);
     g_free(options->family);
-    g_free(options->rounds);
-    g_free(options->cycles);
-    g_free(options->encounters);
     g_free(options->seed);
     g_free(options->timeout);
     g_strfreev(options->params);
@@ -34,18 +48,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static bool parse_options(ScgCli *cli, Options *options, GError **error)
 {
-    const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format, "swiss (default) or round-robin",
-         "FORMAT"},
-        {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &options->rounds,
-         "The rounds of a Swiss tournament", "N"},
-        {"cycles", 0, 0, G_OPTION_ARG_FILENAME, &options->cycles,
-         "How often each pair meets in a round robin (default 1)", "N"},
-        {"encounters", 0, 0, G_OPTION_ARG_FILENAME, &options->encounters, "The length of a match",
-         "N"},
-        {"claims", 0, 0, G_OPTION_ARG_FILENAME, &options->claims,
-         "alternate (default): scholars propose in turn; pending: what meta-labs wait for", "WHO"},
-        SCG_FAMILY_OPTION(options->family),
+    GOptionEntry entries[] = {
+        [G_N_ELEMENTS(WISHES)] = SCG_FAMILY_OPTION(options->family),
         {"param", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->params,
          "Fix a parameter (JSON, @FILE, @FILE:FROM,TO[,WEIGHT]) or sweep it (A..B, @FOLDER)",
          "NAME=VALUE"},
@@ -54,6 +58,10 @@ static bool parse_options(ScgCli *cli, Options *options, GError **error)
          NULL},
         SCG_TIMEOUT_OPTION(options->timeout),
         G_OPTION_ENTRY_NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(WISHES); i++)
+        entries[i] = (GOptionEntry){
+            WISHES[i].name,       0, 0, G_OPTION_ARG_FILENAME, &options->wishes[i], WISHES[i].help,
+            WISHES[i].placeholder};
     if (!scg_cli_parse(cli, entries, 1, 1, error))
         return false;
     return options->timeout == NULL || options->wait ||
@@ -89,12 +97,10 @@ static json_t *request_body(const Options *options, GError **error)
     gint64 seed;
     bool read = scg_cli_number("--seed", options->seed, 0, G_MAXINT64, &seed, error) &&
                 add_word(body, "seed", options->seed, error) &&
-                add_word(body, "format", options->format, error) &&
-                add_word(body, "claims", options->claims, error) &&
-                add_word(body, "family", options->family, error) &&
-                add_count(body, "rounds", options->rounds, error) &&
-                add_count(body, "cycles", options->cycles, error) &&
-                add_count(body, "encounters", options->encounters, error);
+                add_word(body, "family", options->family, error);
+    for (size_t i = 0; read && i < G_N_ELEMENTS(WISHES); i++)
+        read = (WISHES[i].count ? add_count : add_word)(body, WISHES[i].name, options->wishes[i],
+                                                        error);
     return read ? g_steal_pointer(&body) : NULL;
 }
 
@@ -116,9 +122,8 @@ static json_t *start(ScgClient *client, const char *name, const Options *options
     const ScgFamily *family = lab != NULL ? scg_lab_family(lab->lab, options->family, error) : NULL;
     g_autoptr(ScgParams) params =
         family != NULL ? scg_params_read(family, options->params, true, error) : NULL;
-    if (params == NULL || !check_with_model(lab, family, params, error))
-        return NULL;
-    if (!scg_send_params(client, params, body, error))
+    if (params == NULL || !check_with_model(lab, family, params, error) ||
+        !scg_send_params(client, params, body, error))
         return NULL;
     json_t *tournament =
         scg_client_send(client, "POST", SCG_PATH("/labs/{}/tournaments", name), body, error);
@@ -146,14 +151,18 @@ static bool run(ScgCli *cli, GError **error)
     if (!options.wait) {
         scg_report_tournament(cli, started);
         scg_note_missing_services(started);
+        bool open = g_str_equal(scg_text_at(started, "format"), "open");
         if (!cli->json)
-            scg_note("Follow it with: scg tournament wait %s", id);
+            scg_note("%s %s",
+                     open ? "Stop it with: scg tournament cancel"
+                          : "Follow it with: scg tournament wait",
+                     id);
         return true;
     }
     scg_note("Started tournament %s.", id);
     g_autoptr(json_t) ended = scg_wait_for_tournament(client, id, timeout_us, error);
     if (ended != NULL)
-        scg_report_tournament(cli, ended);
+        scg_report_end(cli, ended);
     return ended != NULL;
 }
 
@@ -162,7 +171,8 @@ const ScgCommand scg_command_tournament_start = {
     .arguments = "LAB",
     .summary = "Have a lab's scholars play a tournament",
     .example = "scg tournament start min-basis --format round-robin --param g=@edges.csv --wait\n"
-               "scg tournament start prime --rounds 5 --param n=2..100",
+               "scg tournament start prime --rounds 5 --param n=2..100\n"
+               "scg tournament start prime --format gauntlet --against teacher --claims posed",
     .group = SCG_GROUP_ONLINE,
     .run = run,
 };

@@ -49,12 +49,24 @@ static double share_played(const json_t *tournament)
     return is_over(tournament) ? 1 : MIN(0.99, played / MAX(planned, 1));
 }
 
+/* Free it with g_free. */
+static char *stage_words(const json_t *tournament)
+{
+    if (g_str_equal(scg_text_at(tournament, "state"), "scheduled"))
+        return g_strdup_printf("starts at %s", scg_text_at(tournament, "starts_at"));
+    json_int_t matches = scg_int_at(tournament, "matches_played");
+    if (scg_int_at(tournament, "rounds") == 0)
+        return g_strdup_printf("%lld match%s", matches, matches == 1 ? "" : "es");
+    return g_strdup_printf("round %lld of %lld", scg_int_at(tournament, "round"),
+                           scg_int_at(tournament, "rounds"));
+}
+
 static char *progress_words(const json_t *tournament)
 {
     json_int_t games = scg_int_at(tournament, "games");
+    g_autofree char *stage = stage_words(tournament);
     if (!is_over(tournament))
-        return g_strdup_printf("round %lld of %lld, %lld game%s", scg_int_at(tournament, "round"),
-                               scg_int_at(tournament, "rounds"), games, scg_plural(games));
+        return g_strdup_printf("%s, %lld game%s", stage, games, scg_plural(games));
     return g_strdup_printf("%lld game%s%s", games, scg_plural(games),
                            scg_true_at(tournament, "settled") ? ""
                                                               : "; bringing beliefs up to date");
@@ -123,11 +135,16 @@ static void print_tournament(const json_t *tournament)
     scg_say("Tournament %lld in %s: %s, %lld game%s.", scg_int_at(tournament, "id"),
             scg_text_at(tournament, "lab"), scg_text_at(tournament, "state"), games,
             scg_plural(games));
-    scg_say("  %s, round %lld of %lld, %lld scholar%s, %s claims of %s, seed %s",
-            scg_text_at(tournament, "format"), scg_int_at(tournament, "round"),
-            scg_int_at(tournament, "rounds"), scholars, scg_plural(scholars),
-            scg_text_at(tournament, "claims"), scg_text_at(tournament, "family"),
-            scg_text_at(tournament, "seed"));
+    g_autofree char *stage = stage_words(tournament);
+    const char *seed = scg_json_string(tournament, "seed");
+    scg_say("  %s, %s, %lld scholar%s, %s claims of %s%s%s", scg_text_at(tournament, "format"),
+            stage, scholars, scg_plural(scholars), scg_text_at(tournament, "claims"),
+            scg_text_at(tournament, "family"), seed != NULL ? ", seed " : "",
+            seed != NULL ? seed : "");
+    if (scg_json_string(tournament, "deadline") != NULL)
+        scg_say("  The deadline for avatars: %s", scg_text_at(tournament, "deadline"));
+    if (scg_json_string(tournament, "winner") != NULL)
+        scg_say("  The winner: %s", scg_text_at(tournament, "winner"));
     if (scg_json_string(tournament, "reason") != NULL)
         scg_say("  It ended early: %s", scg_text_at(tournament, "reason"));
 }
@@ -142,4 +159,22 @@ void scg_report_tournament(const ScgCli *cli, const json_t *tournament)
     if (voids > 0)
         scg_note("Warning: %lld void game%s, which nobody lost. The first: %s", voids,
                  scg_plural(voids), scg_text_at(tournament, "void_reason"));
+}
+
+void scg_report_end(ScgCli *cli, const json_t *tournament)
+{
+    scg_report_tournament(cli, tournament);
+    if (g_str_equal(scg_text_at(tournament, "state"), "cancelled") &&
+        scg_json_string(tournament, "reason") != NULL)
+        cli->exit_code = 1;
+}
+
+bool scg_amend_tournament(const ScgCli *cli, ScgClient *client, const char *action,
+                          const json_t *body, GError **error)
+{
+    g_autoptr(json_t) tournament = scg_client_send(
+        client, "POST", SCG_PATH("/tournaments/{}/{}", cli->arguments[0], action), body, error);
+    if (tournament != NULL)
+        scg_report_tournament(cli, tournament);
+    return tournament != NULL;
 }

@@ -24,3 +24,10 @@ void scg_report_tournament(const ScgCli *cli, const json_t *tournament);
 void scg_note_warning(const json_t *tournament);
 /* Tells on stderr of the services that it needs and that are not running, if any. */
 void scg_note_missing_services(const json_t *tournament);
+/* The same after a wait: one that had to be cancelled, and says why, is a failure. */
+void scg_report_end(ScgCli *cli, const json_t *tournament);
+
+/* Posts `body` to `action` of the tournament that is the command's first argument, and reports. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_amend_tournament(const ScgCli *cli, ScgClient *client, const char *action,
+                          const json_t *body, GError **error);

@@ -4,22 +4,25 @@
 #include "gateway/plan.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
-#include "store/blob.h"
 
 /* What is told of the tournament `t`, in a list and alone. Every operator on the plan would unpack
  * its sweep again, so it is read once. $4 is whether the caller owns the lab: the seed would give
  * away the pairings and the opponents' seeds, and a void game's reason a move. */
-#define TOURNAMENT_COLUMNS                                                                    \
-    "t.id, l.name AS lab, t.lab_version, t.state, p.format, p.claims, p.family, p.cycles,"    \
-    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN p.seed END AS seed, t.encounters, t.round, " \
-    "t.rounds,"                                                                               \
-    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"             \
-    "t.matches_played, t.matches_planned, t.games, t.void_games,"                             \
-    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"             \
-    "t.warning, t.reason, t.created_at, t.ended_at"
-#define TOURNAMENT_TABLES                                                 \
-    "tournament t JOIN lab l ON l.id = t.lab_id, jsonb_to_record(t.plan)" \
-    "    AS p (format text, claims text, family text, seed text, cycles integer)"
+#define TOURNAMENT_COLUMNS                                                                         \
+    "t.id, l.name AS lab, t.lab_version, t.state, t.format, t.claims, p.game, p.family, p.cycles," \
+    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN t.seed END AS seed, t.encounters, t.round,"       \
+    "t.rounds, t.entrants, t.hidden, (SELECT name FROM scholar WHERE id = t.against) AS against,"  \
+    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"                  \
+    "t.matches_played, t.matches_planned, t.games, t.void_games,"                                  \
+    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"                  \
+    "(SELECT min(name) FROM entrant JOIN scholar ON scholar.id = scholar_id"                       \
+    " WHERE t.format = 'knockout' AND t.state = 'finished' AND tournament_id = t.id"               \
+    "   AND beaten_in IS NULL AND (t.reason IS NULL OR NOT withdrawn)"                             \
+    " HAVING count(*) = 1) AS winner,"                                                             \
+    "t.warning, t.reason, t.created_at, t.starts_at, t.deadline, t.ended_at"
+#define TOURNAMENT_TABLES                         \
+    "tournament t JOIN lab l ON l.id = t.lab_id," \
+    "    jsonb_to_record(t.plan) AS p (game text, family text, cycles integer)"
 
 static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
 {
@@ -58,7 +61,7 @@ static bool list_tournaments(ScgRequest *request, GError **error)
     return scg_reply_lab_list(request, "tournaments", SCG_CURSOR_NUMBER, sql, error);
 }
 
-static bool on_started(ScgRequest *request, const Scg__Reply *reply, GError **error)
+static bool on_obeyed(ScgRequest *request, const Scg__Reply *reply, GError **error)
 {
     if (reply->outcome_case != SCG__REPLY__OUTCOME_TOURNAMENT_ID)
         return scg_fail(error, SCG_ERROR_IO, "the matcher's reply names no tournament");
@@ -68,10 +71,9 @@ static bool on_started(ScgRequest *request, const Scg__Reply *reply, GError **er
 static bool ask_to_start(ScgRequest *request, const ScgStoredLab *stored, const char *key,
                          const json_t *body, GError **error)
 {
-    g_autofree char *bundle = scg_blob_get(request->db, stored->bundle.text, error);
-    g_autoptr(ScgLab) lab =
-        bundle != NULL ? scg_lab_from_bundle(bundle, strlen(bundle), error) : NULL;
-    g_autoptr(json_t) plan = lab != NULL ? scg_plan_tournament(request, lab, body, error) : NULL;
+    g_autoptr(ScgLab) lab = scg_compile_stored_lab(request->db, stored, error);
+    g_autoptr(json_t) plan =
+        lab != NULL ? scg_plan_tournament(request, stored->id, lab, body, error) : NULL;
     if (plan == NULL)
         return false;
     g_autofree char *plan_text = scg_json_text(plan);
@@ -83,22 +85,20 @@ static bool ask_to_start(ScgRequest *request, const ScgStoredLab *stored, const 
     Scg__Request question = SCG__REQUEST__INIT;
     question.action_case = SCG__REQUEST__ACTION_START_TOURNAMENT;
     question.start_tournament = &start;
-    scg_matchers_ask(request, &question, on_started);
+    scg_matchers_ask(request, &question, on_obeyed);
     return true;
 }
 
 static const ScgField START_FIELDS[] = {
-    {"key", SCG_FIELD_STRING, false},
-    {"format", SCG_FIELD_STRING, false},
-    {"claims", SCG_FIELD_STRING, false},
-    {"family", SCG_FIELD_STRING, false},
-    {"rounds", SCG_FIELD_INTEGER, false},
-    {"cycles", SCG_FIELD_INTEGER, false},
-    {"encounters", SCG_FIELD_INTEGER, false},
-    {"seed", SCG_FIELD_STRING, false},
-    {"params", SCG_FIELD_OBJECT, false},
-    {"sweep", SCG_FIELD_OBJECT, false},
-    {0},
+    {"key", SCG_FIELD_STRING, false},      {"format", SCG_FIELD_STRING, false},
+    {"claims", SCG_FIELD_STRING, false},   {"game", SCG_FIELD_STRING, false},
+    {"entrants", SCG_FIELD_STRING, false}, {"against", SCG_FIELD_STRING, false},
+    {"at", SCG_FIELD_STRING, false},       {"deadline", SCG_FIELD_STRING, false},
+    {"family", SCG_FIELD_STRING, false},   {"rounds", SCG_FIELD_INTEGER, false},
+    {"strongest", SCG_FIELD_INTEGER, false},
+    {"cycles", SCG_FIELD_INTEGER, false},  {"encounters", SCG_FIELD_INTEGER, false},
+    {"seed", SCG_FIELD_STRING, false},     {"params", SCG_FIELD_OBJECT, false},
+    {"sweep", SCG_FIELD_OBJECT, false},    {0},
 };
 
 static bool start_tournament(ScgRequest *request, GError **error)
@@ -124,6 +124,96 @@ static bool start_tournament(ScgRequest *request, GError **error)
     return reply_tournament(request, scg_db_int(started, 0, 0), error);
 }
 
+static bool list_matches(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT id, json_build_object('id', id, 'round', round, 'state', state,"
+        "    'first', (SELECT name FROM scholar WHERE id = first),"
+        "    'second', (SELECT name FROM scholar WHERE id = second)) "
+        "FROM match WHERE tournament_id = $1 AND id > coalesce($2::bigint, 0)"
+        "  AND ($4 OR (state NOT IN ('queued', 'parked') AND game_is_public($1))) "
+        "ORDER BY id LIMIT $3";
+    gint64 id = 0;
+    ScgPage page;
+    if (!scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) ||
+        !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(id), page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
+    return scg_reply_page(request, &page, "matches", rows, scg_write_json_column);
+}
+
+static bool cancel_tournament(ScgRequest *request, GError **error)
+{
+    gint64 id = 0;
+    if (!scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error))
+        return false;
+    Scg__CancelTournament cancel = SCG__CANCEL_TOURNAMENT__INIT;
+    cancel.tournament_id = (guint32)id;
+    Scg__Request question = SCG__REQUEST__INIT;
+    question.action_case = SCG__REQUEST__ACTION_CANCEL_TOURNAMENT;
+    question.cancel_tournament = &cancel;
+    scg_matchers_ask(request, &question, on_obeyed);
+    return true;
+}
+
+/* An array of guint32: the scholars that `names` lists, or with none, the caller's own. */
+static GArray *find_leavers(const ScgRequest *request, gint64 id, const json_t *names,
+                            GError **error)
+{
+    static const char sql[] =
+        "WITH own AS (SELECT s.id, name FROM tournament t JOIN scholar s USING (lab_id)"
+        "             WHERE t.id = $1 AND ($3 OR account_id = $4)) "
+        "SELECT id, name FROM jsonb_array_elements_text($2) listed (name) "
+        "LEFT JOIN own USING (name) "
+        "UNION ALL SELECT id, name FROM own WHERE $2 = '[]' AND NOT $3";
+    g_autofree char *listed = names != NULL ? scg_json_text(names) : g_strdup("[]");
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db, sql,
+        SCG_ARGS(SCG_INT(id), listed, SCG_OWNS_LAB(request), SCG_INT(request->caller.account)),
+        error);
+    if (rows == NULL)
+        return NULL;
+    if (PQntuples(rows) == 0)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "name the scholars to withdraw");
+    g_autoptr(GArray) scholars = g_array_new(false, false, sizeof(guint32));
+    for (int row = 0; row < PQntuples(rows); row++) {
+        guint32 scholar = (guint32)scg_db_int(rows, row, 0);
+        if (scholar == 0)
+            return scg_fail_null(error, SCG_ERROR_NOT_FOUND,
+                                 "the lab has no scholar \"%s\" that is yours to withdraw",
+                                 PQgetvalue(rows, row, 1));
+        g_array_append_val(scholars, scholar);
+    }
+    return g_steal_pointer(&scholars);
+}
+
+static const ScgField WITHDRAW_FIELDS[] = {{"scholars", SCG_FIELD_ARRAY, false}, {0}};
+
+static bool withdraw(ScgRequest *request, GError **error)
+{
+    gint64 id = 0;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error))
+        return false;
+    g_autoptr(GArray) scholars =
+        find_leavers(request, id, json_object_get(body, "scholars"), error);
+    if (scholars == NULL)
+        return false;
+    Scg__Withdraw leaving = SCG__WITHDRAW__INIT;
+    leaving.tournament_id = (guint32)id;
+    leaving.scholar_ids = (guint32 *)scholars->data;
+    leaving.n_scholar_ids = scholars->len;
+    /* Else a scholar could walk away from a match that it is losing. */
+    leaving.at_once = scg_request_owns_lab(request);
+    Scg__Request question = SCG__REQUEST__INIT;
+    question.action_case = SCG__REQUEST__ACTION_WITHDRAW;
+    question.withdraw = &leaving;
+    scg_matchers_ask(request, &question, on_obeyed);
+    return true;
+}
+
 const ScgRoute scg_routes_tournaments[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/tournaments",
@@ -143,5 +233,24 @@ const ScgRoute scg_routes_tournaments[] = {
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A tournament, and how far it has come",
      .handler = get_tournament},
+    {.method = "GET",
+     .pattern = "/tournaments/{tournament}/matches",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "A tournament's pairings; until it ends, only for the owner",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_matches},
+    {.method = "POST",
+     .pattern = "/tournaments/{tournament}/cancel",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "End a tournament now",
+     .body = SCG_BODY_SMALL,
+     .handler = cancel_tournament},
+    {.method = "POST",
+     .pattern = "/tournaments/{tournament}/withdraw",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Take scholars out of a tournament",
+     .body = SCG_BODY_SMALL,
+     .fields = WITHDRAW_FIELDS,
+     .handler = withdraw},
     {0},
 };
