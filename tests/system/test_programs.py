@@ -4,6 +4,7 @@ import json
 import shlex
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,7 @@ def test_skeletons_play_every_lab_legally(scg, tmp_path, language):
     for lab in LABS:
         folder = tmp_path / f"my {lab}"
         avatar = scg.json("avatar", "new", lab, "--lang", language, folder)["avatar"]
+        avatar = avatar.replace("exec:python3", f"exec:{sys.executable}")
         if language == "c":
             command = ["cc", "-Wall", "-Werror", "-o", "avatar", "avatar.c", "-ljansson"]
             subprocess.run(command, cwd=folder, check=True)
@@ -88,7 +90,7 @@ def test_what_a_program_does_ends_its_game(scg, lab, statement, ended, logged):
     write_files(lab, {"a.py": program(statement)})
     if "100000)" in statement:
         write_files(lab, {"lab.conf": "[lab]\nmove_time_ms=60000\n"})
-    done = scg.run("play", lab, "exec:python3 a.py", "doubter", *CLAIM, "--json", cwd=lab)
+    done = scg.run("play", lab, f"exec:{sys.executable} a.py", "doubter", *CLAIM, "--json", cwd=lab)
     assert [game["ended"] for game in json.loads(done.stdout)["games"]] == [ended]
     assert logged in done.stderr and len(done.stderr) < 30000
 
@@ -136,7 +138,17 @@ def test_avatar_run_survives_crashes_and_leaves_nothing(deployment, lab, tmp_pat
     write_files(tmp_path, {"a.py": program(f"{crash_once}; {daemon(pid_file)}")})
     write_files(lab, {"lab.conf": "[lab]\nmove_time_ms=20000\n"})
     deployment.run("lab", "push", lab)
-    command = [BIN / "scg", "avatar", "run", lab.name, "--name", "far", "--", "python3", "a.py"]
+    command = [
+        BIN / "scg",
+        "avatar",
+        "run",
+        lab.name,
+        "--name",
+        "far",
+        "--",
+        sys.executable,
+        "a.py",
+    ]
     with subprocess.Popen(command, env=deployment.env, cwd=tmp_path, stderr=subprocess.PIPE) as run:
         try:
             assert b"waits for its prompts" in run.stderr.readline()
@@ -169,12 +181,9 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
         "sleeper": ("time.sleep(600)", "timeout", "no answer in 500 ms"),
     }
     for name, (statement, _, _) in cases.items():
-        body = {
-            "kind": "stored",
-            "command": ["python3", "a.py"],
-            "files": {"a.py": program(statement)},
-        }
-        deployment.http("PUT", f"/labs/{lab.name}/avatars/{name}", body)
+        body = {"kind": "stored", "command": ["python3", "a.py"]}
+        body["files"] = {"a.py": program(statement)}
+        assert deployment.http("PUT", f"/labs/{lab.name}/avatars/{name}", body)[0] < 300
     endings = gauntlet(deployment, lab)
     for name, (_, ended, logged) in cases.items():
         log = deployment.run("avatar", "logs", lab.name, "--name", name).stdout
@@ -185,3 +194,18 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     wait_until(
         lambda: not any(path.read_text() for path in tasks.glob("*/children")), "all have ended"
     )
+
+
+def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path):
+    if deployment.sql("SELECT problem FROM runner_status") != [(None,)]:
+        pytest.skip("bubblewrap does not work here")
+    deployment.run("lab", "push", "prime", "--with-avatars")
+    for language in ("c", "js"):
+        folder = tmp_path / language
+        command = deployment.json("avatar", "new", "prime", "--lang", language, folder)["run"]
+        deployment.run("avatar", "push", "prime", folder, "--name", language, "--run", command)
+    options = "--format", "gauntlet", "--against", "novice", "--encounters", 2, "--wait"
+    deployment.run("tournament", "start", "prime", *options)
+    games = deployment.export("prime")
+    assert {"c", "js"} <= {game["verifier"] for game in games} | {g["falsifier"] for g in games}
+    assert {game["ended"] for game in games} <= {"leaf", "resigned"}
