@@ -7,9 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
-
-from harness import Deployment  # noqa: E402
+from harness import Deployment
 
 
 def measure(deployment: Deployment, folder: Path, avatars: int, rounds: int) -> bool:
