@@ -182,7 +182,8 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     }
     for name, (statement, _, _) in cases.items():
         body = {"kind": "stored", "command": ["python3", "a.py"]}
-        body["files"] = {"a.py": program(statement)}
+        others = {f"deep/er/{i}.txt": "" for i in range(499 if name == "honest" else 0)}
+        body["files"] = {"a.py": program(statement), **others}
         assert deployment.http("PUT", f"/labs/{lab.name}/avatars/{name}", body)[0] < 300
     endings = gauntlet(deployment, lab)
     for name, (_, ended, logged) in cases.items():
