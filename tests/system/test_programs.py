@@ -169,9 +169,9 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     cases = {
         "honest": ("print('thinking')", "leaf", "thinking"),
         "looker": (f"print({sees % str(deployment.data)})", "leaf", "[False, ['a.py'], ['HOME',"),
-        "caller": (f"__import__('socket').create_connection(('127.0.0.1', {port}))", "crashed", ""),
+        "caller": (f"__import__('socket').create_connection(('127.0.0.1', {port}))", "crashed", "not implemented"),
         "vandal": ("open('/usr/x', 'w')", "crashed", "Read-only"),
-        "forker": ("[os.fork() or time.sleep(9) for _ in range(99)]", "crashed", ""),
+        "forker": ("[subprocess.Popen(['sleep', '9']) for _ in range(99)]", "crashed", "Errno 11"),
         "filler": (
             "open('big', 'wb').writelines(b'x' * 99999 for _ in range(999))",
             "crashed",
