@@ -98,3 +98,19 @@ CREATE TABLE publication (
     note text,
     published_at timestamptz NOT NULL DEFAULT now()
 );
+
+-- Since when a lab has gone without a breakthrough; null before its first game.
+CREATE FUNCTION quiet_since(lab integer) RETURNS timestamptz LANGUAGE sql STABLE AS $$
+    SELECT greatest((SELECT max(played_at) FROM breakthrough WHERE lab_id = lab),
+                    (SELECT played_at FROM game WHERE lab_id = lab ORDER BY id LIMIT 1))
+$$;
+
+-- How long a lab must go without one to be stable: the longest setting that it has had since a
+-- given time, so that an owner cannot shorten the wait for those who have already entered.
+CREATE FUNCTION quiet_needed(lab integer, since timestamptz) RETURNS interval
+LANGUAGE sql STABLE AS $$
+    SELECT max((settings -> 'stable_after_ms')::bigint) * interval '1 ms'
+    FROM lab_version v
+    WHERE lab_id = lab AND NOT EXISTS (
+        SELECT FROM lab_version WHERE lab_id = lab AND version > v.version AND pushed_at <= since)
+$$;
