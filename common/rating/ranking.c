@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-static const char *const RANK_BY_WORDS[] = {[SCG_RANK_BY_STRENGTH] = "strength",
-                                            [SCG_RANK_BY_FAULTS] = "faults",
-                                            [SCG_RANK_BY_PAYOFF] = "payoff"};
+const char *const scg_rank_by_words[] = {[SCG_RANK_BY_STRENGTH] = "strength",
+                                         [SCG_RANK_BY_FAULTS] = "faults",
+                                         [SCG_RANK_BY_PAYOFF] = "payoff",
+                                         NULL};
 
 /* Strengths are good to 1e-9 each, and sums of payoffs carry rounding. Equal shares of faults
  * divide to the same double. */
@@ -25,8 +26,8 @@ GArray *scg_standings_new(void)
 
 ScgRankBy scg_rank_by_parse(const char *word)
 {
-    for (size_t by = 0; by < G_N_ELEMENTS(RANK_BY_WORDS); by++)
-        if (g_strcmp0(word, RANK_BY_WORDS[by]) == 0)
+    for (size_t by = 0; scg_rank_by_words[by] != NULL; by++)
+        if (g_strcmp0(word, scg_rank_by_words[by]) == 0)
             return (ScgRankBy)by;
     return SCG_RANK_BY_STRENGTH;
 }
@@ -108,6 +109,6 @@ json_t *scg_leaderboard_json(const GArray *standings, ScgRankBy by)
                       (json_int_t)record->forfeits, "provisional", is_provisional(standing),
                       "group", group_json(groups, standing->circle)));
     }
-    return json_pack("{ss sI so}", "rank_by", RANK_BY_WORDS[by], "groups",
+    return json_pack("{ss sI so}", "rank_by", scg_rank_by_words[by], "groups",
                      (json_int_t)g_hash_table_size(groups), "scholars", scholars);
 }

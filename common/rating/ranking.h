@@ -28,6 +28,8 @@ typedef struct {
 /* An array of ScgStanding that owns their names. */
 GArray *scg_standings_new(void);
 
+/* By ScgRankBy, and then NULL. */
+extern const char *const scg_rank_by_words[];
 /* Reads "strength", "faults" or "payoff". Anything else, NULL included, is the default. */
 ScgRankBy scg_rank_by_parse(const char *word);
 

@@ -13,7 +13,7 @@ CREATE TABLE feat (
     claim_id uuid NOT NULL,
     kind feat_kind NOT NULL,
     lab_id integer NOT NULL,
-    scholar_id integer NOT NULL, -- of another lab, if the moves were lifted from there
+    scholar_id integer, -- null if the moves were lifted from another lab
     game_id bigint NOT NULL,
     played_at timestamptz NOT NULL,
     distance float8, -- of a strengthening

@@ -7,7 +7,7 @@ bool scg_feats_record(ScgDb *db, gint64 lab_id, gint64 after, gint64 upto, GErro
      * once. */
     static const char sql[] =
         "WITH win AS MATERIALIZED ("
-        "    SELECT id, played_at, claim_id, winner_id, lifted_from, distance, evidence, proof,"
+        "    SELECT id, played_at, claim_id, winner_id, distance, evidence, proof,"
         "           held_verdict(status_before::text) <> evidence AS dissents,"
         "           CASE WHEN winner = 'falsifier' THEN 'refutation'"
         "                WHEN response = 'strengthen' THEN 'strengthening'"
@@ -24,8 +24,7 @@ bool scg_feats_record(ScgDb *db, gint64 lab_id, gint64 after, gint64 upto, GErro
         "earliest AS (SELECT DISTINCT ON (claim_id, kind, proof) * FROM win"
         "             ORDER BY claim_id, kind, proof, played_at, id) "
         "INSERT INTO feat "
-        "SELECT DISTINCT ON (claim_id, also.kind) claim_id, also.kind, $1, coalesce(winner_id,"
-        "           (SELECT winner_id FROM any_judged_game WHERE id = e.lifted_from), 0),"
+        "SELECT DISTINCT ON (claim_id, also.kind) claim_id, also.kind, $1, winner_id,"
         "       id, played_at, CASE also.kind WHEN 'strengthening' THEN distance END "
         "FROM earliest e, LATERAL (VALUES (kind, true), ('support', kind <> 'refutation'),"
         "                                 ('proof', kind <> 'refutation' AND proof)) also (kind, "

@@ -1,11 +1,15 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
+#include "cli/online/derived_verdict.h"
 #include "cli/online/fields.h"
 #include "cli/online/stored.h"
+#include "cli/online/sweep_plot.h"
 #include "cli/output.h"
 
 enum { BAR_WIDTH = 10 };
-#define SHOWN_CLAIMS "25"
+/* A plot draws on more claims than the table shows. */
+enum { SHOWN_CLAIMS = 25 };
+#define FETCHED_CLAIMS "1000"
 
 typedef struct {
     const json_t *belief;
@@ -35,18 +39,25 @@ static void add_row(ScgTextTable *table, const Row *row)
 {
     const json_t *belief = json_object_get(row->belief, "belief");
     g_autofree char *bar = scg_bar(json_number_value(belief), BAR_WIDTH);
-    scg_text_table_add(table, "%s", scg_text_at(row->belief, "status"));
+    scg_text_table_add(table, "%.8s", scg_text_at(json_object_get(row->belief, "claim"), "id"));
+    scg_text_table_add(table, "%s%s", scg_text_at(row->belief, "status"),
+                       scg_json_string(row->belief, "implied_by") != NULL ? " (derived true)" : "");
     if (json_is_number(belief))
         scg_text_table_add(table, "%s %.2f", bar, json_number_value(belief));
     else
         scg_text_table_add(table, "no evidence");
     scg_text_table_add(table, "%lld", scg_int_at(row->belief, "games"));
-    scg_text_table_add(table, "%s", row->words);
+    const json_t *verdict = json_object_get(row->belief, "derived_verdict");
+    g_autofree char *derived = json_is_object(verdict) ? scg_derived_verdict_words(verdict) : NULL;
+    if (derived == NULL)
+        scg_text_table_add(table, "%s", row->words);
+    else
+        scg_text_table_add(table, "%s  derived %s", row->words, derived);
 }
 
-static void print_beliefs(ScgClient *client, const char *lab, const json_t *beliefs)
+static void print_beliefs(ScgClient *client, const char *lab, const json_t *beliefs, size_t most)
 {
-    size_t count = json_array_size(beliefs);
+    size_t count = MIN(most, json_array_size(beliefs));
     if (count == 0) {
         scg_say("No claim of %s has been played. Try: scg tournament start %s --wait", lab, lab);
         return;
@@ -59,24 +70,25 @@ static void print_beliefs(ScgClient *client, const char *lab, const json_t *beli
                         scg_claim_in_words(words, lab, json_object_get(belief, "claim"))};
     }
     qsort(rows, count, sizeof *rows, compare_rows);
-    g_autoptr(ScgTextTable) table =
-        scg_text_table_new((const char *const[]){"status", "belief", ">games", "claim", NULL});
+    g_autoptr(ScgTextTable) table = scg_text_table_new(
+        (const char *const[]){"id", "status", "belief", ">games", "claim", NULL});
     for (size_t i = 0; i < count; i++) {
         add_row(table, &rows[i]);
         g_free(rows[i].words);
     }
     scg_text_table_print(table);
+    if (count < json_array_size(beliefs))
+        scg_say("These are the %zu most telling claims; --all lists every one.", count);
+    scg_plot_sweep(words, lab, beliefs);
 }
 
 static bool print_most_telling(ScgClient *client, const char *lab, GError **error)
 {
     g_autoptr(json_t) page = scg_client_get(
-        client, SCG_PATH("/labs/{}/beliefs?order=telling&limit={}", lab, SHOWN_CLAIMS), error);
+        client, SCG_PATH("/labs/{}/beliefs?order=telling&limit={}", lab, FETCHED_CLAIMS), error);
     if (page == NULL)
         return false;
-    print_beliefs(client, lab, json_object_get(page, "claims"));
-    if (scg_json_string(page, "next") != NULL)
-        scg_say("These are the %s most telling claims; --all lists every one.", SHOWN_CLAIMS);
+    print_beliefs(client, lab, json_object_get(page, "claims"), SHOWN_CLAIMS);
     return true;
 }
 
@@ -102,7 +114,7 @@ static bool run(ScgCli *cli, GError **error)
     if (cli->json)
         scg_say_list("claims", beliefs);
     else
-        print_beliefs(client, lab, beliefs);
+        print_beliefs(client, lab, beliefs, G_MAXSIZE);
     return true;
 }
 

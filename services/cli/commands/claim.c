@@ -1,0 +1,71 @@
+#include "cli/command.h"
+#include "cli/online/claim_words.h"
+#include "cli/online/fields.h"
+#include "cli/online/stored.h"
+#include "cli/output.h"
+
+enum { BAR_WIDTH = 10 };
+
+static void print_scholars(const json_t *scholars)
+{
+    g_autoptr(ScgTextTable) table = scg_text_table_new((const char *const[]){
+        "scholar", "strength", ">supported", ">refuted", ">lost", "first win", NULL});
+    for (size_t i = 0; i < json_array_size(scholars); i++) {
+        const json_t *scholar = json_array_get(scholars, i);
+        double strength = json_number_value(json_object_get(scholar, "strength"));
+        g_autofree char *bar = scg_bar(strength, BAR_WIDTH);
+        scg_text_table_add(table, "%s", scg_text_at(scholar, "name"));
+        scg_text_table_add(table, "%s %.3f", bar, strength);
+        scg_text_table_add(table, "%lld", scg_int_at(scholar, "supported"));
+        scg_text_table_add(table, "%lld", scg_int_at(scholar, "refuted"));
+        scg_text_table_add(table, "%lld", scg_int_at(scholar, "lost"));
+        if (scg_int_at(scholar, "first_win") == 0)
+            scg_text_table_add(table, "-");
+        else
+            scg_text_table_add(table, "game %lld", scg_int_at(scholar, "first_win"));
+    }
+    scg_text_table_print(table);
+}
+
+static void print_history(ScgClient *client, const char *lab, const json_t *history)
+{
+    g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
+    g_autofree char *claim = scg_claim_in_words(words, lab, json_object_get(history, "claim"));
+    scg_say("%s is %s.", claim, scg_text_at(history, "status"));
+    const json_t *breakthroughs = json_object_get(history, "breakthroughs");
+    for (size_t i = 0; i < json_array_size(breakthroughs); i++) {
+        const json_t *first = json_array_get(breakthroughs, i);
+        scg_say("Breakthrough: %g to %s, for the %s in game %lld.",
+                json_number_value(json_object_get(first, "points")), scg_text_at(first, "scholar"),
+                scg_text_at(first, "kind"), scg_int_at(first, "game"));
+    }
+    if (json_array_size(json_object_get(history, "scholars")) > 0)
+        print_scholars(json_object_get(history, "scholars"));
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    if (!scg_cli_parse(cli, NULL, 2, 2, error) ||
+        !scg_check_word("CLAIM", cli->arguments[1], error))
+        return false;
+    const char *lab = cli->arguments[0];
+    g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
+    if (client == NULL)
+        return false;
+    g_autoptr(json_t) history = scg_client_get(
+        client, SCG_PATH("/labs/{}/claims/{}/history", lab, cli->arguments[1]), error);
+    if (history != NULL && cli->json)
+        scg_say_json(history);
+    else if (history != NULL)
+        print_history(client, lab, history);
+    return history != NULL;
+}
+
+const ScgCommand scg_command_claim = {
+    .name = "claim",
+    .arguments = "LAB CLAIM",
+    .summary = "Show who has supported and refuted a claim; CLAIM is its id, or the start of it",
+    .example = "scg claim min-basis 3fa85f64",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};

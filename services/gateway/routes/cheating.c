@@ -1,0 +1,124 @@
+/* The owner's cheating report. It gives reasons to look at games, and proves nothing. */
+#include "gateway/labs.h"
+#include "gateway/router.h"
+#include "rating/suspicion.h"
+
+/* What needs single games reads the lab's newest, up to this many. */
+#define RECENT_GAMES \
+    "recent AS (SELECT * FROM judged_game WHERE lab_id = $1 ORDER BY id DESC LIMIT 200000)"
+
+/* A scholar who lost unforced on the wrong side of a claim, having won on the right side and never
+ * lost there, had no cause to change sides. */
+static const char TURNCOATS_SQL[] =
+    "WITH " RECENT_GAMES ","
+    "stand AS (SELECT claim_id, scholar_id, verdict,"
+    "                 min(id) FILTER (WHERE won) AS first_win, max(id) FILTER (WHERE NOT won) AS "
+    "last_loss"
+    "    FROM recent, LATERAL (VALUES (winner_id, winner = 'verifier', true, evidence IS NOT NULL),"
+    "                                 (loser_id, winner = 'falsifier', false, payoff IS NOT NULL))"
+    "        seat (scholar_id, verdict, won, unforced)"
+    "    WHERE unforced AND ended <> 'forfeit' GROUP BY 1, 2, 3),"
+    "turn AS (SELECT scholar_id, max(last_loss) AS game"
+    "    FROM stand JOIN belief USING (claim_id) GROUP BY claim_id, scholar_id"
+    "    HAVING min(first_win) FILTER (WHERE verdict = held_verdict(status) AND last_loss IS NULL)"
+    "           < max(last_loss)) "
+    "SELECT json_build_object('scholar', name, 'claims', count(*),"
+    "                         'games', (array_agg(game ORDER BY game DESC))[:5]) "
+    "FROM turn JOIN scholar ON id = scholar_id GROUP BY name HAVING count(*) >= 3 "
+    "ORDER BY count(*) DESC, name";
+
+/* A broken lab voids everyone's games, so a scholar must void three times its share. */
+static const char SPOILERS_SQL[] =
+    "WITH " RECENT_GAMES ","
+    "tally AS (SELECT scholar_id, count(*) AS played, array_agg(id ORDER BY id DESC)"
+    "                     FILTER (WHERE ended = 'void' AND moves::json -> -1 ->> 'by' = role) AS "
+    "voids"
+    "    FROM recent, LATERAL (VALUES (verifier, 'verifier'), (falsifier, 'falsifier'))"
+    "        seat (scholar_id, role) GROUP BY 1),"
+    "share AS (SELECT *, cardinality(voids) AS own, sum(played) OVER () - played AS others_played,"
+    "                 sum(cardinality(voids)) OVER () - cardinality(voids) AS others FROM tally) "
+    "SELECT json_build_object('scholar', name, 'void_games', own, 'played', played, 'games', "
+    "voids[:5]) "
+    "FROM share JOIN scholar ON id = scholar_id "
+    "WHERE own >= 3 AND own * others_played > 3 * others * played ORDER BY own DESC, name";
+
+static json_t *query_list(ScgDb *db, const char *sql, gint64 lab_id, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+    if (rows == NULL)
+        return NULL;
+    json_t *list = json_array();
+    for (int row = 0; row < PQntuples(rows); row++)
+        json_array_append_new(list, json_loads(scg_db_text(rows, row, 0), 0, NULL));
+    return list;
+}
+
+/* Looks at one scholar's rows, from `first` on, and returns where the next scholar's begin. */
+static int find_feeding(const PGresult *rows, int first, json_t *feeders)
+{
+    const char *scholar = scg_db_text(rows, first, 0);
+    g_autoptr(GArray) met = g_array_new(false, false, sizeof(ScgOpposition));
+    for (int row = first; row < PQntuples(rows) && g_str_equal(scg_db_text(rows, row, 0), scholar);
+         row++) {
+        ScgOpposition opposition = {scg_db_int(rows, row, 2), scg_db_int(rows, row, 3),
+                                    scg_db_real(rows, row, 4), scg_db_real(rows, row, 5)};
+        g_array_append_val(met, opposition);
+    }
+    const ScgOpposition *opponents = &g_array_index(met, ScgOpposition, 0);
+    for (guint i = 0; i < met->len; i++) {
+        ScgSuspicion rest;
+        if (scg_suspect(opponents, met->len, i, (size_t)PQntuples(rows), &rest))
+            json_array_append_new(feeders,
+                                  json_pack("{ss ss sI sI sI sI sf}", "scholar", scholar,
+                                            "opponent", scg_db_text(rows, first + (int)i, 1),
+                                            "faults", (json_int_t)opponents[i].faults, "encounters",
+                                            (json_int_t)opponents[i].encounters, "other_faults",
+                                            (json_int_t)rest.faults, "other_encounters",
+                                            (json_int_t)rest.encounters, "chance", rest.chance));
+    }
+    return first + (int)met->len;
+}
+
+static json_t *find_feeders(ScgDb *db, gint64 lab_id, GError **error)
+{
+    /* Forfeits are left out: a scholar who missed one match would stand out against that opponent.
+     */
+    static const char sql[] =
+        "SELECT own.name, other.name, r.faults - r.forfeits, r.encounters - r.forfeits,"
+        "       s.strength, s.faults::float8 / greatest(1, s.encounters) "
+        "FROM rivalry r JOIN standing s ON s.scholar_id = r.opponent_id "
+        "JOIN scholar own ON own.id = r.scholar_id JOIN scholar other ON other.id = r.opponent_id "
+        "WHERE r.lab_id = $1 ORDER BY 1, 2";
+    g_autoptr(PGresult) rows = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+    if (rows == NULL)
+        return NULL;
+    json_t *feeders = json_array();
+    for (int row = 0; row < PQntuples(rows);)
+        row = find_feeding(rows, row, feeders);
+    return feeders;
+}
+
+static bool get_report(ScgRequest *request, GError **error)
+{
+    ScgStoredLab lab;
+    if (!scg_request_lab(request, &lab, error))
+        return false;
+    g_autoptr(json_t) feeders = find_feeders(request->db, lab.id, error);
+    g_autoptr(json_t) turncoats =
+        feeders == NULL ? NULL : query_list(request->db, TURNCOATS_SQL, lab.id, error);
+    g_autoptr(json_t) spoilers =
+        turncoats == NULL ? NULL : query_list(request->db, SPOILERS_SQL, lab.id, error);
+    return spoilers != NULL &&
+           scg_reply_json(request, 200,
+                          json_pack("{sO sO sO}", "feeders", feeders, "turncoats", turncoats,
+                                    "spoilers", spoilers));
+}
+
+const ScgRoute scg_routes_cheating[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/cheating",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "The scholars whose losses or void games stand out",
+     .handler = get_report},
+    {0},
+};
