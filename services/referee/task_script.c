@@ -58,7 +58,7 @@ bool scg_task_script(ScgTask *task, const Scg__ScriptTask *message, GError **err
     ScgReply reply = call(task, argument, &script);
     g_autoptr(ScgValue) value = reply.value;
     g_autoptr(GError) problem = reply.error;
-    if (g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+    if (problem != NULL && problem->code == SCG_ERROR_UNAVAILABLE)
         return scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s", problem->message);
     if (reply.unhandled)
         scg_fail(&problem, SCG_ERROR_NOT_FOUND, "the lab has no cim.lua with a function \"%s\"",

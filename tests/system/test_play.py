@@ -183,7 +183,7 @@ def test_nodes_go_by_their_names(scg, root, tmp_path):
         (["doubter", "doubter", "--param", "n=-1"], 1, "-1"),
         (["doubter", "doubter", "--game", "chess"], 2, "--game cag"),
         (["doubter", "doubter", "--seed", "x"], 2, "--seed"),
-        (["doubter"], 2, "too few"),
+        (["doubter"], 2, "LAB AVATAR AVATAR"),
     ],
 )
 def test_mistakes_are_refused(scg, root, words, code, message):

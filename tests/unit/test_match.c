@@ -347,7 +347,7 @@ static void test_a_failed_move_loses_with_evidence(void **state)
 static void test_an_illegal_answer_can_be_tried_again(void **state)
 {
     g_autoptr(ScgMatch) match = open_match(state, "Sum", "{\"a\":1}", 1, 1);
-    assert_refused(match, 0, "3", "not a proposal");
+    assert_refused(match, 0, "3", "not a claim");
     assert_refused(match, 0, "{\"a\":2,\"b\":2}", "changes \"a\"");
     assert_refused(match, 0, "{\"b\":10}", "10");
     assert_refused(match, 0, "{}", "b");
@@ -437,13 +437,13 @@ static void test_each_row_of_the_binary_table(void **state)
     static const struct {
         const char *response;
         const char *witness;
-        int verifier;
         double payoffs[SCG_SEATS];
+        int verifier;
         bool evidence;
     } rows[] = {
-        {"\"dispute\"", "4", 0, {1, -1}, true}, {"\"dispute\"", "3", 0, {-1, 1}, true},
-        {STRENGTHEN, "7", 1, {-3, 3}, true},    {STRENGTHEN, "6", 1, {1, -1}, true},
-        {"\"agree\"", "4", 1, {0, 0}, true},    {"\"agree\"", "3", 1, {1, -1}, false},
+        {"\"dispute\"", "4", {1, -1}, 0, true}, {"\"dispute\"", "3", {-1, 1}, 0, true},
+        {STRENGTHEN, "7", {-3, 3}, 1, true},    {STRENGTHEN, "6", {1, -1}, 1, true},
+        {"\"agree\"", "4", {0, 0}, 1, true},    {"\"agree\"", "3", {1, -1}, 1, false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(ScgMatch) match = open_binary(state, "Reach", "{\"top\":9}");
