@@ -192,3 +192,24 @@ bool scg_admit(ScgRequest *request, const char *authorization, GError **error)
                         "Bearer TOKEN\"");
     return authorise(request, error);
 }
+
+bool scg_admit_body(ScgRequest *request)
+{
+    enum { UPLOADS_AT_ONCE = 8, SECONDS_A_MB = 10 };
+    if (request->route->body != SCG_BODY_UPLOAD || request->caller.role == SCG_ACCOUNT_ADMIN)
+        return true;
+    gint64 allowance_mb =
+        UPLOADS_AT_ONCE * scg_service_config(request->gateway->service)->max_upload_mb;
+    gint64 bytes = (gint64)request->body->len + 1;
+    ScgRate rate = {SECONDS_A_MB * G_TIME_SPAN_SECOND * bytes >> 20, (allowance_mb << 20) / bytes};
+    g_autofree char *key = g_strconcat("uploads ", request->caller.name, NULL);
+    gint64 wait_us = scg_rates_take(request->gateway->rates, key, rate, g_get_monotonic_time());
+    if (wait_us == 0)
+        return true;
+    scg_reply_problem(request, 429,
+                      "too much was uploaded: the limit is %" G_GINT64_FORMAT
+                      " MiB at once, and %d MiB a minute",
+                      allowance_mb, 60 / SECONDS_A_MB);
+    request->response.retry_after_s = wait_us / G_TIME_SPAN_SECOND + 1;
+    return false;
+}

@@ -13,6 +13,10 @@ extern const char *const scg_account_roles[];
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_admit(ScgRequest *request, const char *authorization, GError **error);
 
+/* Counts the body of a request against its account's allowance of uploads. Past that it sets a
+ * response, and returns false. */
+bool scg_admit_body(ScgRequest *request);
+
 /* A token or an invitation's code. Only its hash is ever stored. */
 typedef struct {
     char text[48];

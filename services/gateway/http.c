@@ -1,7 +1,7 @@
 #include "gateway/http.h"
 
 #include "base/log.h"
-#include "gateway/router.h"
+#include "gateway/access.h"
 #include "gateway/stream.h"
 
 #include <microhttpd.h>
@@ -187,7 +187,7 @@ static bool call_handler(ScgRequest *request, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "the body is not UTF-8 without NUL: byte %td is 0x%02X",
                         end - request->body->str + 1, (guchar)*end);
-    return request->route->handler(request, error);
+    return !scg_admit_body(request) || request->route->handler(request, error);
 }
 
 static enum MHD_Result answer(Connection *connection)

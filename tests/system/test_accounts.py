@@ -27,7 +27,7 @@ PASSWORD = "correct horse\n"
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
-    settings = "[accounts]\nsignup = open\n[http]\nrequests_per_second = 100\n"
+    settings = "[accounts]\nsignup = open\n[http]\nrequests_per_second = 100\nmax_upload_mb = 1\n"
     folder = write_files(tmp_path_factory.mktemp("accounts") / "data", {"scg.conf": settings})
     shared = Deployment(folder)
     shared.up()
@@ -218,6 +218,10 @@ def test_guessing_and_flooding_are_limited_and_hold_up_no_neighbour(deployment, 
     assert "the limit is 1000 at once" in detail and response.getheader("Retry-After") == "1"
     ok(cast.outsider, "GET", "/me")
 
+    hoarder = deployment.user("hoarder")
+    answers = [hoarder.http("POST", "/values", "x" * 1_000_000) for _ in range(10)]
+    assert answers[7][0] == 200 and "the limit is 8 MiB at once" in answers[9][1]["detail"]
+
 
 def test_what_is_one_users_is_no_others(deployment, cast):
     open_lab(cast, "mine", {**HOUSE, "lab.conf": "[lab]\nentries_per_user = 1\n"})
@@ -265,7 +269,12 @@ def test_nothing_of_a_running_tournament_shows_but_to_its_owner(deployment, cast
       value = function() print("MARKER") return ("MARKER"):rep(1000) end,
     }"""
     open_lab(cast, "hush", {"lab.scg": lab, "avatars/house.lua": keeper})
-    ok(cast.member, "PUT", "/labs/hush/avatars/spy", {"source": keeper})
+    ok(
+        cast.member,
+        "PUT",
+        "/labs/hush/avatars/spy",
+        {"source": keeper.replace('print("MARKER")', "")},
+    )
     ok(cast.owner, "PUT", "/labs/hush/avatars/absent", {"kind": "remote"})
     options = "--format round-robin --param n=424242 --encounters 1 --seed 31337".split()
     # The remote avatar's matches of the second cycle hold the tournament open.

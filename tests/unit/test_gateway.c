@@ -1,9 +1,10 @@
-/* The gateway's scanners of JSON text and of labs. */
+/* The gateway's scanners of JSON text and of labs, and its limits on rates. */
 #include "check.h"
 
 #include "base/random.h"
 #include "gateway/body.h"
 #include "gateway/meaning.h"
+#include "gateway/rates.h"
 #include "gateway/render.h"
 
 #include <string.h>
@@ -79,12 +80,34 @@ static void meaning_ignores_only_comments_and_spacing(void **state G_GNUC_UNUSED
     assert_false(mean_the_same("s = \"\\\"#1\"", "s = \"\\\"#2\""));
 }
 
+static void rates_agree_with_a_bucket_that_refills(void **state G_GNUC_UNUSED)
+{
+    const ScgRate rate = {.interval_us = 700000, .burst = 5};
+    const char *const keys[] = {"one", "other"};
+    gint64 credit_us[] = {rate.interval_us * rate.burst, rate.interval_us * rate.burst};
+    ScgRates *rates = scg_rates_new();
+    ScgRandom random = {2};
+    for (gint64 now = 1; now < G_TIME_SPAN_HOUR;) {
+        gint64 pause =
+            (gint64)scg_random_below(&random, scg_random_below(&random, 50) ? 400000 : 20000000);
+        now += pause;
+        for (int i = 0; i < 2; i++)
+            credit_us[i] = MIN(credit_us[i] + pause, rate.interval_us * rate.burst);
+        guint64 who = scg_random_below(&random, 2);
+        gint64 wait = MAX(0, rate.interval_us - credit_us[who]);
+        assert_int_equal(scg_rates_take(rates, keys[who], rate, now), wait);
+        credit_us[who] -= wait == 0 ? rate.interval_us : 0;
+    }
+    scg_rates_free(rates);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moves_get_names_and_nothing_else_changes),
         cmocka_unit_test(size_counts_no_brackets_inside_strings),
         cmocka_unit_test(meaning_ignores_only_comments_and_spacing),
+        cmocka_unit_test(rates_agree_with_a_bucket_that_refills),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

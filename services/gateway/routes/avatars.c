@@ -132,7 +132,7 @@ static bool get_avatar(ScgRequest *request, GError **error)
 static bool list_logs(ScgRequest *request, GError **error)
 {
     /* A match has a log for each seat, so the cursor is the match's id, doubled, plus the seat.
-     * An avatar could print hidden claims and pairings, so its log waits as its games do. */
+     * An avatar could print hidden claims, so then its log waits as its games do. */
     static const char sql[] =
         "SELECT place, to_json(shown) FROM scholar s"
         "    JOIN avatar_log l ON l.scholar_id = s.id JOIN match m ON m.id = l.match_id,"
@@ -140,7 +140,9 @@ static bool list_logs(ScgRequest *request, GError **error)
         "    LATERAL (SELECT s.name, m.tournament_id AS tournament, m.round, m.id AS match,"
         "                    l.written_at, l.text) shown "
         "WHERE s.lab_id = $1 AND $2 IN (0, s.id) AND place > coalesce($3::bigint, 0) "
-        "AND ($5 OR s.account_id = $6) AND ($7 OR game_is_public(m.tournament_id)) "
+        "AND ($5 OR s.account_id = $6) "
+        "AND ($7 OR NOT EXISTS (SELECT FROM tournament t WHERE t.id = m.tournament_id"
+        "                       AND hidden AND NOT game_is_public(t.id))) "
         "ORDER BY place LIMIT $4";
     const char *name = scg_request_param(request, "name");
     ScgStoredLab lab;
