@@ -1,17 +1,21 @@
 -- What those who may read a lab, but do not own it, may see of its play. The gateway's
 -- visibility.h says how these are used.
 
--- A game is stored when its match ends, so in open play it is public at once.
+-- Those whose games only the owner sees. A game is stored when its match ends, so in open play it is
+-- public at once. A query over many games reads this once, in place of game_is_public.
+CREATE FUNCTION secret_tournaments() RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT id FROM tournament
+                 WHERE state IN ('scheduled', 'running') AND (hidden OR format <> 'open'))
+$$;
+
 CREATE FUNCTION game_is_public(tournament integer) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT tournament IS NULL OR EXISTS (
-        SELECT FROM tournament t
-        WHERE t.id = game_is_public.tournament
-          AND (t.state IN ('finished', 'cancelled') OR t.format = 'open' AND NOT t.hidden))
+    SELECT coalesce(tournament, 0) <> ALL (secret_tournaments())
 $$;
 
 -- A proposal is a move, and an owner's list may be hidden: a claim shows through its games alone.
 CREATE FUNCTION claim_is_public(claim uuid) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (SELECT FROM game WHERE claim_id = claim AND game_is_public(tournament_id))
+    SELECT EXISTS (SELECT FROM game WHERE claim_id = claim
+                   AND coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments())))
 $$;
 
 CREATE FUNCTION may_read_lab(lab lab, reader integer) RETURNS boolean LANGUAGE sql STABLE AS $$

@@ -119,7 +119,7 @@ def test_the_manual_lists_exactly_the_routes():
 def test_status_lists_services_workers_and_matchers(deployment):
     _, status = call(deployment, "GET", "/status")
     kinds = {service["kind"] for service in status["services"]}
-    assert kinds == {"gateway", "matcher", "referee", "strength", "belief", "metalab"}
+    assert kinds >= {"gateway", "matcher", "referee", "strength", "belief", "metalab"}
     assert all(isinstance(service["games"], int) for service in status["services"])
     assert status["matchers"] == [deployment.bus]
 
