@@ -91,7 +91,8 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
         return false;
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
     g_autofree char *claim = scg_claim_in_words(words, name, json_object_get(game, "claim"));
-    g_autoptr(ScgNodeNames) nodes = scg_fetch_node_names(client, name, json_object_get(json_object_get(game, "claim"), "params"));
+    g_autoptr(ScgNodeNames) nodes = scg_fetch_node_names(
+        client, name, json_object_get(json_object_get(game, "claim"), "params"));
     if (!complete(client, game, error))
         return false;
     tell_place(game);

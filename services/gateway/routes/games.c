@@ -10,10 +10,10 @@ static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", N
 static PGresult *fetch_games(const ScgRequest *request, int order, const char *cursor,
                              const char *count, GError **error)
 {
-#define OF_LAB                                                          \
-    "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) " \
-    "AND ($5 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments()))) "                        \
-    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") "           \
+#define OF_LAB                                                                             \
+    "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) "                    \
+    "AND ($5 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments()))) " \
+    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") "                              \
     "AND (NOT $7 OR loser_id = ANY (" MINE ")) AND "
 #define MINE "ARRAY(SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $8)"
     static const char *const sql[] = {
