@@ -4,7 +4,7 @@
 
 #include "matcher/ledger.h"
 
-enum { PAGE_GAMES = 500 };
+enum { PAGE_GAMES = 200 };
 
 /* The numbers of an enum's labels on the bus. */
 #define ROLE(column) "coalesce(array_position('{verifier,falsifier}'::side[], " column "), 0)"
