@@ -25,7 +25,7 @@ CARELESS = avatar(
 
 
 class ParityLab:
-    def __init__(self, deployment, folder, avatars, claim=CLAIM):
+    def __init__(self, deployment, folder, avatars, claim=CLAIM, more_files=()):
         """`avatars` is their source by name, or how many careless ones there are."""
         if isinstance(avatars, int):
             avatars = {f"s{number}": CARELESS for number in range(avatars)}
@@ -33,7 +33,7 @@ class ParityLab:
         self.name = f"parity-{uuid.uuid4().hex[:8]}"
         self.folder = folder / self.name
         files = {f"avatars/{name}.lua": source for name, source in avatars.items()}
-        write_files(self.folder, {"lab.scg": claim, **files})
+        write_files(self.folder, {"lab.scg": claim, **files, **dict(more_files)})
         deployment.run("lab", "push", self.folder, "--with-avatars")
 
     def push_avatar(self, name, source):

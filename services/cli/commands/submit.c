@@ -1,0 +1,142 @@
+#include "cli/online/fields.h"
+#include "cli/online/given.h"
+#include "cli/online/settle.h"
+#include "cli/online/stored.h"
+#include "cli/online/tournament.h"
+#include "cli/output.h"
+#include "value/json.h"
+
+typedef struct {
+    char *family;
+    char *scholar;
+    char *timeout;
+    char **params;
+    char **moves;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->family);
+    g_free(options->scholar);
+    g_free(options->timeout);
+    g_strfreev(options->params);
+    g_strfreev(options->moves);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* What the lab's point of this name expects, as text; NULL if no family has it. */
+static const char *domain_of(const json_t *families, const char *point)
+{
+    for (size_t i = 0; i < json_array_size(families); i++) {
+        const json_t *points = json_object_get(json_array_get(families, i), "points");
+        for (size_t k = 0; k < json_array_size(points); k++)
+            if (g_str_equal(scg_text_at(json_array_get(points, k), "name"), point))
+                return scg_json_string(json_array_get(points, k), "expects");
+    }
+    return NULL;
+}
+
+static ScgValue *read_move(const ScgParams *params, const char *domain, const char *text,
+                           GError **error)
+{
+    if (g_str_equal(text, "left") || g_str_equal(text, "right"))
+        return scg_value_string(text);
+    g_autofree char *contents = NULL;
+    if (*text == '@') {
+        if (!g_file_get_contents(text + 1, &contents, NULL, error))
+            return NULL;
+        text = contents + (g_str_has_prefix(contents, "\uFEFF") ? 3 : 0);
+    }
+    return scg_node_names_parse(params->nodes, domain, text, error);
+}
+
+static bool add_moves(const ScgLab *lab, const ScgParams *params,
+                      char *const *options, json_t *moves, GError **error)
+{
+    g_autoptr(json_t) families = scg_lab_families_json(lab);
+    for (; options != NULL && *options != NULL; options++) {
+        g_auto(GStrv) parts = g_strsplit(*options, "=", 2);
+        if (g_strv_length(parts) != 2 || !g_utf8_validate(parts[0], -1, NULL))
+            return scg_fail(error, SCG_ERROR_USAGE, "--move is \"%s\"; give POINT=VALUE", *options);
+        g_autoptr(ScgValue) value = read_move(params, domain_of(families, parts[0]), parts[1], error);
+        g_autofree char *text = value != NULL ? scg_value_text(value) : NULL;
+json_t *sent = text != NULL ? scg_json_parse(text, strlen(text), error) : NULL;
+        if (sent == NULL) {
+            g_prefix_error(error, "--move %s: ", parts[0]);
+            return false;
+        }
+        json_array_append_new(moves, json_pack("{ss so}", "point", parts[0], "value", sent));
+    }
+    return true;
+}
+
+/* Tells of the result too, unless that is left to --json. */
+static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *options, GError **error)
+{
+    const char *name = cli->arguments[0];
+    g_autoptr(ScgOpenLab) lab = scg_fetch_lab(client, name, error);
+    const ScgFamily *family = lab != NULL ? scg_lab_family(lab->lab, options->family, error) : NULL;
+    g_autoptr(ScgParams) params =
+        family != NULL ? scg_params_read(family, options->params, false, error) : NULL;
+    g_autoptr(ScgValue) given = params != NULL ? scg_params_record(params) : NULL;
+    g_autoptr(ScgValue) claim =
+        given != NULL ? scg_family_bind(family, given, true, lab->host, error) : NULL;
+    if (claim == NULL)
+        return NULL;
+    g_autofree char *key = g_uuid_string_random();
+    g_autoptr(json_t) body = json_pack("{ss ss ss* s{} s[]}", "key", key, "family",
+                                       scg_family_name(family), "scholar", options->scholar,
+                                       "params", "moves");
+    if (!scg_send_params(client, params, body, error) ||
+        !add_moves(lab->lab, params, options->moves, json_object_get(body, "moves"), error))
+        return NULL;
+    json_t *stored =
+        scg_client_send(client, "POST", SCG_PATH("/labs/{}/submissions", name), body, error);
+    if (stored == NULL)
+        return NULL;
+    scg_send_labels(client, name, params);
+    g_autofree char *words = scg_params_describe(params, family, claim);
+    if (!cli->json)
+        scg_say("%s is %s by game %lld, credited to %s.", words,
+                g_str_has_suffix(scg_text_at(stored, "status"), "true") ? "proved true"
+                                                                        : "proved false",
+                scg_int_at(stored, "game"), scg_text_at(stored, "scholar"));
+    return stored;
+}
+
+static bool run(ScgCli *cli, GError **error)
+{
+    g_auto(Options) options = {0};
+    const GOptionEntry entries[] = {
+        SCG_FAMILY_OPTION(options.family),
+        SCG_PARAM_OPTION(options.params),
+        {"move", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.moves,
+         "A move: JSON, @FILE with JSON, left or right", "POINT=VALUE"},
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &options.scholar,
+         "Credit this avatar of yours (default: you)", "NAME"},
+        SCG_SETTLE_OPTION(options.timeout),
+        G_OPTION_ENTRY_NULL};
+    gint64 timeout_us = -1;
+    if (!scg_cli_parse(cli, entries, 1, 1, error) ||
+        !scg_check_word("--name", options.scholar, error) ||
+        !scg_read_timeout(options.timeout, &timeout_us, error))
+        return false;
+    g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
+    g_autoptr(json_t) stored = client != NULL ? submit(cli, client, &options, error) : NULL;
+    if (stored == NULL)
+        return false;
+    scg_wait_until_settled(client, cli->arguments[0], timeout_us);
+    if (cli->json)
+        scg_say_json(stored);
+    return true;
+}
+
+const ScgCommand scg_command_submit = {
+    .name = "submit",
+    .arguments = "LAB",
+    .summary = "Prove a claim by handing in moves that win with no opponent",
+    .example = "scg submit min-basis --family BasisSize --param g=@edges.csv --param n=2 "
+               "--move BasisSize.s=[0,7]",
+    .group = SCG_GROUP_ONLINE,
+    .run = run,
+};
