@@ -208,17 +208,17 @@ bool scg_lane_apply(ScgLane *lane, ScgEntryAction action, GError **error)
     return scg_stream_apply(lane->streams, lane->name, action, lane->out, error);
 }
 
-bool scg_lane_acknowledge(ScgLane *lane, const GPtrArray *jobs, GError **error)
+bool scg_lane_let_go(ScgLane *lane, ScgEntryAction action, const GPtrArray *jobs, GError **error)
 {
-    g_autoptr(GArray) stored = new_entries();
+    g_autoptr(GArray) entries = new_entries();
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
         ScgStreamEntry entry = {job->match.id, job->step};
         guint index = 0;
         if (job->urgent == lane->name.urgent && find_out(lane, entry, &index)) {
             g_array_remove_index_fast(lane->out, index);
-            g_array_append_val(stored, entry);
+            g_array_append_val(entries, entry);
         }
     }
-    return scg_stream_apply(lane->streams, lane->name, SCG_ENTRY_ACKNOWLEDGE, stored, error);
+    return scg_stream_apply(lane->streams, lane->name, action, entries, error);
 }

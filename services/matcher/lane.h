@@ -22,6 +22,7 @@ bool scg_lane_take(ScgLane *lane, guint most, GPtrArray *jobs, GError **error);
 /* Renews or releases all that are out. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_lane_apply(ScgLane *lane, ScgEntryAction action, GError **error);
-/* Acknowledges those of `jobs` that it gave. They are no longer out, even after an error. */
+/* Acknowledges or releases those of `jobs` that it gave. They are no longer out, even after an
+ * error. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_lane_acknowledge(ScgLane *lane, const GPtrArray *jobs, GError **error);
+bool scg_lane_let_go(ScgLane *lane, ScgEntryAction action, const GPtrArray *jobs, GError **error);

@@ -204,7 +204,8 @@ static void settle_stored(Matcher *matcher, const GPtrArray *jobs, bool advanced
             scg_requests_errand_done(matcher->requests, jobs->pdata[i]);
         return;
     }
-    check(matcher, scg_supply_acknowledge(matcher->supply, jobs, &matcher->error));
+    check(matcher,
+          scg_supply_let_go(matcher->supply, SCG_ENTRY_ACKNOWLEDGE, jobs, &matcher->error));
     bool parked = false;
     bool finished = false;
     for (guint i = 0; i < jobs->len; i++) {
@@ -247,12 +248,24 @@ static void announce_matchers(Matcher *matcher)
         welcome(matcher, each->data);
 }
 
+/* Another matcher may have a worker for them. */
+static void give_back_matches(Matcher *matcher)
+{
+    for (ScgJob *job; (job = scg_workforce_give_back(matcher->workforce)) != NULL;) {
+        g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)scg_job_free);
+        g_ptr_array_add(jobs, job);
+        check(matcher,
+              scg_supply_let_go(matcher->supply, SCG_ENTRY_RELEASE, jobs, &matcher->error));
+    }
+}
+
 static void do_chores(Matcher *matcher)
 {
     matcher->next_chores = matcher->now + CHORES_US;
     scg_workforce_expire(matcher->workforce, matcher->now);
     save_roster(matcher);
-    /* A matcher that has lost all its workers lets its leases run out, for one that has some. */
+    give_back_matches(matcher);
+    /* Those that have been tried keep their record here, and their leases just run out. */
     ScgWorkforceCensus census = scg_workforce_census(matcher->workforce);
     if (census.referees > 0 || census.running > 0)
         check(matcher, scg_supply_apply(matcher->supply, SCG_ENTRY_RENEW, &matcher->error));

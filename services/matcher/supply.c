@@ -149,13 +149,13 @@ bool scg_supply_apply(ScgSupply *supply, ScgEntryAction action, GError **error)
     return true;
 }
 
-bool scg_supply_acknowledge(ScgSupply *supply, const GPtrArray *jobs, GError **error)
+bool scg_supply_let_go(ScgSupply *supply, ScgEntryAction action, const GPtrArray *jobs,
+                       GError **error)
 {
     const ScgJob *first = jobs->pdata[0];
     const Feed *feed = g_hash_table_lookup(supply->feeds, &first->tournament->id);
     if (feed == NULL)
         return true; /* the tournament has ended, and its streams will expire */
-    bool acknowledged = scg_lane_acknowledge(feed->lanes[true], jobs, error);
-    return scg_lane_acknowledge(feed->lanes[false], jobs, acknowledged ? error : NULL) &&
-           acknowledged;
+    bool done = scg_lane_let_go(feed->lanes[true], action, jobs, error);
+    return scg_lane_let_go(feed->lanes[false], action, jobs, done ? error : NULL) && done;
 }

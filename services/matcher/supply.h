@@ -22,6 +22,8 @@ bool scg_supply_take(ScgSupply *supply, guint most, GPtrArray *jobs, GError **er
 /* Renews or releases every match that is out. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_supply_apply(ScgSupply *supply, ScgEntryAction action, GError **error);
-/* `jobs`, of one tournament, are stored. They are no longer out, even after an error. */
+/* Acknowledges or releases `jobs`, of one tournament. They are no longer out, even after an error.
+ */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_supply_acknowledge(ScgSupply *supply, const GPtrArray *jobs, GError **error);
+bool scg_supply_let_go(ScgSupply *supply, ScgEntryAction action, const GPtrArray *jobs,
+                       GError **error);

@@ -239,6 +239,20 @@ guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64
     return workforce->waiting.length < MAX_WAITING ? room : 0;
 }
 
+ScgJob *scg_workforce_give_back(ScgWorkforce *workforce)
+{
+    if (scg_workforce_census(workforce).referees > 0)
+        return NULL;
+    for (GList *link = workforce->waiting.head; link != NULL; link = link->next) {
+        ScgJob *job = link->data;
+        if (job->tournament != NULL && !job->suspect && job->failures == 0) {
+            g_queue_delete_link(&workforce->waiting, link);
+            return job;
+        }
+    }
+    return NULL;
+}
+
 static bool find_assignment(const Worker *worker, guint64 id, guint *index)
 {
     for (*index = 0; worker != NULL && *index < worker->assignments->len; ++*index)

@@ -35,6 +35,9 @@ void scg_workforce_add(ScgWorkforce *workforce, ScgJob *job);
 /* Hands out what it can; suspects only `with_suspects`. Returns how many more jobs could go now. */
 guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64 now);
 
+/* While no referee takes work: a waiting match that has not been tried, for the caller to own. */
+ScgJob *scg_workforce_give_back(ScgWorkforce *workforce);
+
 /* The job that the worker holds under `id`, borrowed; or NULL. */
 const ScgJob *scg_workforce_find(const ScgWorkforce *workforce, GBytes *peer, guint64 id);
 /* Takes that job back from the worker, and gives it to the caller. */

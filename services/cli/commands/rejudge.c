@@ -101,10 +101,10 @@ static bool run(ScgCli *cli, GError **error)
 {
     gboolean apply = false;
     g_autofree char *timeout = NULL;
-    const GOptionEntry entries[] = {
-        {"apply", 0, 0, G_OPTION_ARG_NONE, &apply, "Store the results, and not only show them", NULL},
-        SCG_SETTLE_OPTION(timeout),
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {{"apply", 0, 0, G_OPTION_ARG_NONE, &apply,
+                                     "Store the results, and not only show them", NULL},
+                                    SCG_SETTLE_OPTION(timeout),
+                                    G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 1, error) || !scg_read_timeout(timeout, &timeout_us, error))
         return false;

@@ -29,13 +29,12 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *scholar = NULL;
     g_autofree char *timeout = NULL;
     g_auto(GStrv) params = NULL;
-    const GOptionEntry entries[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &scholar,
-         "The scholar of yours that holds it, if several do", "NAME"},
-        SCG_FAMILY_OPTION(family),
-        SCG_PARAM_OPTION(params),
-        SCG_SETTLE_OPTION(timeout),
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {{"name", 0, 0, G_OPTION_ARG_FILENAME, &scholar,
+                                     "The scholar of yours that holds it, if several do", "NAME"},
+                                    SCG_FAMILY_OPTION(family),
+                                    SCG_PARAM_OPTION(params),
+                                    SCG_SETTLE_OPTION(timeout),
+                                    G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 2, error) || !scg_check_word("--name", scholar, error) ||
         !scg_read_timeout(timeout, &timeout_us, error))
@@ -62,7 +61,8 @@ static bool run(ScgCli *cli, GError **error)
     if (cli->json)
         scg_say_json(done);
     else if (scg_true_at(done, "changed"))
-        scg_say("The position is given up, and its evidence is retired. It will be asked for again.");
+        scg_say(
+            "The position is given up, and its evidence is retired. It will be asked for again.");
     else
         scg_say("Nothing changed: %s no position on that claim.",
                 scholar != NULL ? "that scholar holds" : "you hold");

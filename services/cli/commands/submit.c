@@ -50,17 +50,18 @@ static ScgValue *read_move(const ScgParams *params, const char *domain, const ch
     return scg_node_names_parse(params->nodes, domain, text, error);
 }
 
-static bool add_moves(const ScgLab *lab, const ScgParams *params,
-                      char *const *options, json_t *moves, GError **error)
+static bool add_moves(const ScgLab *lab, const ScgParams *params, char *const *options,
+                      json_t *moves, GError **error)
 {
     g_autoptr(json_t) families = scg_lab_families_json(lab);
     for (; options != NULL && *options != NULL; options++) {
         g_auto(GStrv) parts = g_strsplit(*options, "=", 2);
         if (g_strv_length(parts) != 2 || !g_utf8_validate(parts[0], -1, NULL))
             return scg_fail(error, SCG_ERROR_USAGE, "--move is \"%s\"; give POINT=VALUE", *options);
-        g_autoptr(ScgValue) value = read_move(params, domain_of(families, parts[0]), parts[1], error);
+        g_autoptr(ScgValue) value =
+            read_move(params, domain_of(families, parts[0]), parts[1], error);
         g_autofree char *text = value != NULL ? scg_value_text(value) : NULL;
-json_t *sent = text != NULL ? scg_json_parse(text, strlen(text), error) : NULL;
+        json_t *sent = text != NULL ? scg_json_parse(text, strlen(text), error) : NULL;
         if (sent == NULL) {
             g_prefix_error(error, "--move %s: ", parts[0]);
             return false;
@@ -84,9 +85,9 @@ static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *optio
     if (claim == NULL)
         return NULL;
     g_autofree char *key = g_uuid_string_random();
-    g_autoptr(json_t) body = json_pack("{ss ss ss* s{} s[]}", "key", key, "family",
-                                       scg_family_name(family), "scholar", options->scholar,
-                                       "params", "moves");
+    g_autoptr(json_t) body =
+        json_pack("{ss ss ss* s{} s[]}", "key", key, "family", scg_family_name(family), "scholar",
+                  options->scholar, "params", "moves");
     if (!scg_send_params(client, params, body, error) ||
         !add_moves(lab->lab, params, options->moves, json_object_get(body, "moves"), error))
         return NULL;
@@ -107,15 +108,14 @@ static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *optio
 static bool run(ScgCli *cli, GError **error)
 {
     g_auto(Options) options = {0};
-    const GOptionEntry entries[] = {
-        SCG_FAMILY_OPTION(options.family),
-        SCG_PARAM_OPTION(options.params),
-        {"move", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.moves,
-         "A move: JSON, @FILE with JSON, left or right", "POINT=VALUE"},
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &options.scholar,
-         "Credit this avatar of yours (default: you)", "NAME"},
-        SCG_SETTLE_OPTION(options.timeout),
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {SCG_FAMILY_OPTION(options.family),
+                                    SCG_PARAM_OPTION(options.params),
+                                    {"move", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.moves,
+                                     "A move: JSON, @FILE with JSON, left or right", "POINT=VALUE"},
+                                    {"name", 0, 0, G_OPTION_ARG_FILENAME, &options.scholar,
+                                     "Credit this avatar of yours (default: you)", "NAME"},
+                                    SCG_SETTLE_OPTION(options.timeout),
+                                    G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 1, error) ||
         !scg_check_word("--name", options.scholar, error) ||

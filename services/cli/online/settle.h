@@ -2,10 +2,10 @@
 #pragma once
 #include "cli/client.h"
 
-#define SCG_SETTLE_OPTION(variable)                                                   \
-    {                                                                                 \
-        "timeout", 0, 0, G_OPTION_ARG_FILENAME, &(variable),                          \
-            "How long to wait for beliefs to follow (default: 60)", "SECONDS"         \
+#define SCG_SETTLE_OPTION(variable)                                           \
+    {                                                                         \
+        "timeout", 0, 0, G_OPTION_ARG_FILENAME, &(variable),                  \
+            "How long to wait for beliefs to follow (default: 60)", "SECONDS" \
     }
 
 /* `timeout_us` is -1 for the default. What was stored stays stored, so giving up is only a note. */

@@ -14,12 +14,12 @@ static bool on_done(ScgRequest *request, const Scg__Reply *reply, GError **error
 static bool find_holder(const ScgRequest *request, const ScgStoredLab *lab, const char *claim,
                         gint64 *id, GError **error)
 {
-    g_autoptr(PGresult) row = scg_db_query(
-        request->db,
-        "SELECT count(*), min(s.id), string_agg(name, ', ' ORDER BY name) "
-        "FROM current_held JOIN scholar s ON s.id = scholar_id "
-        "WHERE claim_id = $1 AND s.lab_id = $2 AND account_id = $3",
-        SCG_ARGS(claim, SCG_INT(lab->id), SCG_INT(request->caller.account)), error);
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db,
+                     "SELECT count(*), min(s.id), string_agg(name, ', ' ORDER BY name) "
+                     "FROM current_held JOIN scholar s ON s.id = scholar_id "
+                     "WHERE claim_id = $1 AND s.lab_id = $2 AND account_id = $3",
+                     SCG_ARGS(claim, SCG_INT(lab->id), SCG_INT(request->caller.account)), error);
     if (row == NULL)
         return false;
     *id = scg_db_int(row, 0, 1);
@@ -89,7 +89,8 @@ static const char DESCRIBE_REJUDGED[] =
     "                     [new.ended + 1],"
     "            'winner', CASE new.winner WHEN 1 THEN v.name WHEN 2 THEN f.name END))"
     "        ORDER BY g.id), '[]')) "
-    "FROM json_to_recordset($3) new (game bigint, winner int, ended int, margin float8, reason text)"
+    "FROM json_to_recordset($3) new (game bigint, winner int, ended int, margin float8, reason "
+    "text)"
     "JOIN game g ON g.id = new.game "
     "LEFT JOIN scholar v ON v.id = g.verifier LEFT JOIN scholar f ON f.id = g.falsifier";
 
@@ -107,9 +108,9 @@ static bool on_rejudged(ScgRequest *request, const Scg__Reply *reply, GError **e
                                         change->margin, "reason", change->reason));
     }
     g_autofree char *text = scg_json_text(changes);
-    PGresult *rows = scg_db_query(
-        request->db, DESCRIBE_REJUDGED,
-        SCG_ARGS(SCG_INT(page->games), SCG_INT((gint64)page->last_game), text), error);
+    PGresult *rows =
+        scg_db_query(request->db, DESCRIBE_REJUDGED,
+                     SCG_ARGS(SCG_INT(page->games), SCG_INT((gint64)page->last_game), text), error);
     return scg_reply_row(request, rows, "page", "of rejudged games", error);
 }
 
@@ -135,12 +136,12 @@ static bool get_progress(ScgRequest *request, GError **error)
     ScgStoredLab lab;
     if (!scg_request_lab(request, &lab, error))
         return false;
-    PGresult *rows = scg_db_query(
-        request->db,
-        "SELECT json_build_object('settled_game', last_game, 'last_game',"
-        "    coalesce((SELECT last_game FROM lab_head WHERE lab_id = $1), 0)) "
-        "FROM lab_settled WHERE lab_id = $1",
-        SCG_ARGS(SCG_INT(lab.id)), error);
+    PGresult *rows =
+        scg_db_query(request->db,
+                     "SELECT json_build_object('settled_game', last_game, 'last_game',"
+                     "    coalesce((SELECT last_game FROM lab_head WHERE lab_id = $1), 0)) "
+                     "FROM lab_settled WHERE lab_id = $1",
+                     SCG_ARGS(SCG_INT(lab.id)), error);
     return scg_reply_row(request, rows, "lab", lab.name, error);
 }
 

@@ -52,7 +52,8 @@ static GPtrArray *read_moves(const ScgRequest *request, const json_t *listed, GH
                              GError **error)
 {
     if (json_array_size(listed) > MAX_MOVES)
-        return scg_fail_null(error, SCG_ERROR_LIMIT, "a submission has at most %d moves", MAX_MOVES);
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "a submission has at most %d moves",
+                             MAX_MOVES);
     g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func(move_free);
     for (size_t i = 0; i < json_array_size(listed); i++) {
         const char *point = scg_json_string(json_array_get(listed, i), "point");
@@ -135,9 +136,11 @@ static bool submit_moves(ScgRequest *request, GError **error)
     if (body == NULL || !scg_request_lab(request, &lab, error))
         return false;
     g_autofree char *fresh_key = g_uuid_string_random();
-submit.key = (char *)scg_json_string(body, "key");
-if (submit.key == NULL) submit.key = fresh_key;
-if (!g_uuid_string_is_valid(submit.key)) return scg_fail(error, SCG_ERROR_INVALID, "the key is not a UUID; give a random one");
+    submit.key = (char *)scg_json_string(body, "key");
+    if (submit.key == NULL)
+        submit.key = fresh_key;
+    if (!g_uuid_string_is_valid(submit.key))
+        return scg_fail(error, SCG_ERROR_INVALID, "the key is not a UUID; give a random one");
     submit.lab_id = (guint32)lab.id;
     return ask(request, &lab, body, submit, error);
 }
