@@ -131,6 +131,15 @@ void scg_job_make_void(ScgJob *job, const char *reason)
     job->result = copy_envelope(&envelope);
 }
 
+void scg_job_count(const ScgJob *job, GHashTable *by_lab)
+{
+    if (job->tournament == NULL)
+        return;
+    void *lab = GSIZE_TO_POINTER(job->tournament->lab_id);
+    g_hash_table_insert(by_lab, lab,
+                        GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(by_lab, lab)) + 1));
+}
+
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job)
 {
     const Scg__Result *result = job->result->result;

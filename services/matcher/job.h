@@ -51,6 +51,9 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
 /* Gives a match the result that no worker could: one void game for each encounter. */
 void scg_job_make_void(ScgJob *job, const char *reason);
 
+/* Adds a match to its lab's count, in a table of pointers by the lab's id. */
+void scg_job_count(const ScgJob *job, GHashTable *by_lab);
+
 /* Of a job that has its result: each is NULL unless that is its kind. */
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job);
 const Scg__Parked *scg_job_parked(const ScgJob *job);

@@ -63,11 +63,6 @@ bool scg_lane_is_awake(const ScgLane *lane)
     return !lane->dry || lane->has_news;
 }
 
-guint scg_lane_out(const ScgLane *lane)
-{
-    return lane->out->len;
-}
-
 static bool top_up(ScgLane *lane, GError **error)
 {
     lane->has_news = false;

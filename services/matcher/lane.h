@@ -13,13 +13,11 @@ void scg_lane_free(ScgLane *lane);
 void scg_lane_wake(ScgLane *lane, gint64 changes);
 /* Whether taking could give anything. */
 bool scg_lane_is_awake(const ScgLane *lane);
-/* How many of its jobs this matcher has taken and not yet acknowledged. */
-guint scg_lane_out(const ScgLane *lane);
 
 /* Adds at most `most` jobs to `jobs`. After an error the lane sleeps until it is woken. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_lane_take(ScgLane *lane, guint most, GPtrArray *jobs, GError **error);
-/* Renews or releases all that are out. */
+/* Renews or releases all that are out: taken, and not yet let go. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_lane_apply(ScgLane *lane, ScgEntryAction action, GError **error);
 /* Acknowledges or releases those of `jobs` that it gave. They are no longer out, even after an

@@ -282,7 +282,8 @@ static void hand_out_work(Matcher *matcher)
     if (room == 0 || scg_recorder_is_full(matcher->recorder))
         return;
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
-    check(matcher, scg_supply_take(matcher->supply, room, jobs, &matcher->error));
+    g_autoptr(GHashTable) load = scg_workforce_load_by_lab(matcher->workforce);
+    check(matcher, scg_supply_take(matcher->supply, room, load, jobs, &matcher->error));
     for (guint i = 0; i < jobs->len; i++)
         scg_workforce_add(matcher->workforce, jobs->pdata[i]);
     scg_workforce_dispatch(matcher->workforce, matcher->has_turn, matcher->now);

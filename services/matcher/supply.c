@@ -88,20 +88,9 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
     return complete;
 }
 
-static guint count_out(const GList *feeds, gint64 lab_id)
-{
-    guint out = 0;
-    for (const GList *each = feeds; each != NULL; each = each->next) {
-        const Feed *feed = each->data;
-        if (feed->lab_id == lab_id)
-            out += scg_lane_out(feed->lanes[false]) + scg_lane_out(feed->lanes[true]);
-    }
-    return out;
-}
-
-/* Counting what is out, and not what was taken, keeps a lab of slow matches from filling every
+/* Counting what is running, and not what was taken, keeps a lab of slow matches from filling every
  * slot. `contested` tells whether another feed could have been chosen. */
-static Feed *choose_feed(const GList *feeds, bool urgent, bool *contested)
+static Feed *choose_feed(const GList *feeds, GHashTable *load, bool urgent, bool *contested)
 {
     Feed *chosen = NULL;
     guint fewest = G_MAXUINT;
@@ -110,7 +99,7 @@ static Feed *choose_feed(const GList *feeds, bool urgent, bool *contested)
         if (!scg_lane_is_awake(feed->lanes[urgent]))
             continue;
         *contested = chosen != NULL;
-        guint out = count_out(feeds, feed->lab_id);
+        guint out = GPOINTER_TO_UINT(g_hash_table_lookup(load, GSIZE_TO_POINTER(feed->lab_id)));
         if (chosen == NULL || out < fewest ||
             (out == fewest && feed->served_at < chosen->served_at)) {
             chosen = feed;
@@ -120,19 +109,23 @@ static Feed *choose_feed(const GList *feeds, bool urgent, bool *contested)
     return chosen;
 }
 
-bool scg_supply_take(ScgSupply *supply, guint most, GPtrArray *jobs, GError **error)
+bool scg_supply_take(ScgSupply *supply, guint most, GHashTable *load, GPtrArray *jobs,
+                     GError **error)
 {
     g_autoptr(GList) feeds = g_hash_table_get_values(supply->feeds);
     for (int urgent = true; urgent >= 0 && jobs->len < most;) {
         bool contested = false;
-        Feed *feed = choose_feed(feeds, urgent, &contested);
+        Feed *feed = choose_feed(feeds, load, urgent, &contested);
         if (feed == NULL) {
             urgent--;
             continue;
         }
         feed->served_at = ++supply->takes;
+        guint counted = jobs->len;
         if (!scg_lane_take(feed->lanes[urgent], contested ? 1 : most - jobs->len, jobs, error))
             return false;
+        while (counted < jobs->len)
+            scg_job_count(jobs->pdata[counted++], load);
     }
     return true;
 }

@@ -15,9 +15,11 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_supply_survey(ScgSupply *supply, GError **error);
 
 /* Adds at most `most` new jobs to `jobs`; the caller owns them, also after an error. Those that a
- * person waits for come first. Otherwise each goes to the lab that has the fewest out. */
+ * person waits for come first. Otherwise each goes to the lab with the least
+ * `load` (see scg_job_count), and is added to that. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_supply_take(ScgSupply *supply, guint most, GPtrArray *jobs, GError **error);
+bool scg_supply_take(ScgSupply *supply, guint most, GHashTable *load, GPtrArray *jobs,
+                     GError **error);
 
 /* Renews or releases every match that is out. */
 G_GNUC_WARN_UNUSED_RESULT

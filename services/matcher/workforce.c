@@ -291,6 +291,19 @@ void scg_workforce_retry(ScgWorkforce *workforce, ScgJob *job, GBytes *peer, con
     workforce->setup.give_up(job, summary, workforce->setup.context);
 }
 
+GHashTable *scg_workforce_load_by_lab(const ScgWorkforce *workforce)
+{
+    GHashTable *load = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < workforce->workers->len; i++) {
+        const Worker *worker = workforce->workers->pdata[i];
+        for (guint k = 0; k < worker->assignments->len; k++)
+            scg_job_count(assignment_at(worker, k)->job, load);
+    }
+    for (const GList *link = workforce->waiting.head; link != NULL; link = link->next)
+        scg_job_count(link->data, load);
+    return load;
+}
+
 ScgWorkforceCensus scg_workforce_census(const ScgWorkforce *workforce)
 {
     ScgWorkforceCensus census = {0};

@@ -47,6 +47,9 @@ ScgJob *scg_workforce_finish(ScgWorkforce *workforce, GBytes *peer, guint64 id);
 void scg_workforce_retry(ScgWorkforce *workforce, ScgJob *job, GBytes *peer, const char *reason,
                          gint64 now);
 
+/* A table from a lab's id to how many of its matches are running or waiting, both as pointers. */
+GHashTable *scg_workforce_load_by_lab(const ScgWorkforce *workforce);
+
 typedef struct {
     guint referees; /* that take work */
     guint running;
