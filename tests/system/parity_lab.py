@@ -46,7 +46,7 @@ class ParityLab:
 
     def finish(self, tournament):
         """Its games, once it has ended. Unlike `scg tournament wait`, this needs no beliefs."""
-        ended = "SELECT FROM tournament WHERE id = %s AND state = 'finished'"
+        ended = "SELECT id FROM tournament WHERE id = %s AND state = 'finished'"
         wait_until(lambda: self.deployment.sql(ended, tournament), "the tournament ends")
         games = self.deployment.export(self.name, "--tournament", tournament)
         assert self.deployment.json("tournament", "show", tournament)["games"] == len(games)

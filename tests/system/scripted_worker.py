@@ -72,12 +72,15 @@ class ScriptedWorker:
         self._thread = threading.Thread(target=self._listen, daemon=True)
         self._thread.start()
 
+    def _say_hello(self):
+        hello = {"worker": self.name, "slots": self.slots, "offers": ["referee/1"]}
+        self.send(hello={**hello, "jobs": list(self.held)})
+
     def _listen(self):
         beat = 0
         while not self._closed.wait(0.005):
             if beat % 50 == 0 and not self.silent:
-                hello = {"worker": self.name, "slots": self.slots, "offers": ["referee/1"]}
-                self.send(hello={**hello, "jobs": list(self.held)})
+                self._say_hello()
             beat += 1
             with self._lock:
                 while self._socket.poll(0):
@@ -114,6 +117,14 @@ class ScriptedWorker:
         """Returns once the matcher has read all that was sent before."""
         self.send(blob_request={"hash": "0" * 64})
         assert self.take("blob").missing
+
+    def leave(self):
+        """Closes after telling the matcher to send no more."""
+        if not self._closed.is_set() and self.slots > 0:
+            self.slots = 0
+            self._say_hello()
+            self.sync()
+        self.close()
 
     def close(self):
         self._closed.set()

@@ -40,7 +40,7 @@ def hire(bare):
 
     yield connect
     for worker in hired:
-        worker.close()
+        worker.leave()
 
 
 @contextmanager
@@ -121,7 +121,7 @@ def test_a_stalled_matcher_keeps_its_workers(bare, hire, tmp_path):
     worker.silent = True  # so that no Hello is waiting when the matcher wakes
     os.kill(pid, signal.SIGSTOP)
     try:
-        stale = "SELECT FROM service WHERE pid = %s AND seen_at < now() - interval '3.5 s'"
+        stale = "SELECT id FROM service WHERE pid = %s AND seen_at < now() - interval '3.5 s'"
         wait_until(lambda: bare.sql(stale, pid), "the lease has passed")
     finally:
         os.kill(pid, signal.SIGCONT)
@@ -183,7 +183,7 @@ def test_only_the_match_that_kills_its_workers_is_void(bare, hire, tmp_path):
             worker.report(result_of(job, lab.name))
     worker.close()
     assert [game["ended"] for game in lab.finish(tournament)] == ["leaf", "leaf", "void", "void"]
-    assert "workers died" in bare.run("tournament", "show", tournament).stdout
+    assert "workers died" in bare.run("tournament", "show", tournament).stderr
 
 
 def setting(part, **fields):
@@ -252,19 +252,17 @@ def test_a_result_that_the_database_refuses_keeps_out_no_other(bare, hire, tmp_p
     assert len(lab.finish(tournament)) == 6
 
 
-def test_a_lab_of_slow_matches_leaves_slots_for_another(bare, hire, tmp_path):
-    slow, quick = ParityLab(bare, tmp_path, 12), ParityLab(bare, tmp_path, 12)
-    tournaments = [slow.start(GIVEN + " --rounds 1"), quick.start("--rounds 1 --param n=3")]
-    worker = hire(slots=2)
-    kept, job = sorted(
-        (worker.take("job") for _ in range(2)), key=lambda job: len(job.match.encounters)
-    )
-    worker.report(result_of(job, quick.name))
-    serve(worker, quick, 5)
-    assert len(quick.finish(tournaments[1])) == 60
-    worker.report(result_of(kept, slow.name))
-    serve(worker, slow, 5)
-    assert len(slow.finish(tournaments[0])) == 12
+def test_two_labs_share_a_worker(bare, hire, tmp_path):
+    labs = {2: ParityLab(bare, tmp_path, 12), 3: ParityLab(bare, tmp_path, 12)}
+    started = [lab.start(f"--rounds 1 --encounters {n} --param n=1") for n, lab in labs.items()]
+    worker = hire()
+    lengths = []
+    for _ in range(12):
+        job = worker.take("job")
+        lengths.append(len(job.match.encounters))
+        worker.report(result_of(job, labs[lengths[-1]].name))
+    assert lengths[:6].count(2) in (2, 3, 4)
+    assert [len(lab.finish(each)) for lab, each in zip(labs.values(), started)] == [12, 18]
 
 
 def test_a_repeated_request_starts_one_tournament(bare, hire, tmp_path):
@@ -280,7 +278,7 @@ def test_a_repeated_request_starts_one_tournament(bare, hire, tmp_path):
 
 
 def test_a_worker_of_another_version_is_told_so(hire):
-    assert "version 1" in hire(version=2).take("refusal").reason
+    assert "version 1" in hire(version=2, slots=0).take("refusal").reason
 
 
 @contextmanager
