@@ -72,7 +72,9 @@ def test_a_graph_and_its_witness_go_by_the_names_of_nodes(deployment, tmp_path):
     edges = "source,target\n" + "".join(f"{leaf},hub\n" for leaf in leaves)
     write_files(tmp_path, {"star.csv": edges, "basis.json": json.dumps(leaves)})
     claim = ("--family", "BasisSize", "-p", f"g=@{tmp_path}/star.csv", "-p", "n=1500")
-    said = deployment.run("submit", "min-basis", *claim, "-m", f"BasisSize.s=@{tmp_path}/basis.json")
+    said = deployment.run(
+        "submit", "min-basis", *claim, "-m", f"BasisSize.s=@{tmp_path}/basis.json"
+    )
     assert "star.csv" in said.stdout and "proved true" in said.stdout
     [game] = deployment.export("min-basis")
     assert "$value" in game["moves"][0]["value"]

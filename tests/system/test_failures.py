@@ -252,17 +252,19 @@ def test_a_result_that_the_database_refuses_keeps_out_no_other(bare, hire, tmp_p
     assert len(lab.finish(tournament)) == 6
 
 
-def test_two_labs_share_a_worker(bare, hire, tmp_path):
-    labs = {2: ParityLab(bare, tmp_path, 12), 3: ParityLab(bare, tmp_path, 12)}
-    started = [lab.start(f"--rounds 1 --encounters {n} --param n=1") for n, lab in labs.items()]
-    worker = hire()
-    lengths = []
-    for _ in range(12):
-        job = worker.take("job")
-        lengths.append(len(job.match.encounters))
-        worker.report(result_of(job, labs[lengths[-1]].name))
-    assert lengths[:6].count(2) in (2, 3, 4)
-    assert [len(lab.finish(each)) for lab, each in zip(labs.values(), started)] == [12, 18]
+def test_a_lab_of_slow_matches_leaves_slots_for_another(bare, hire, tmp_path):
+    slow, quick = ParityLab(bare, tmp_path, 12), ParityLab(bare, tmp_path, 12)
+    tournaments = [slow.start(GIVEN + " --rounds 1"), quick.start("--rounds 1 --param n=3")]
+    worker = hire(slots=2)
+    kept, job = sorted(
+        (worker.take("job") for _ in range(2)), key=lambda job: len(job.match.encounters)
+    )
+    worker.report(result_of(job, quick.name))
+    serve(worker, quick, 5)
+    assert len(quick.finish(tournaments[1])) == 60
+    worker.report(result_of(kept, slow.name))
+    serve(worker, slow, 5)
+    assert len(slow.finish(tournaments[0])) == 12
 
 
 def test_a_repeated_request_starts_one_tournament(bare, hire, tmp_path):
