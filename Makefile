@@ -1,5 +1,6 @@
 # A thin front for CMake. docs/development.md describes each target.
 PREFIX ?= /usr/local
+BENCH ?= throughput
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
@@ -17,7 +18,7 @@ demo:
 bench:
 	@ops/install-packages build run test
 	@$(MAKE) --no-print-directory all
-	PYTHONPATH=tests/system $(PYTHON) tests/bench/throughput.py
+	PYTHONPATH=tests/system $(PYTHON) tests/bench/$(BENCH).py
 
 test:
 	@ops/install-packages build run test
@@ -29,7 +30,7 @@ unit-test: all
 	ctest --test-dir build/asan --output-on-failure --parallel $$(nproc)
 
 system-test: all
-	$(PYTHON) -m pytest
+	$(PYTHON) -m pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile
 
 fuzz:
 	@ops/install-packages build fuzz

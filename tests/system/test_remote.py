@@ -1,0 +1,217 @@
+"""People and remote avatars: prompts, answers and both clocks."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness import ROOT, wait_until, write_files
+
+CLAIM = "claim Double(n in nat) = (exists x in nat) x = 2 * n\n"
+DOUBTER = """return {
+  position = function() return "falsifier" end,
+  value = function(p) return 2 * p.params.n end,
+}"""
+
+
+class Remote:
+    """A remote avatar of a new user's, which says that every claim is true."""
+
+    def __init__(self, deployment, lab, name):
+        self.user, self.lab, self.name = deployment.user(f"{lab}-{name}"), lab, name
+        self.user.run("lab", "join", lab)
+        self.call("PUT", f"/labs/{lab}/avatars/{name}", {"kind": "remote"})
+
+    def call(self, method, path, body=None):
+        status, reply = self.user.http(method, path, body)
+        assert status < 300, reply
+        return reply
+
+    def prompts(self, wait=60):
+        return self.call("GET", f"/prompts?lab={self.lab}&wait={wait}")["prompts"]
+
+    def send(self, *answers):
+        results = self.call("POST", "/answers", {"answers": answers})["results"]
+        return [result["status"] for result in results]
+
+    def answer(self, prompts):
+        return self.send(*({"id": p["id"], "answer": right_answer(p)} for p in prompts))
+
+
+def right_answer(prompt):
+    return "verifier" if prompt["kind"] == "position" else 2 * prompt["params"]["n"]
+
+
+@pytest.fixture
+def open_lab(deployment, tmp_path):
+    def push(name, settings="", house=True):
+        files = {"lab.scg": CLAIM, "lab.conf": f"[lab]\n{settings}\n"}
+        if house:
+            files["avatars/doubter.lua"] = DOUBTER
+        deployment.run("lab", "push", write_files(tmp_path / name, files), "--with-avatars")
+        return name
+
+    return push
+
+
+def start(deployment, lab, *options):
+    words = ["--format", "round-robin", "--param", "n=21", "--encounters", 1, *options]
+    return deployment.json("tournament", "start", lab, *words)["id"]
+
+
+def endings(deployment, lab, tournament):
+    deployment.run("tournament", "wait", tournament)
+    return [(game["winner"], game["ended"]) for game in deployment.export(lab)]
+
+
+def test_a_waiting_poll_gets_the_prompt_and_the_game_is_played(deployment, open_lab):
+    lab = open_lab("polled")
+    remote = Remote(deployment, lab, "far")
+    assert remote.prompts(wait=0) == []
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(remote.prompts)
+        tournament = start(deployment, lab)
+        (position,) = waiting.result()
+    assert position.items() >= {"kind": "position", "params": {"n": 21}, "scholar": "far"}.items()
+    assert "doubter" not in json.dumps(position)
+    assert [again["id"] for again in remote.prompts()] == [position["id"]]
+
+    assert remote.answer([position]) == ["accepted"]
+    (move,) = remote.prompts()
+    assert (move["point"], move["role"]) == ("Double.x", "verifier")
+    assert remote.answer([move]) == ["accepted"]
+    assert endings(deployment, lab, tournament) == [("far", "leaf")]
+    assert deployment.sql("SELECT id FROM prompt WHERE match_id = %s", move["match"]) == []
+
+
+def test_answers_at_once_twice_and_too_late_each_count_once(deployment, open_lab):
+    lab = open_lab("racing", house=False)
+    a, b = Remote(deployment, lab, "a"), Remote(deployment, lab, "b")
+    tournament = start(deployment, lab)
+    (of_a,), (of_b,) = a.prompts(), b.prompts()
+    assert b.answer([of_a]) == ["closed"]
+    assert a.send({"id": of_a["id"]}, {"answer": 1}) == ["invalid", "invalid"]
+    with ThreadPoolExecutor() as pool:
+        sent = [pool.submit(a.answer, [of_a, of_a]), pool.submit(b.answer, [of_b])]
+        assert [reply.result() for reply in sent] == [["accepted", "repeated"], ["accepted"]]
+    assert a.send({"id": of_a["id"], "answer": "falsifier"}) == ["repeated"]
+
+    assert a.answer(a.prompts()) == ["accepted"]
+    assert b.send({"id": str(b.prompts()[0]["id"]), "answer": "forty-two"}) == ["accepted"]
+    assert sorted(endings(deployment, lab, tournament)) == [("a", "illegal"), ("a", "leaf")]
+    assert a.answer([of_a]) == ["closed"]
+
+
+def test_both_clocks_run_out(deployment, open_lab):
+    slow = Remote(deployment, open_lab("slow", "move_time_ms = 1500"), "slow")
+    Remote(deployment, open_lab("absent", "collect_time_ms = 1000"), "absent")
+    skipped = start(deployment, "absent", "--cycles", 4)
+    dawdled = start(deployment, "slow")
+    assert slow.answer(slow.prompts()) == ["accepted"]
+    (move,) = slow.prompts()
+
+    assert endings(deployment, "slow", dawdled) == [("doubter", "timeout")]
+    assert slow.answer([move]) == ["closed"]
+    # Withdrawn after two matches of the four.
+    assert endings(deployment, "absent", skipped) == [("doubter", "forfeit")] * 2
+
+
+def test_time_during_which_the_platform_stands_still_is_not_the_scholars(deployment, open_lab):
+    lab = open_lab("frozen", "move_time_ms = 2000")
+    remote = Remote(deployment, lab, "prompt")
+    gateway = deployment.pids("gateway")[0]
+    tournament = start(deployment, lab)
+    assert remote.answer(remote.prompts()) == ["accepted"]
+    moves = remote.prompts()
+    # The matcher runs on, and would call a timeout if the clock did.
+    os.kill(gateway, signal.SIGSTOP)
+    time.sleep(10)
+    os.kill(gateway, signal.SIGCONT)
+    assert remote.answer(moves) == ["accepted"]
+    assert endings(deployment, lab, tournament) == [("prompt", "leaf")]
+
+
+def test_a_person_is_told_why_and_asked_again(deployment, open_lab):
+    lab = open_lab("personal")
+    person = deployment.user("reader")
+    person.run("lab", "join", lab, "--play")
+    tournament = start(deployment, lab, "--entrants", "all")
+    shown = person.run("play", "--online", lab, input="true\n-1\n42\n").stderr
+    assert "Double(n = 21)" in shown and "-1" in shown
+    assert endings(deployment, lab, tournament) == [("reader", "leaf")]
+
+
+def test_events_tell_of_new_games(deployment, open_lab):
+    lab = open_lab("watched")
+    remote = Remote(deployment, lab, "far")
+    with urllib.request.urlopen(f"{deployment.url}/api/v1/labs/{lab}/events", timeout=90) as stream:
+        assert stream.headers["Content-Type"] == "text/event-stream"
+        events = (json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
+        assert next(events)["games"] == 0
+        start(deployment, lab)
+        remote.answer(remote.prompts())
+        remote.answer(remote.prompts())
+        last = next(event for event in events if event["games"] == 1 and event["settled"])
+    assert last["tournaments"][0]["state"] == "finished"
+
+
+PYTHON_AVATAR = """import json, sys
+for line in sys.stdin:
+    p = json.loads(line)
+    answer = {"position": "verifier", "branch": "right", "value": 2}[p["kind"]]
+    print(json.dumps({"id": p["id"], "answer": answer}), flush=True)
+"""
+
+
+def test_every_kind_of_scholar_plays_on_through_a_restart(deployment, tmp_path):
+    deployment.run("lab", "push", "prime")
+    deployment.run(
+        "avatar", "push", "prime", ROOT / "config/labs/prime/avatars/expert.lua", "--name", "hosted"
+    )
+    program = write_files(tmp_path / "program", {"main.py": PYTHON_AVATAR})
+    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)[1]
+    users = {name: deployment.user(name) for name in ("stores", "runs", "curls", "types")}
+    for name, user in users.items():
+        user.run("lab", "join", "prime", *(["--play"] if name == "types" else []))
+    users["stores"].run(
+        "avatar", "push", "prime", program, "--name", "stored", "--run", "python3 main.py"
+    )
+    run = ["scg", "avatar", "run", "prime", "--name", "remote", "--", "python3", "main.py"]
+    clients = [
+        subprocess.Popen(command, env=users[name].env, cwd=program, start_new_session=True)
+        for name, command in (("runs", run), ("curls", ["sh", "-c", script]))
+    ]
+    try:
+        wait_until(lambda: len(deployment.json("leaderboard", "prime")["scholars"]) == 5, "all in")
+        words = [
+            "--format",
+            "round-robin",
+            "--param",
+            "n=7",
+            "--encounters",
+            1,
+            "--entrants",
+            "all",
+        ]
+        tournament = deployment.json("tournament", "start", "prime", *words)["id"]
+        # It cannot end before the person has played.
+        wait_until(lambda: deployment.json("tournament", "show", tournament)["games"], "a game")
+        deployment.down()
+        deployment.up("--port", deployment.url.rpartition(":")[2])
+        users["types"].run("play", "--online", "prime", input="true\nresign\nresign\n" * 20)
+        deployment.run("tournament", "wait", tournament)
+    finally:
+        for client in clients:
+            os.killpg(client.pid, signal.SIGTERM)
+            client.wait()
+    games = deployment.export("prime")
+    assert len({game["match"] for game in games}) == 10
+    assert not {game["ended"] for game in games} & {"timeout", "crashed", "void"}
+    machines = [game for game in games if "types" not in (game["verifier"], game["falsifier"])]
+    assert {game["ended"] for game in machines} == {"leaf"}
