@@ -239,6 +239,20 @@ guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64
     return workforce->waiting.length < MAX_WAITING ? room : 0;
 }
 
+ScgJob *scg_workforce_give_back(ScgWorkforce *workforce)
+{
+    if (scg_workforce_census(workforce).referees > 0)
+        return NULL;
+    for (GList *link = workforce->waiting.head; link != NULL; link = link->next) {
+        ScgJob *job = link->data;
+        if (job->tournament != NULL && !job->suspect && job->failures == 0) {
+            g_queue_delete_link(&workforce->waiting, link);
+            return job;
+        }
+    }
+    return NULL;
+}
+
 static bool find_assignment(const Worker *worker, guint64 id, guint *index)
 {
     for (*index = 0; worker != NULL && *index < worker->assignments->len; ++*index)
@@ -275,6 +289,19 @@ void scg_workforce_retry(ScgWorkforce *workforce, ScgJob *job, GBytes *peer, con
     }
     g_autofree char *summary = g_strconcat("workers failed five times: ", reason, NULL);
     workforce->setup.give_up(job, summary, workforce->setup.context);
+}
+
+GHashTable *scg_workforce_load_by_lab(const ScgWorkforce *workforce)
+{
+    GHashTable *load = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < workforce->workers->len; i++) {
+        const Worker *worker = workforce->workers->pdata[i];
+        for (guint k = 0; k < worker->assignments->len; k++)
+            scg_job_count(assignment_at(worker, k)->job, load);
+    }
+    for (const GList *link = workforce->waiting.head; link != NULL; link = link->next)
+        scg_job_count(link->data, load);
+    return load;
 }
 
 ScgWorkforceCensus scg_workforce_census(const ScgWorkforce *workforce)

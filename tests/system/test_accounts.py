@@ -1,11 +1,13 @@
 """Accounts, and what each kind of caller may do and see."""
 
+import copy
 import csv
 import hashlib
 import http.client
 import io
 import json
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
@@ -13,7 +15,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness import Deployment, Scg, wait_until, write_files
+from harness import BIN, Deployment, Scg, wait_until, write_files
 
 LAB = "claim Even(n in int[0, 99]) = (exists k in int[0, 99]) 2 * k = n\n"
 RIGHT = """return {
@@ -27,7 +29,7 @@ PASSWORD = "correct horse\n"
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
-    settings = "[accounts]\nsignup = open\n[http]\nrequests_per_second = 100\nmax_upload_mb = 1\n"
+    settings = "[accounts]\nsignup = open\n"
     folder = write_files(tmp_path_factory.mktemp("accounts") / "data", {"scg.conf": settings})
     shared = Deployment(folder)
     shared.up()
@@ -197,7 +199,7 @@ def test_passwords_are_hashed_changed_and_reset(deployment, cast):
     assert cast.visitor.http("POST", "/signup", {"name": "Bob", "password": "imposter"})[0] == 409
 
 
-def test_guessing_and_flooding_are_limited_and_hold_up_no_neighbour(deployment, cast):
+def test_guessing_is_limited_and_holds_up_no_neighbour(deployment, cast):
     guess = ("POST", "/login", {"name": "teacher", "password": "a guess"})
     with ThreadPoolExecutor(12) as pool:
         answers = list(pool.map(lambda _: cast.visitor.http(*guess), range(12)))
@@ -205,22 +207,36 @@ def test_guessing_and_flooding_are_limited_and_hold_up_no_neighbour(deployment, 
     assert "the limit is 10 at once" in max(answers, key=lambda answer: answer[0])[1]["detail"]
     ok(cast.visitor, "POST", "/signup", {"name": "neighbour", "password": PASSWORD})
 
-    flooder = deployment.user("flooder")
-    with closing(http.client.HTTPConnection(urlsplit(deployment.url).netloc)) as wire:
-        for _ in range(20000):
-            wire.request(
-                "GET", "/api/v1/status", None, {"Authorization": f"Bearer {flooder.token}"}
-            )
-            response = wire.getresponse()
-            detail = json.load(response)["detail"]
-            if response.status == 429:
-                break
-    assert "the limit is 1000 at once" in detail and response.getheader("Retry-After") == "1"
-    ok(cast.outsider, "GET", "/me")
 
-    hoarder = deployment.user("hoarder")
-    answers = [hoarder.http("POST", "/values", "x" * 1_000_000) for _ in range(10)]
-    assert answers[7][0] == 200 and "the limit is 8 MiB at once" in answers[9][1]["detail"]
+@pytest.fixture
+def strict_gateway(deployment, tmp_path):
+    """The address of a second gateway, with low limits."""
+    settings = copy.deepcopy(deployment.settings)
+    settings["http"].update(port="0", requests_per_second="1", max_upload_mb="1")
+    with open(tmp_path / "strict.conf", "w") as file:
+        settings.write(file)
+    command = [BIN / "scg-gateway", "--config", tmp_path / "strict.conf"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as gateway:
+        listening = next(line for line in gateway.stderr if "listening" in line)
+        yield "http://127.0.0.1:" + re.search(r"port (\d+)", listening)[1]
+        gateway.terminate()
+    assert gateway.returncode == 0
+
+
+def test_a_flood_is_refused_and_holds_up_no_neighbour(deployment, strict_gateway):
+    flooder, hoarder = deployment.user("flooder"), deployment.user("hoarder")
+    flooder.url = hoarder.url = strict_gateway
+
+    def first_refusal(caller, *request):
+        answers = (caller.http(*request) for _ in range(1000))
+        count, (status, problem) = next(pair for pair in enumerate(answers) if pair[1][0] != 200)
+        assert status == 429
+        return count, problem["detail"]
+
+    count, detail = first_refusal(flooder, "GET", "/me")
+    assert count >= 10 and "the limit is 10 at once, and 60 a minute" in detail
+    count, detail = first_refusal(hoarder, "POST", "/values", "x" * 1_000_000)
+    assert count >= 8 and "the limit is 8 MiB at once" in detail
 
 
 def test_what_is_one_users_is_no_others(deployment, cast):

@@ -11,10 +11,9 @@ static bool run(ScgCli *cli, GError **error)
     scg_login_forget();
     g_autoptr(GError) failure = NULL;
     g_autoptr(ScgClient) client = scg_client_new_visitor(scg_text_at(login, "url"), &failure);
-    g_autoptr(json_t) revoked = NULL;
     if (client != NULL && scg_client_use_token(client, scg_text_at(login, "token"), &failure)) {
         scg_client_set_patience(client, 0);
-        revoked = scg_client_send(client, "DELETE", SCG_PATH("/tokens/current"), NULL, &failure);
+        json_decref(scg_client_send(client, "DELETE", SCG_PATH("/tokens/current"), NULL, &failure));
     }
     if (failure != NULL)
         scg_note("Warning: the token is forgotten, but was not revoked: %s", failure->message);
