@@ -9,9 +9,9 @@ enum {
     MAX_PROGRAMS = 32,
     /* More than there are cores, since a program that hangs holds its thread without using one. */
     THREADS_A_CORE = 4,
-    /* A program whose match waits for the opponent keeps its place this long if another wants it,
+    /* A program whose match has gone quiet keeps its place this long if another wants it,
      */
-    RESERVED_MS = 500,
+    RESERVED_MS = 1000,
     /* and otherwise this long. */
     LINGER_MS = 3000,
     SWEEP_MS = 100,
@@ -63,11 +63,23 @@ static Place *place_of(const Runner *runner, gint64 scholar)
     return NULL;
 }
 
+/* For how long neither this program nor its opponent, if that is here too, has had work. */
+static gint64 quiet_ms(const Runner *runner, const Place *place)
+{
+    gint64 since = place->idle_since;
+    for (guint i = 0; place->match != 0 && i < runner->places->len; i++) {
+        const Place *other = runner->places->pdata[i];
+        if (other->match == place->match)
+            since = MAX(since, other->is_busy ? now_ms() : other->idle_since);
+    }
+    return now_ms() - since;
+}
+
 static bool make_room(Runner *runner)
 {
     for (guint i = 0; runner->places->len >= MAX_PROGRAMS && i < runner->places->len; i++) {
         const Place *place = runner->places->pdata[i];
-        if (!place->is_busy && (place->match == 0 || now_ms() - place->idle_since >= RESERVED_MS))
+        if (!place->is_busy && (place->match == 0 || quiet_ms(runner, place) >= RESERVED_MS))
             g_ptr_array_remove_index(runner->places, i);
     }
     return runner->places->len < MAX_PROGRAMS;
@@ -180,7 +192,7 @@ static bool sweep_idle(Runner *runner)
         Place *place = runner->places->pdata[i];
         if (place->is_busy)
             continue;
-        if (runner->swept_at - place->idle_since >= LINGER_MS)
+        if (quiet_ms(runner, place) >= LINGER_MS)
             g_ptr_array_remove_index(runner->places, i);
         else if (runner->swept_at - place->idle_since >= SWEEP_MS)
             scg_bridge_inspect(place->bridge);
