@@ -157,6 +157,15 @@ LANGUAGE sql STABLE AS $$
           FROM belief WHERE claim_id IN (source, target) AND status NOT IN ('open', 'disputed')) held
 $$;
 
+-- An image gives its source away. So none is computed while the source's lab plays a hidden list,
+-- nor, for a meta-lab that its owner has not consented to, while it plays any tournament.
+CREATE VIEW paused_translation AS
+SELECT metalab_id, reduction FROM translation t
+WHERE EXISTS (
+    SELECT FROM tournament running JOIN lab ON lab.id = running.lab_id
+    WHERE lab_id = t.source_lab_id AND state = 'running' AND format <> 'open'
+      AND (hidden OR writable_lab(t.metalab_id, lab.name) IS NULL));
+
 -- The images to ask for now: those whose answer is overdue, and new ones up to the allowance.
 CREATE VIEW due_image AS
 SELECT due.id FROM translation t, LATERAL (
@@ -165,7 +174,8 @@ SELECT due.id FROM translation t, LATERAL (
     SELECT id FROM own WHERE ask_again_at <= now()
     UNION ALL
     (SELECT id FROM own WHERE ask_again_at IS NULL ORDER BY ask_again_at, id
-     LIMIT greatest(0, t.allowance - (SELECT count(*) FROM own WHERE ask_again_at IS NOT NULL)))) due;
+     LIMIT greatest(0, t.allowance - (SELECT count(*) FROM own WHERE ask_again_at IS NOT NULL)))) due
+WHERE (t.metalab_id, t.reduction) NOT IN (SELECT * FROM paused_translation);
 
 CREATE VIEW outdated_translation AS
 SELECT * FROM translation t
@@ -186,19 +196,23 @@ CREATE VIEW lagging_translation AS
 SELECT * FROM translation_cursor c
 WHERE last_change < (SELECT max(change) FROM belief WHERE lab_id = c.lab_id);
 
+-- A round may wait for its lab to settle, so the lab must not wait for images that wait for it.
+CREATE VIEW awaited_image AS
+SELECT * FROM wanted_image WHERE (metalab_id, reduction) NOT IN (SELECT * FROM paused_translation);
+
 -- The newest game of each lab with which strengths, beliefs and all meta-labs have caught up. It
 -- falls back when a meta-lab is pushed: to 0, on both sides, until that has its first pairs.
 CREATE VIEW lab_settled AS
 SELECT lab.id AS lab_id, least(
     coalesce((SELECT last_game FROM settled_belief WHERE lab_id = lab.id), 0),
     (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = lab.id),
-    (SELECT min(origin_game) FROM wanted_image WHERE origin_lab_id = lab.id),
+    (SELECT min(origin_game) FROM awaited_image WHERE origin_lab_id = lab.id),
     (SELECT 0 FROM new_reduction WHERE lab.id IN (source_lab_id, target_lab_id) LIMIT 1),
     (SELECT 0 FROM outdated_translation WHERE lab.id IN (source_lab_id, target_lab_id) LIMIT 1),
     (SELECT 0 FROM translation t
      WHERE t.target_lab_id = lab.id AND 0 = least(
          (SELECT min(settled_game) FROM lagging_translation WHERE lab_id = t.source_lab_id),
-         (SELECT min(origin_game) FROM wanted_image WHERE origin_lab_id = t.source_lab_id))
+         (SELECT min(origin_game) FROM awaited_image WHERE origin_lab_id = t.source_lab_id))
      LIMIT 1)) AS last_game
 FROM lab;
 

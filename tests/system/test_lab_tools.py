@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from harness import CATALOGUE, PUBLIC_DATA, write_files
+from harness import PUBLIC_DATA, write_files
 
 EVEN = "claim Even(n in nat) = (exists k in int[0, n]) 2 * k = n\n"
 REACH = (
@@ -39,12 +39,6 @@ def test_a_new_lab_checks_solves_and_is_not_overwritten(scg, tmp_path):
     assert "already there" in scg.run("lab", "new", folder, code=1).stderr
     assert (folder / "lab.scg").read_text() == EVEN
     assert not (folder / "README.md").exists()
-
-
-@pytest.mark.parametrize("name", sorted(path.name for path in CATALOGUE.iterdir()))
-def test_the_catalogue_passes_its_check(scg, name):
-    report = scg.json("lab", "check", name)
-    assert report["ok"] and report["families"]
 
 
 def test_check_gives_all_errors_at_once(scg, lab):

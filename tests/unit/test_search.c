@@ -2,9 +2,8 @@
 #include "check.h"
 #include "game/sample.h"
 #include "game/search.h"
+#include "lab_text.h"
 #include "value/json.h"
-
-#include <string.h>
 
 typedef struct {
     ScgLab *lab;
@@ -12,22 +11,11 @@ typedef struct {
     ScgSearch *search;
 } Claim;
 
-static ScgLab *compile(const char *text)
-{
-    ScgSource *source = scg_source_new("test");
-    assert_true(scg_source_add_file(source, "lab.scg", text, strlen(text), NULL));
-    g_autoptr(GPtrArray) problems = scg_problems_new();
-    ScgLab *lab = scg_lab_compile(source, problems);
-    if (lab == NULL)
-        fail_msg("%s", scg_problems_text(problems, NULL));
-    return lab;
-}
-
 /* The claim F(n = 3) of a lab with this `body`. */
 static Claim claim_of(const char *body, gint64 budget)
 {
     g_autofree char *text = g_strconcat("claim F(n in nat) = ", body, NULL);
-    Claim claim = {.lab = compile(text),
+    Claim claim = {.lab = lab_of_text(text),
                    .search = scg_search_new(&(ScgSearchLimits){.budget = budget})};
     g_autoptr(ScgValue) params =
         scg_value_record((const char *const[]){"n"}, (ScgValue *const[]){scg_value_int(3)}, 1);
@@ -304,7 +292,7 @@ static void remembers_positions(void **state)
 static void samples_every_kind_of_domain(void **state)
 {
     (void)state;
-    g_autoptr(ScgLab) lab = compile(
+    g_autoptr(ScgLab) lab = lab_of_text(
         "claim F(b in bool, s in string, i in int, big in int[9223372036854775806, "
         "9223372036854775807], r in real, u in real[-1, 1], g in graph, d in digraph, a in dag, "
         "c in cnf, q in qbf, v in nodes(d), l in list<set<nat>, 3>, all in set<int[1, 20], 20>, "
@@ -332,7 +320,7 @@ static void sampling_gives_up(void **state)
     ScgRandom random = {6};
     g_auto(Claim) claim = claim_of("(exists x in int where x * x = -1) true", 1);
     assert_null(scg_sample_move(claim.start, &random));
-    g_autoptr(ScgLab) lab = compile("claim F(n in nat where n * n = 2) = true");
+    g_autoptr(ScgLab) lab = lab_of_text("claim F(n in nat where n * n = 2) = true");
     g_autoptr(GError) error = NULL;
     assert_null(scg_sample_params(scg_lab_family(lab, NULL, NULL), NULL, &random, NULL, &error));
     assert_contains(error->message, "no random claim of F was legal");

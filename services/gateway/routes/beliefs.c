@@ -16,16 +16,26 @@ static bool write_about_claim(GString *out, const PGresult *rows, int row)
     return true;
 }
 
-#define BELIEFS_AFTER_CURSOR                                                               \
-    "   (SELECT to_json(shown) FROM (SELECT"                                               \
-    "        b.belief, coalesce(b.status, 'open') AS status,"                              \
-    "        coalesce(b.games, 0) AS games, coalesce(b.evidence_for, 0) AS evidence_for,"  \
-    "        coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game,"           \
-    "        derived_verdict(c.id, $6, $7) AS derived_verdict) shown),"                    \
-    "   c.id, c.family, c.params, held_verdict(b.status) IS NOT true AND c.family = ANY (" \
-    "       ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "             \
-    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                                \
-    "WHERE c.lab_id = $1 AND ($2 OR b.claim_id IS NOT NULL) AND ($5 OR claim_is_public(c.id)) "
+/* An unplayed claim is listed if it has a derived verdict, which is worked out where `tried`. */
+#define BELIEFS_AFTER_CURSOR(tried)                                                             \
+    "   (SELECT to_json(shown) FROM (SELECT"                                                    \
+    "        b.belief, coalesce((SELECT 'proved-false' FROM pair p"                             \
+    "            WHERE (metalab_id, reduction, p.status) = ($1, c.family, 'refuted') LIMIT 1)," \
+    "            b.status, 'open') AS status,"                                                  \
+    "        coalesce(b.games, 0) AS games, coalesce(b.evidence_for, 0) AS evidence_for,"       \
+    "        coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game,"                \
+    "        derived_verdict(c.id, $6, $7) AS derived_verdict) shown),"                         \
+    "   c.id, c.family, c.params, held_verdict(b.status) IS NOT true AND c.family = ANY ("      \
+    "       ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "                  \
+    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                                     \
+    "WHERE c.lab_id = $1 AND CASE WHEN b.claim_id IS NOT NULL THEN $5 OR claim_is_public(c.id)" \
+    "    WHEN $2 AND ($5 OR claim_is_public(c.id)) THEN true"                                   \
+    "    WHEN " tried " THEN derived_verdict(c.id, $6, $7) IS NOT NULL END "
+
+/* The telling order goes through all claims for one page, so it tries only some. */
+#define SOME_UNPLAYED                                 \
+    "c.id IN (SELECT id FROM claim WHERE lab_id = $1" \
+    "         AND NOT EXISTS (SELECT FROM belief WHERE claim_id = id) ORDER BY id LIMIT 1000)"
 
 /* What is held true is the answer that an owner came for; what is disputed needs attention. */
 #define TELLING_ORDER                                                                            \
@@ -38,10 +48,10 @@ static bool list_beliefs(ScgRequest *request, GError **error)
     enum { BY_ID, TELLING };
     static const char *const orders[] = {[BY_ID] = "id", [TELLING] = "telling", NULL};
     static const char *const sql[] = {
-        [BY_ID] = "SELECT c.id," BELIEFS_AFTER_CURSOR
-                  "AND ($3::uuid IS NULL OR c.id > $3) ORDER BY c.id LIMIT $4",
-        [TELLING] = "SELECT row_number() OVER (" TELLING_ORDER ") AS place," BELIEFS_AFTER_CURSOR
-                    "ORDER BY place OFFSET $3 LIMIT $4",
+        [BY_ID] = "SELECT c.id," BELIEFS_AFTER_CURSOR(
+            "true") "AND ($3::uuid IS NULL OR c.id > $3) ORDER BY c.id LIMIT $4",
+        [TELLING] = "SELECT row_number() OVER (" TELLING_ORDER ") AS place," BELIEFS_AFTER_CURSOR(
+            SOME_UNPLAYED) "ORDER BY place OFFSET $3 LIMIT $4",
     };
     ScgStoredLab lab;
     ScgPage page;

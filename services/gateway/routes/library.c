@@ -108,7 +108,7 @@ static bool answer_question(ScgRequest *request, GError **error)
     g_autoptr(ScgValue) given = scg_value_from_json(json_object_get(body, "params"), error);
     if (given == NULL)
         return false;
-    g_autofree char *params = scg_params_text(given, NULL);
+    g_autofree char *params = scg_value_text(given);
     g_autoptr(PGresult) rows =
         scg_db_query(request->db, sql,
                      SCG_ARGS(SCG_INT(lab.id), scg_json_string(body, "family"), params,

@@ -30,15 +30,19 @@ local function largest(g)
   return cache[g]
 end
 
-local function random_graph()
+-- Node 0 has the least degree, but its neighbours are the largest set. The rest are a clique.
+local function trap(size)
   local edges = {}
-  for i = 1, 36 do edges[i] = { math.random(0, 13), math.random(0, 13) } end
-  return scg.make_graph(14, edges)
+  for u = 1, 2 * size do
+    if u <= size then edges[#edges + 1] = { 0, u } end
+    for v = math.max(u, size) + 1, 2 * size do edges[#edges + 1] = { u, v } end
+  end
+  return scg.make_graph(2 * size + 1, edges)
 end
 
 return {
   propose = function(p)
-    local g = p.given.g or random_graph()
+    local g = p.given.g or trap(math.random(3, 7))
     return { g = not p.given.g and g or nil, k = not p.given.k and #largest(g) or nil }
   end,
   position = function(p)
