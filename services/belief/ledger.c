@@ -196,7 +196,8 @@ ScgAppraisal scg_ledger_appraise(const ScgLedger *ledger, const char *claim_id, 
     if (claim->wins->len > 0)
         appraisal.belief = weights[true] / (weights[true] + weights[false]);
 
-    /* Only a model that answers differently each time can prove both ways. The later proof stands. */
+    /* Only a model that answers differently each time can prove both ways. The later proof stands.
+     */
     bool proved_true = claim->last_proof[true] > claim->last_proof[false];
     appraisal.proof_game = claim->first_proof[proved_true];
     if (appraisal.proof_game != 0)

@@ -98,7 +98,8 @@ static void honest_crowds_are_seldom_named(G_GNUC_UNUSED void **state)
         }
         ScgSuspicion suspicion;
         for (size_t i = 0; i < SCHOLARS - 1; i++)
-            named += scg_suspect(opponents, SCHOLARS - 1, i, (size_t)SCHOLARS * (SCHOLARS - 1), &suspicion);
+            named += scg_suspect(opponents, SCHOLARS - 1, i, (size_t)SCHOLARS * (SCHOLARS - 1),
+                                 &suspicion);
     }
     assert_in_range(named, 0, CROWDS / 100);
 }

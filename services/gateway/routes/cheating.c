@@ -5,7 +5,7 @@
 
 /* What needs single games reads the lab's newest, up to this many. */
 #define RECENT_GAMES \
-    "recent AS (SELECT * FROM judged_game WHERE lab_id = $1 ORDER BY id DESC LIMIT 200000)"
+    "recent AS (SELECT * FROM judged_game WHERE lab_id = $1 ORDER BY id DESC LIMIT 100000)"
 
 /* A scholar who lost unforced on the wrong side of a claim, having won on the right side and never
  * lost there, had no cause to change sides. */

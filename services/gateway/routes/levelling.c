@@ -72,12 +72,11 @@ static bool list_publications(ScgRequest *request, GError **error)
 
 static bool get_publication(ScgRequest *request, GError **error)
 {
-    static const char
-        sql[] = "SELECT json_build_object(" PUBLICATION_MEMBERS ", 'note', note,"
-                "    'source', (SELECT body FROM blob WHERE hash = v.source AND v.kind = 'hosted'),"
-                "    'program', (SELECT body::json FROM blob WHERE hash = v.source AND v.kind = "
-                "'stored')) " /**/
-        PUBLICATIONS "AND s.name = $2";
+    static const char sql[] =
+        "SELECT json_build_object(" PUBLICATION_MEMBERS ", 'note', note,"
+        "    'source', (SELECT body FROM blob WHERE hash = v.source AND v.kind = 'hosted'),"
+        "    'program', (SELECT body::json FROM blob WHERE hash = v.source AND v.kind = "
+        "'stored')) " PUBLICATIONS "AND s.name = $2";
     ScgStoredLab lab;
     const char *name = scg_request_param(request, "name");
     return scg_request_lab(request, &lab, error) &&
