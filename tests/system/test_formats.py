@@ -6,12 +6,21 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from harness import CATALOGUE, wait_until, write_files
+from harness import CATALOGUE, ROOT, Deployment, wait_until, write_files
 from parity_lab import WRONG, ParityLab, avatar, matches_of, players
 
 # Says that every number is odd, which holds up for as long as nobody shows the half.
 DOUBTER = avatar('"falsifier"', half="0")
 ONE_CLAIM = "--encounters 1 --param n=4"
+
+
+@pytest.fixture(scope="module")
+def deployment(tmp_path_factory):
+    """Two matchers, which race for every round that is not paired as the last one is stored."""
+    shared = Deployment(tmp_path_factory.mktemp("formats"))
+    shared.up("--matchers", 2)
+    yield shared
+    shared.down()
 
 
 @pytest.fixture
@@ -211,7 +220,7 @@ def test_cut_and_choose_plays_the_claim_that_the_other_picks(lab_of):
 
 
 def test_the_documented_script_pairs_and_picks(deployment, lab_of):
-    page = (CATALOGUE.parents[1] / "docs" / "tournaments.md").read_text()
+    page = (ROOT / "docs" / "tournaments.md").read_text()
     lab = with_script(deployment, lab_of(5), page.split("```lua\n")[1].split("```")[0])
     tournament = lab.start("--format script --claims script --rounds 2")
     games = lab.finish(tournament)
@@ -250,6 +259,51 @@ def test_a_match_plays_the_posed_list(deployment, lab_of, tmp_path, name, text):
     bad = write_files(tmp_path, {"bad.csv": "n\n5\n1000\n"}) / "bad.csv"
     assert "1000" in deployment.run("lab", "pose", lab.name, bad, code=1).stderr
     assert [game["claim"]["params"]["n"] for game in lab.play("--claims posed")] == [4, 7, 8]
+
+
+# Knows the worst case, but claims only a step above the best that it has heard of.
+CAUTIOUS = """local avatar = (function() %s end)()
+local function step(n, q) return { n = n, q = math.min(q + %d, n * n - n + 1) } end
+function avatar.propose(p) return { q = p.records[1] and p.records[1].q or 1 } end
+function avatar.respond(p)
+  local better = step(p.params.n, p.params.q)
+  return better.q > p.params.q and { strengthen = better } or "agree"
+end
+return avatar
+"""
+
+
+def climbers(lab_of, steps):
+    lab = CATALOGUE / "gale-shapley"
+    expert = (lab / "avatars/expert.lua").read_text()
+    avatars = {f"by{step}": CAUTIOUS % (expert, step) for step in steps}
+    return lab_of(avatars, (lab / "lab.scg").read_text(), (lab / "model.lua").read_text())
+
+
+def test_a_crowd_strengthens_its_way_to_the_worst_case(deployment, lab_of):
+    lab = climbers(lab_of, (1, 2, 3, 4))
+    for _ in range(6):
+        options = "--game binary --rounds 1 --encounters 2 --param n=4"
+        deployment.run("tournament", "wait", lab.start(options))
+    claims = [record["claim"] for record in deployment.json("records", lab.name)["records"]]
+    assert [claim["params"] for claim in claims] == [{"n": 4, "q": 4 * 4 - 4 + 1}]
+
+    record, firsts = 0, set()
+    for game in deployment.export(lab.name):
+        if game["claim"]["params"]["q"] > record:
+            record = game["claim"]["params"]["q"]
+            firsts.add(game["verifier"])
+    scholars = deployment.json("leaderboard", lab.name)["scholars"]
+    assert {scholar["name"] for scholar in scholars if scholar["breakthroughs"]} == firsts
+
+
+@pytest.mark.parametrize("format_", ["round-robin", "knockout", "gauntlet --against by1", "open"])
+def test_the_binary_game_goes_in_every_format(deployment, lab_of, format_):
+    lab = climbers(lab_of, (1, 2))
+    tournament = lab.start(f"--game binary --encounters 2 --param n=3 --format {format_}")
+    idle_after(deployment, tournament, 1)
+    responses = "SELECT response::text FROM game WHERE tournament_id = %s"
+    assert deployment.sql(responses, tournament) == [("strengthen",)] * 2
 
 
 def test_plans_that_make_no_sense_are_refused(deployment, lab_of):

@@ -1,0 +1,67 @@
+"""How long a matcher takes to pair and store a Swiss round of 10,000 scholars.
+
+No game is played: the results are written straight into the tournament's history. The time covers
+reading that history, solving for strengths, pairing, and storing the matches.
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+from harness import Deployment, wait_until, write_files
+
+SCHOLARS = 10_000
+ROUNDS = 12
+
+COPY_THE_AVATAR = """
+WITH copies AS (INSERT INTO scholar (lab_id, name, version)
+                SELECT 1, 's' || n, 1 FROM generate_series(2, %s) n RETURNING id)
+INSERT INTO avatar_version (scholar_id, version, source)
+SELECT id, 1, (SELECT source FROM avatar_version) FROM copies"""
+
+# A scholar's chance of a fault grows with its id.
+FINISH_THE_ROUND = """
+WITH played AS (UPDATE match SET state = 'finished' WHERE state = 'queued' RETURNING first, second),
+scored AS (SELECT least(a.place, b.place) AS a, greatest(a.place, b.place) AS b,
+               floor(random() * 5 * CASE WHEN a.place < b.place THEN first ELSE second END / %s) AS fa,
+               floor(random() * 5 * CASE WHEN a.place < b.place THEN second ELSE first END / %s) AS fb
+           FROM played JOIN entrant a ON a.scholar_id = first JOIN entrant b ON b.scholar_id = second)
+INSERT INTO meeting SELECT 1, a, b, 1, 10, fa, fb, fb, fa FROM scored"""
+
+
+def seconds_to_pair(deployment: Deployment, number: int) -> float:
+    deployment.sql(FINISH_THE_ROUND, SCHOLARS, SCHOLARS)
+    deployment.sql("UPDATE tournament SET unfinished = 0")
+    began = time.monotonic()
+    # A request makes the matcher look at once, as a stored result would.
+    deployment.http("POST", "/tournaments/1/withdraw", {"scholars": ["s1"]})
+    paired = "SELECT id FROM tournament WHERE round = %s"
+    wait_until(lambda: deployment.sql(paired, number), f"round {number} is paired")
+    return time.monotonic() - began
+
+
+def measure(deployment: Deployment, folder: Path) -> None:
+    lab = {"lab.scg": "claim Zero(n in int[0, 9]) = n = 0\n", "avatars/s1.lua": "return {}"}
+    deployment.run("lab", "push", write_files(folder / "crowd", lab), "--with-avatars")
+    deployment.sql(COPY_THE_AVATAR, SCHOLARS + 1)
+    began = time.monotonic()
+    deployment.run("tournament", "start", "crowd", "--rounds", ROUNDS)
+    print(
+        f"{SCHOLARS:,} scholars: entered, and round 1 paired, in {time.monotonic() - began:.2f} s"
+    )
+    for number in range(2, ROUNDS + 1):
+        print(f"round {number:>2}: {seconds_to_pair(deployment, number):.2f} s")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        deployment = Deployment(Path(scratch) / "data")
+        deployment.up("--only", "gateway,matcher")
+        try:
+            measure(deployment, Path(scratch))
+        finally:
+            deployment.down()
+
+
+if __name__ == "__main__":
+    main()
