@@ -39,14 +39,18 @@ static bool open_round(ScgDraw *draw, bool *latecomers, GError **error)
 {
     const ScgSchedule *plan = draw->tournament->plan;
     gint64 id = draw->tournament->id;
-    g_autoptr(PGresult) rows =
-        scg_db_query(draw->db, "SELECT round, latecomers FROM tournament WHERE id = $1",
-                     SCG_ARGS(SCG_INT(id)), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        draw->db,
+        "SELECT round, latecomers, (SELECT count(*) FROM scholar WHERE lab_id = t.lab_id) >"
+        "    (SELECT count(*) FROM entrant WHERE tournament_id = $1) "
+        "FROM tournament t WHERE id = $1",
+        SCG_ARGS(SCG_INT(id)), error);
     if (rows == NULL)
         return false;
     draw->round = (guint)scg_db_int(rows, 0, 0) + 1;
     *latecomers = scg_db_bool(rows, 0, 1);
-    if (draw->round > plan->rounds || plan->format == SCG_FORMAT_KNOCKOUT)
+    bool others = scg_db_bool(rows, 0, 2);
+    if (!others || draw->round > plan->rounds || plan->format == SCG_FORMAT_KNOCKOUT)
         return true;
     guint admitted = 0;
     if (!scg_field_admit(draw->db, id, &admitted, error))

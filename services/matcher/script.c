@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_ANSWER_MB = 16 };
+enum { MAX_ANSWER_MB = 16, MAX_SCHOLARS = 2000 };
 
 static void forget(ScgQuestion *question)
 {
@@ -38,8 +38,11 @@ static json_t *scholar_json(const ScgDraw *draw, guint place)
                      field->members[place].byes, "met", met, "barred", barred);
 }
 
-static json_t *round_json(const ScgDraw *draw)
+static json_t *round_json(const ScgDraw *draw, GError **error)
 {
+    if (draw->field->count > MAX_SCHOLARS)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "a script can be told of at most %d scholars",
+                             MAX_SCHOLARS);
     json_t *scholars = json_array();
     for (guint i = 0; i < draw->field->count; i++) {
         guint place = scg_history_ranked(draw->history, i);
@@ -125,7 +128,9 @@ static GArray *read_pairs(const ScgField *field, const json_t *answer, GError **
 
 bool scg_script_pair(ScgScript *script, ScgDraw *draw, GError **error)
 {
-    g_autoptr(json_t) argument = round_json(draw);
+    g_autoptr(json_t) argument = round_json(draw, error);
+    if (argument == NULL)
+        return false;
     g_autoptr(json_t) answer = ask(script, SCG_SCRIPT_PAIR, argument, error);
     if (answer == NULL)
         return script->open != NULL;
@@ -186,7 +191,9 @@ bool scg_script_choose_claims(ScgScript *script, ScgDraw *draw, GError **error)
 {
     const ScgMember *members = draw->field->members;
     const ScgPair *pairs = (const ScgPair *)draw->pairs->data;
-    g_autoptr(json_t) argument = round_json(draw);
+    g_autoptr(json_t) argument = round_json(draw, error);
+    if (argument == NULL)
+        return false;
     json_t *named = json_array();
     for (guint board = 0; board < draw->pairs->len; board++)
         if (pairs[board].second != SCG_BYE)

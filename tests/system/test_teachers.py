@@ -40,7 +40,7 @@ def test_from_a_roster_to_grades(deployment, tmp_path):
     teacher = deployment.user("lecturer", "owner")
     shell(teacher, tmp_path, push + invite)
 
-    codes = {row["name"]: row["invitation"] for row in rows_of(tmp_path / "invitations.csv")}
+    codes = {row["user"]: row["invitation"] for row in rows_of(tmp_path / "invitations.csv")}
     students = {}
     for name, source in {"s01": expert, "s02": novice, "s03": novice}.items():
         student = students[name] = deployment.caller(name)
