@@ -90,15 +90,23 @@ static bool ask_to_start(ScgRequest *request, const ScgStoredLab *stored, const 
 }
 
 static const ScgField START_FIELDS[] = {
-    {"key", SCG_FIELD_STRING, false},      {"format", SCG_FIELD_STRING, false},
-    {"claims", SCG_FIELD_STRING, false},   {"game", SCG_FIELD_STRING, false},
-    {"entrants", SCG_FIELD_STRING, false}, {"against", SCG_FIELD_STRING, false},
-    {"at", SCG_FIELD_STRING, false},       {"deadline", SCG_FIELD_STRING, false},
-    {"family", SCG_FIELD_STRING, false},   {"rounds", SCG_FIELD_INTEGER, false},
+    {"key", SCG_FIELD_STRING, false},
+    {"format", SCG_FIELD_STRING, false},
+    {"claims", SCG_FIELD_STRING, false},
+    {"game", SCG_FIELD_STRING, false},
+    {"entrants", SCG_FIELD_STRING, false},
+    {"against", SCG_FIELD_STRING, false},
+    {"at", SCG_FIELD_STRING, false},
+    {"deadline", SCG_FIELD_STRING, false},
+    {"family", SCG_FIELD_STRING, false},
+    {"rounds", SCG_FIELD_INTEGER, false},
     {"strongest", SCG_FIELD_INTEGER, false},
-    {"cycles", SCG_FIELD_INTEGER, false},  {"encounters", SCG_FIELD_INTEGER, false},
-    {"seed", SCG_FIELD_STRING, false},     {"params", SCG_FIELD_OBJECT, false},
-    {"sweep", SCG_FIELD_OBJECT, false},    {0},
+    {"cycles", SCG_FIELD_INTEGER, false},
+    {"encounters", SCG_FIELD_INTEGER, false},
+    {"seed", SCG_FIELD_STRING, false},
+    {"params", SCG_FIELD_OBJECT, false},
+    {"sweep", SCG_FIELD_OBJECT, false},
+    {0},
 };
 
 static bool start_tournament(ScgRequest *request, GError **error)
