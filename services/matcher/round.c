@@ -123,8 +123,7 @@ static bool draw_round(ScgDraw *draw, ScgScript *script, bool *empty, GError **e
 bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
                        GError **error)
 {
-    if (script != NULL)
-        script->open = NULL;
+    script->open = NULL;
     for (bool empty = true; empty;) {
         g_auto(ScgDraw) draw = {.db = db, .tournament = tournament};
         empty = false;
@@ -149,5 +148,5 @@ bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, G
     if (!scg_db_bool(rows, 0, 0) && plan->format != SCG_FORMAT_OPEN)
         return true;
     *advanced = true;
-    return scg_round_is_directed(plan) || scg_round_advance(db, tournament, NULL, error);
+    return scg_round_is_directed(plan) || scg_round_advance(db, tournament, &(ScgScript){0}, error);
 }

@@ -8,7 +8,7 @@
 bool scg_round_is_directed(const ScgSchedule *plan);
 
 /* Of a running tournament with no unfinished match: stores the next round's matches, or ends it,
- * or leaves a question open in `script` (which may be NULL unless the plan has one). */
+ * or leaves a question open in `script` (which only a directed plan touches). */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
                        GError **error);

@@ -90,7 +90,7 @@ bool scg_tournament_start(ScgDb *db, gint64 id, GError **error)
     if (scg_round_is_directed(plan))
         return true;
     g_autoptr(ScgTournament) tournament = scg_tournament_load(db, id, error);
-    return tournament != NULL && scg_round_advance(db, tournament, NULL, error);
+    return tournament != NULL && scg_round_advance(db, tournament, &(ScgScript){0}, error);
 }
 
 static bool insert(ScgDb *db, const Scg__StartTournament *request, gint64 *id, GError **error)

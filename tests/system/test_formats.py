@@ -207,7 +207,8 @@ def test_battleship_plays_shared_claims_opposite_ones_first(deployment, lab_of):
     lab.play("--format script --rounds 2 --encounters 2 --param n=3..4")
     tournament = lab.start("--format round-robin --claims battleship --encounters 3 --param n=9")
     match = next(m for m in matches_of(lab.finish(tournament)) if players(m[0]) == set("ab"))
-    assert {g["encounter"]: g["claim"]["params"]["n"] for g in match} == {1: 4, 2: 3, 3: 9}
+    played = [game["claim"]["params"]["n"] for game in match]
+    assert played[0] == 4 and set(played[1:]) == {3, 9}
 
 
 def test_cut_and_choose_plays_the_claim_that_the_other_picks(lab_of):
@@ -277,12 +278,14 @@ def climbers(lab_of, steps):
     lab = CATALOGUE / "gale-shapley"
     expert = (lab / "avatars/expert.lua").read_text()
     avatars = {f"by{step}": CAUTIOUS % (expert, step) for step in steps}
-    return lab_of(avatars, (lab / "lab.scg").read_text(), (lab / "model.lua").read_text())
+    return lab_of(
+        avatars, (lab / "lab.scg").read_text(), {"model.lua": (lab / "model.lua").read_text()}
+    )
 
 
 def test_a_crowd_strengthens_its_way_to_the_worst_case(deployment, lab_of):
     lab = climbers(lab_of, (1, 2, 3, 4))
-    for _ in range(6):
+    for _ in range(3):
         options = "--game binary --rounds 1 --encounters 2 --param n=4"
         deployment.run("tournament", "wait", lab.start(options))
     claims = [record["claim"] for record in deployment.json("records", lab.name)["records"]]

@@ -79,22 +79,14 @@ static bool add_row(const Posing *posing, const ScgTable *table, size_t row, GEr
 /* The heading is the first row that names `family` or any parameter. */
 static ScgTable *read_table(const ScgLab *lab, const GString *bytes, GError **error)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, "family");
+    g_autoptr(GString) headings = g_string_new("family");
     for (size_t i = 0; i < scg_lab_family_count(lab); i++) {
         const ScgFamily *family = scg_lab_family_at(lab, i);
         for (size_t k = 0; k < scg_family_param_count(family); k++)
-            g_ptr_array_add(names, (char *)scg_family_param_name(family, k));
+            g_string_append_printf(headings, "|%s", scg_family_param_name(family, k));
     }
-    g_autoptr(GError) first = NULL;
-    for (guint i = 0; i < names->len; i++) {
-        const char *required[] = {names->pdata[i], NULL};
-        g_clear_error(&first);
-        ScgTable *table = scg_table_read(bytes->str, bytes->len, required, &first);
-        if (table != NULL)
-            return table;
-    }
-    return scg_fail_null(error, SCG_ERROR_INVALID, "%s", first->message);
+    return scg_table_read(bytes->str, bytes->len, (const char *const[]){headings->str, NULL},
+                          error);
 }
 
 static bool add_table(const Posing *posing, const GString *bytes, GError **error)
@@ -158,6 +150,9 @@ static bool run(ScgCli *cli, GError **error)
     if (posed == NULL)
         return false;
     json_int_t count = scg_int_at(posed, "posed");
+    if (scg_int_at(posed, "partial") > 0)
+        scg_note("In %lld of them, a parameter is left to the proposer.",
+                 scg_int_at(posed, "partial"));
     if (cli->json)
         scg_say_json(posed);
     else

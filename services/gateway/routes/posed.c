@@ -59,6 +59,15 @@ static json_t *check_claims(const ScgRequest *request, const ScgStoredLab *store
     return scg_store_large_values(request->db, large, error) ? g_steal_pointer(&rows) : NULL;
 }
 
+static json_t *summary_json(const json_t *rows, bool hidden)
+{
+    int partial = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        partial += json_is_null(json_array_get(json_array_get(rows, i), 2));
+    return json_pack("{si si sb}", "posed", (int)json_array_size(rows), "partial", partial,
+                     "hidden", hidden);
+}
+
 static bool pose(ScgRequest *request, GError **error)
 {
     ScgStoredLab lab;
@@ -81,9 +90,7 @@ static bool pose(ScgRequest *request, GError **error)
                       SCG_ARGS(SCG_INT(lab.id), SCG_INT(lab.version), SCG_BOOL(hidden), listed),
                       error) &&
            scg_transaction_commit(transaction, error) &&
-           scg_reply_json(
-               request, 200,
-               json_pack("{sI sb}", "posed", (json_int_t)json_array_size(rows), "hidden", hidden));
+           scg_reply_json(request, 200, summary_json(rows, hidden));
 }
 
 static bool list_posed(ScgRequest *request, GError **error)
