@@ -169,7 +169,11 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     cases = {
         "honest": ("print('thinking')", "leaf", "thinking"),
         "looker": (f"print({sees % str(deployment.data)})", "leaf", "[False, ['a.py'], ['HOME',"),
-        "caller": (f"__import__('socket').create_connection(('127.0.0.1', {port}))", "crashed", "not implemented"),
+        "caller": (
+            f"__import__('socket').create_connection(('127.0.0.1', {port}))",
+            "crashed",
+            "not implemented",
+        ),
         "vandal": ("open('/usr/x', 'w')", "crashed", "Read-only"),
         "forker": ("[subprocess.Popen(['sleep', '9']) for _ in range(99)]", "crashed", "Errno 11"),
         "filler": (
