@@ -40,7 +40,7 @@ def hire(bare):
 
     yield connect
     for worker in hired:
-        worker.close()
+        worker.leave()
 
 
 @contextmanager
@@ -121,7 +121,7 @@ def test_a_stalled_matcher_keeps_its_workers(bare, hire, tmp_path):
     worker.silent = True  # so that no Hello is waiting when the matcher wakes
     os.kill(pid, signal.SIGSTOP)
     try:
-        stale = "SELECT FROM service WHERE pid = %s AND seen_at < now() - interval '3.5 s'"
+        stale = "SELECT id FROM service WHERE pid = %s AND seen_at < now() - interval '3.5 s'"
         wait_until(lambda: bare.sql(stale, pid), "the lease has passed")
     finally:
         os.kill(pid, signal.SIGCONT)
@@ -183,7 +183,7 @@ def test_only_the_match_that_kills_its_workers_is_void(bare, hire, tmp_path):
             worker.report(result_of(job, lab.name))
     worker.close()
     assert [game["ended"] for game in lab.finish(tournament)] == ["leaf", "leaf", "void", "void"]
-    assert "workers died" in bare.run("tournament", "show", tournament).stdout
+    assert "workers died" in bare.run("tournament", "show", tournament).stderr
 
 
 def setting(part, **fields):
@@ -280,7 +280,7 @@ def test_a_repeated_request_starts_one_tournament(bare, hire, tmp_path):
 
 
 def test_a_worker_of_another_version_is_told_so(hire):
-    assert "version 1" in hire(version=2).take("refusal").reason
+    assert "version 1" in hire(version=2, slots=0).take("refusal").reason
 
 
 @contextmanager

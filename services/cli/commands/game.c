@@ -1,27 +1,12 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
 #include "cli/online/fields.h"
+#include "cli/online/node_labels.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 #include "cli/play/story.h"
 
 #include <stdio.h>
-
-/* A graph without a label goes by its nodes' numbers. */
-static void add_node_names(ScgClient *client, const char *lab, const char *param,
-                           const json_t *value, ScgNodeNames *names)
-{
-    ScgHash hash = scg_hash_of_value(value);
-    g_autoptr(json_t) label =
-        scg_client_get(client, SCG_PATH("/labs/{}/labels/{}", lab, hash.text), NULL);
-    const json_t *nodes = json_object_get(label, "nodes");
-    if (!json_is_array(nodes))
-        return;
-    g_autofree char **texts = g_new0(char *, json_array_size(nodes) + 1);
-    for (size_t i = 0; i < json_array_size(nodes); i++)
-        texts[i] = (char *)json_string_value(json_array_get(nodes, i));
-    scg_node_names_add(names, param, texts);
-}
 
 static bool fill_in(ScgClient *client, json_t *object, const char *key, GError **error)
 {
@@ -34,17 +19,14 @@ static bool fill_in(ScgClient *client, json_t *object, const char *key, GError *
     return whole != NULL;
 }
 
-/* Puts the game's large values in place of their references, and gathers the names of nodes. */
-static bool complete(ScgClient *client, const char *lab, json_t *game, ScgNodeNames *names,
-                     GError **error)
+/* Puts the game's large values in place of their references. */
+static bool complete(ScgClient *client, json_t *game, GError **error)
 {
     json_t *params = json_object_get(json_object_get(game, "claim"), "params");
     const char *param;
     json_t *value;
     json_object_foreach(params, param, value)
     {
-        if (json_is_object(value))
-            add_node_names(client, lab, param, value, names);
         if (!fill_in(client, params, param, error))
             return false;
     }
@@ -109,8 +91,9 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
         return false;
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
     g_autofree char *claim = scg_claim_in_words(words, name, json_object_get(game, "claim"));
-    g_autoptr(ScgNodeNames) nodes = scg_node_names_new();
-    if (!complete(client, name, game, nodes, error))
+    g_autoptr(ScgNodeNames) nodes = scg_fetch_node_names(
+        client, name, json_object_get(json_object_get(game, "claim"), "params"));
+    if (!complete(client, game, error))
         return false;
     tell_place(game);
     if (scg_json_string(game, "response") != NULL) {
