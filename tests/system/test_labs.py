@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -170,10 +171,11 @@ def test_a_long_table_of_beliefs_is_cut_and_starts_with_the_true(deployment, pus
     push("long", PAIR, "--with-avatars")
     options = "--param n=1 --param k=0..39 --encounters 40 --wait".split()
     deployment.run("tournament", "start", "long", *options)
-    lines = deployment.run("beliefs", "long").stdout.splitlines()
-    assert [line.split()[0] for line in lines[1:4]] == ["proved-true"] * 2 + ["believed-false"]
-    assert len(lines) == 27 and "--all" in lines[-1]
-    assert len(deployment.run("beliefs", "long", "--all").stdout.splitlines()) == 41
+    cut = deployment.run("beliefs", "long").stdout
+    statuses = re.findall(r"^\w+ +(\S+) .*Half\(k = \d+, n = 1\)$", cut, re.M)
+    assert statuses == ["proved-true"] * 2 + ["believed-false"] * 23 and "--all" in cut
+    whole = deployment.run("beliefs", "long", "--all").stdout
+    assert len(re.findall(r"Half\(k = \d+, n = 1\)$", whole, re.M)) == 40
     assert len(deployment.json("beliefs", "long")["claims"]) == 40
 
 
