@@ -72,7 +72,7 @@ def test_a_lab_sets_its_own_payoffs_if_they_are_good(scg, tmp_path):
 def test_the_default_response_follows_the_position(scg, tmp_path, position, response):
     lab = reach(tmp_path / "reach", {"a": avatar(True, position=f'"{position}"')})
     [game] = scg.json("play", lab, "a", "a", "--param", "top=9", "--game", "binary")["games"]
-    assert game["binary"]["response"] == response
+    assert game["response"] == response
 
 
 def test_a_person_strengthens(scg, tmp_path):
@@ -105,17 +105,15 @@ def test_each_row_of_the_binary_table(deployment, tmp_path):
     rows = set()
     for game in round_robin(deployment, lab, "--game", "binary", "--encounters", 2):
         sides = (game["verifier"], game["falsifier"])
-        proponent, opponent = sides if game["binary"]["response"] == "dispute" else sides[::-1]
+        proponent, opponent = sides if game["response"] == "dispute" else sides[::-1]
         row = (kinds[opponent][0], kinds[game["verifier"]][1])
         rows.add(row)
-        assert (game["binary"]["response"], game["winner"] == game["verifier"]) == row
-        assert (game["binary"]["proponent_payoff"], game["binary"]["opponent_payoff"]) == table[row]
-        assert game["forced"] == (proponent if game["binary"]["response"] == "agree" else None)
-        assert game["claim"]["params"]["q"] == (
-            7 if game["binary"]["response"] == "strengthen" else 4
-        )
+        assert (game["response"], game["winner"] == game["verifier"]) == row
+        assert (game["proponent_payoff"], game["opponent_payoff"]) == table[row]
+        assert game["forced"] == (proponent if game["response"] == "agree" else None)
+        assert game["claim"]["params"]["q"] == (7 if game["response"] == "strengthen" else 4)
     assert rows == set(table)
-    [lost, *_] = (g for g in deployment.export("binary") if g["binary"]["opponent_payoff"] < 0)
+    [lost, *_] = (g for g in deployment.export("binary") if g["opponent_payoff"] < 0)
     told = deployment.run("game", lost["id"]).stdout
     assert "made the proposal" in told and "is to blame for losing the game" in told
 

@@ -75,7 +75,7 @@ json_t *scg_encounter_json(const ScgMatch *match)
         const ScgMatchGame *game = games->pdata[i];
         json_t *json = game_json(game, (int)i + 1);
         if (game->payoffs != NULL)
-            json_object_set_new(json, "binary", binary_json(game));
+            json_object_update_new(json, binary_json(game));
         json_array_append_new(list, json);
     }
     return json_pack("{s:o, s:[f, f]}", "games", list, "payoff", payoff_of(games, 0),

@@ -129,31 +129,31 @@ void scg_story_print(const ScgStory *story)
     print_ending(story);
 }
 
-static void print_response(const json_t *binary)
+static void print_response(const json_t *game)
 {
     static const char *const deeds[] = {[SCG_RESPONSE_NONE] = "it got no response",
                                         [SCG_RESPONSE_DISPUTE] = "the opponent disputed it",
                                         [SCG_RESPONSE_STRENGTHEN] =
                                             "the opponent strengthened that proposal to this claim",
                                         [SCG_RESPONSE_AGREE] = "the opponent agreed with it"};
-    const char *proponent = scg_json_string(binary, "proponent");
+    const char *proponent = scg_json_string(game, "proponent");
     if (proponent != NULL)
         scg_say("%s made the proposal, and %s.", proponent,
-                deeds[scg_response_parse(scg_json_string(binary, "response"))]);
+                deeds[scg_response_parse(scg_json_string(game, "response"))]);
 }
 
-static void print_payoff_and_blame(const json_t *binary)
+static void print_payoff_and_blame(const json_t *game)
 {
     static const char *const faults[][2] = {{"claim", "proposing a claim that is held false"},
                                             {"response", "the wrong response"},
                                             {"outcome", "losing the game"}};
-    if (!json_is_object(binary))
+    if (json_object_get(game, "proponent_payoff") == NULL)
         return;
     scg_say("Payoff: the proponent %g, the opponent %g.",
-            json_number_value(json_object_get(binary, "proponent_payoff")),
-            json_number_value(json_object_get(binary, "opponent_payoff")));
+            json_number_value(json_object_get(game, "proponent_payoff")),
+            json_number_value(json_object_get(game, "opponent_payoff")));
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        const char *name = scg_json_string(json_object_get(binary, "blame"), faults[i][0]);
+        const char *name = scg_json_string(json_object_get(game, "blame"), faults[i][0]);
         if (name != NULL)
             scg_say("%s is to blame for %s.", name, faults[i][1]);
     }
@@ -224,9 +224,9 @@ static bool tell_claimed(ScgStory *story, const json_t *game, const ScgFamily *f
         return false;
     g_autofree char *described = scg_params_describe(NULL, family, params);
     scg_say("The claim is %s.", claim != NULL ? claim : described);
-    print_response(json_object_get(game, "binary"));
+    print_response(game);
     scg_story_print(story);
-    print_payoff_and_blame(json_object_get(game, "binary"));
+    print_payoff_and_blame(game);
     return true;
 }
 
