@@ -22,11 +22,12 @@ SELECT id, 1, (SELECT source FROM avatar_version) FROM copies"""
 # A scholar's chance of a fault grows with its id.
 FINISH_THE_ROUND = """
 WITH played AS (UPDATE match SET state = 'finished' WHERE state = 'queued' RETURNING first, second),
-scored AS (SELECT least(a.place, b.place) AS a, greatest(a.place, b.place) AS b,
-               floor(random() * 5 * CASE WHEN a.place < b.place THEN first ELSE second END / %s) AS fa,
-               floor(random() * 5 * CASE WHEN a.place < b.place THEN second ELSE first END / %s) AS fb
-           FROM played JOIN entrant a ON a.scholar_id = first JOIN entrant b ON b.scholar_id = second)
-INSERT INTO meeting SELECT 1, a, b, 1, 10, fa, fb, fb, fa FROM scored"""
+scored AS (SELECT a.place AS pa, b.place AS pb,
+               floor(random() * 5 * first / %s) AS fa, floor(random() * 5 * second / %s) AS fb
+           FROM played JOIN entrant a ON a.scholar_id = first
+           JOIN entrant b ON b.scholar_id = second)
+INSERT INTO meeting SELECT 1, pa, pb, 1, 10, fa, fb, fb, fa FROM scored WHERE pa < pb
+          UNION ALL SELECT 1, pb, pa, 1, 10, fb, fa, fa, fb FROM scored WHERE pb < pa"""
 
 
 def seconds_to_pair(deployment: Deployment, number: int) -> float:
