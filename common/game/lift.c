@@ -111,17 +111,15 @@ ScgLifted scg_lift(const ScgWin *win, const ScgHost *host)
 {
     const ScgFamily *reduction = win->reduction;
     g_autoptr(GError) error = NULL;
-    g_autoptr(ScgValue) params =
-        win->from_source ? scg_reduction_image(reduction, win->source_params, host, &error)
-                         : scg_value_ref(win->source_params);
-    g_autoptr(ScgValue) moves =
-        params == NULL ? NULL
-                       : scg_reduction_lift(reduction, win->source_params, !win->from_source,
-                                            win->moves, host, &error);
-    if (moves == NULL)
+    g_autoptr(ScgValue) moves = scg_reduction_lift(reduction, win->source_params, !win->from_source,
+                                                   win->moves, host, &error);
+    g_autoptr(ScgValue) image = NULL;
+    if (moves != NULL && win->from_source)
+        image = scg_reduction_image(reduction, win->source_params, host, &error);
+    if (error != NULL)
         return (ScgLifted){.status = SCG_LIFT_FAULT, .fault = g_strdup(error->message)};
     Attempt attempt = {(win->from_source ? scg_reduction_target : scg_reduction_source)(reduction),
-                       params, win->winner, moves, host};
-    g_autoptr(ScgGame) start = scg_game_new(attempt.family, params, host);
+                       win->from_source ? image : win->source_params, win->winner, moves, host};
+    g_autoptr(ScgGame) start = scg_game_new(attempt.family, attempt.params, host);
     return explore(&attempt, start, 0);
 }

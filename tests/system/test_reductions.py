@@ -135,8 +135,8 @@ def test_a_strangers_meta_lab_learns_nothing_of_a_running_tournament(deployment,
     deployment.run("avatar", "push", "exam", tmp_path / "exam/avatars/one.lua", "--name", "third")
     options = ["--format", "round-robin", "--param", "n=42"]
     tournament = deployment.json("tournament", "start", "exam", *options)["id"]
-    settled = "SELECT last_game FROM lab_settled JOIN lab ON id = lab_id WHERE name = 'exam'"
-    wait_until(lambda: deployment.sql(settled)[0][0], "the avatars' games have been followed up")
+    wanted = "SELECT tries FROM wanted_image JOIN lab ON lab.id = metalab_id WHERE name = 'leak'"
+    assert wait_until(lambda: deployment.sql(wanted), "the image is wanted") == [(0,)]
     assert spy.json("beliefs", "copy", "--all")["claims"] == []
 
     deployment.run("tournament", "cancel", tournament)

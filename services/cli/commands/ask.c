@@ -73,17 +73,6 @@ static bool fill_in_witness(ScgClient *client, const json_t *answer, GError **er
     return true;
 }
 
-static const char *expects_at(const json_t *families, const char *point)
-{
-    for (size_t i = 0; i < json_array_size(families); i++) {
-        const json_t *points = json_object_get(json_array_get(families, i), "points");
-        for (size_t k = 0; k < json_array_size(points); k++)
-            if (g_str_equal(scg_text_at(json_array_get(points, k), "name"), point))
-                return scg_json_string(json_array_get(points, k), "expects");
-    }
-    return NULL;
-}
-
 static void print_witness(const Question *question, const json_t *witness)
 {
     const json_t *moves = json_object_get(witness, "moves");
@@ -96,9 +85,9 @@ static void print_witness(const Question *question, const json_t *witness)
         const char *point = scg_text_at(move, "point");
         g_autoptr(ScgValue) value = scg_value_from_json(json_object_get(move, "value"), NULL);
         g_autofree char *text =
-            value == NULL
-                ? NULL
-                : scg_node_names_write(question->params->nodes, expects_at(families, point), value);
+            value == NULL ? NULL
+                          : scg_node_names_write(question->params->nodes,
+                                                 scg_point_expects(families, point), value);
         scg_say("  %s = %s", point, text != NULL ? text : "null");
     }
 }

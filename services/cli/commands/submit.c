@@ -24,18 +24,6 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-/* What the lab's point of this name expects, as text; NULL if no family has it. */
-static const char *domain_of(const json_t *families, const char *point)
-{
-    for (size_t i = 0; i < json_array_size(families); i++) {
-        const json_t *points = json_object_get(json_array_get(families, i), "points");
-        for (size_t k = 0; k < json_array_size(points); k++)
-            if (g_str_equal(scg_text_at(json_array_get(points, k), "name"), point))
-                return scg_json_string(json_array_get(points, k), "expects");
-    }
-    return NULL;
-}
-
 static ScgValue *read_move(const ScgParams *params, const char *domain, const char *text,
                            GError **error)
 {
@@ -59,7 +47,7 @@ static bool add_moves(const ScgLab *lab, const ScgParams *params, char *const *o
         if (g_strv_length(parts) != 2 || !g_utf8_validate(parts[0], -1, NULL))
             return scg_fail(error, SCG_ERROR_USAGE, "--move is \"%s\"; give POINT=VALUE", *options);
         g_autoptr(ScgValue) value =
-            read_move(params, domain_of(families, parts[0]), parts[1], error);
+            read_move(params, scg_point_expects(families, parts[0]), parts[1], error);
         g_autofree char *text = value != NULL ? scg_value_text(value) : NULL;
         json_t *sent = text != NULL ? scg_json_parse(text, strlen(text), error) : NULL;
         if (sent == NULL) {

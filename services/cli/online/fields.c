@@ -40,3 +40,14 @@ void scg_say_list(const char *key, json_t *items)
     g_autoptr(json_t) list = json_pack("{sO}", key, items);
     scg_say_json(list);
 }
+
+const char *scg_point_expects(const json_t *families, const char *point)
+{
+    for (size_t i = 0; i < json_array_size(families); i++) {
+        const json_t *points = json_object_get(json_array_get(families, i), "points");
+        for (size_t k = 0; k < json_array_size(points); k++)
+            if (g_str_equal(scg_text_at(json_array_get(points, k), "name"), point))
+                return scg_json_string(json_array_get(points, k), "expects");
+    }
+    return NULL;
+}
