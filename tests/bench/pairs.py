@@ -29,7 +29,8 @@ WITH made AS (
 INSERT INTO belief (claim_id, lab_id, belief, status, games, evidence_for, evidence_against, change)
 SELECT id, lab_id, 1, 'believed-true', 1, 1, 0, 0 FROM made;
 INSERT INTO pair (metalab_id, reduction, source_id, target_id, status, stirred)
-SELECT metalab_id, reduction, md5('source' || i)::uuid, md5('target' || i)::uuid, 'consistent', false
+SELECT metalab_id, reduction, md5('source' || i)::uuid, md5('target' || i)::uuid,
+       'consistent', false
 FROM translation, generate_series(1, %s) i;
 ANALYZE
 """
