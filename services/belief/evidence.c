@@ -1,6 +1,6 @@
 #include "belief/evidence.h"
 
-#include "derived/unnest.h"
+#include "store/columns.h"
 
 #include <math.h>
 
@@ -151,16 +151,16 @@ bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule
         "       excluded.evidence_against)";
     if (!recall(evidence, claims, error))
         return false;
-    g_auto(ScgUnnest) changed = {0};
+    g_auto(ScgColumns) changed = {0};
     GHashTableIter each;
     g_hash_table_iter_init(&each, claims);
     for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);) {
         ScgAppraisal now = scg_ledger_appraise(evidence->ledger, claim, rule);
-        scg_unnest_add_row(&changed,
-                           SCG_ARGS(claim, isnan(now.belief) ? NULL : SCG_REAL(now.belief),
-                                    now.status, SCG_INT(now.games), SCG_INT(now.evidence_for),
-                                    SCG_INT(now.evidence_against),
-                                    now.proof_game == 0 ? NULL : SCG_INT(now.proof_game)));
+        scg_columns_add_row(&changed,
+                            SCG_ARGS(claim, isnan(now.belief) ? NULL : SCG_REAL(now.belief),
+                                     now.status, SCG_INT(now.games), SCG_INT(now.evidence_for),
+                                     SCG_INT(now.evidence_against),
+                                     now.proof_game == 0 ? NULL : SCG_INT(now.proof_game)));
     }
-    return scg_unnest_run(&changed, evidence->db, sql, evidence->lab_id, error);
+    return scg_columns_run_after(evidence->db, sql, evidence->lab_id, &changed, error);
 }

@@ -1,6 +1,6 @@
 #include "belief/records.h"
 
-#include "derived/unnest.h"
+#include "store/columns.h"
 
 #include <math.h>
 
@@ -51,19 +51,19 @@ static bool store(const ScgLadder *ladder, ScgDb *db, gint64 lab_id, GError **er
         "ON CONFLICT (claim_id) DO UPDATE SET distance = excluded.distance, stands = "
         "excluded.stands "
         "WHERE (a.distance, a.stands) IS DISTINCT FROM (excluded.distance, excluded.stands)";
-    g_auto(ScgUnnest) rungs = {0};
+    g_auto(ScgColumns) rungs = {0};
     for (guint i = 0; i < scg_ladder_length(ladder); i++) {
         ScgRung rung = scg_ladder_at(ladder, i);
         if (rung.was_record)
-            scg_unnest_add_row(&rungs,
-                               SCG_ARGS(rung.claim_id,
-                                        isnan(rung.distance) ? NULL : SCG_REAL(rung.distance),
-                                        SCG_INT(rung.stands)));
+            scg_columns_add_row(&rungs,
+                                SCG_ARGS(rung.claim_id,
+                                         isnan(rung.distance) ? NULL : SCG_REAL(rung.distance),
+                                         SCG_INT(rung.stands)));
     }
-    if (rungs.rows == 0)
+    if (scg_columns_are_empty(&rungs))
         return scg_db_run(db, "DELETE FROM ascent WHERE lab_id = $1", SCG_ARGS(SCG_INT(lab_id)),
                           error);
-    return scg_unnest_run(&rungs, db, sql, lab_id, error);
+    return scg_columns_run_after(db, sql, lab_id, &rungs, error);
 }
 
 bool scg_records_update(ScgRecords *records, ScgDb *db, gint64 lab_id, const char *bundle,

@@ -1,6 +1,6 @@
 #include "matcher/claims.h"
 
-#include "matcher/columns.h"
+#include "store/columns.h"
 
 struct ScgClaimBatch {
     ScgColumns columns;

@@ -1,6 +1,6 @@
 #include "matcher/draw.h"
 
-#include "matcher/columns.h"
+#include "store/columns.h"
 
 /* Open play goes on with an avatar's next version, so there each match notes the one it has. */
 static const char STORE_ROUND[] =

@@ -1,7 +1,7 @@
 #include "matcher/history.h"
 
-#include "matcher/columns.h"
 #include "rating/tally.h"
+#include "store/columns.h"
 
 typedef struct {
     gint64 key;

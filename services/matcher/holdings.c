@@ -1,7 +1,7 @@
 #include "matcher/holdings.h"
 
-#include "matcher/columns.h"
 #include "matcher/job.h"
+#include "store/columns.h"
 
 enum { CACHED_ROWS = 100000 };
 

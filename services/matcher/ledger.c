@@ -1,8 +1,8 @@
 #include "matcher/ledger.h"
 
 #include "matcher/claims.h"
-#include "matcher/columns.h"
 #include "matcher/positions.h"
+#include "store/columns.h"
 
 struct ScgLedger {
     ScgDb *db;

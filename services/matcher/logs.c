@@ -1,7 +1,7 @@
 #include "matcher/logs.h"
 
-#include "matcher/columns.h"
 #include "matcher/game_rows.h"
+#include "store/columns.h"
 
 enum { MAX_LOG_BYTES = 64 << 10 };
 

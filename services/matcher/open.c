@@ -2,8 +2,8 @@
  * versions meet once on a claim, a new claim is dealt once, and a new version has a few matches. */
 #include "matcher/open.h"
 
-#include "matcher/columns.h"
 #include "matcher/draw.h"
+#include "store/columns.h"
 
 /* A new version starts afresh, even if the one before was withdrawn for not showing up. */
 static const char FOLLOW_VERSIONS[] =

@@ -1,7 +1,7 @@
 #include "matcher/parking.h"
 
-#include "matcher/columns.h"
 #include "matcher/game_rows.h"
+#include "store/columns.h"
 
 enum { MAX_REFUSAL_BYTES = 2000 };
 

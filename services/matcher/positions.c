@@ -1,7 +1,7 @@
 #include "matcher/positions.h"
 
-#include "matcher/columns.h"
 #include "matcher/verify.h"
+#include "store/columns.h"
 
 /* One scholar, unforced, in one game. */
 typedef struct {

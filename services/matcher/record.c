@@ -1,7 +1,6 @@
 #include "matcher/record.h"
 
 #include "matcher/claims.h"
-#include "matcher/columns.h"
 #include "matcher/ledger.h"
 #include "matcher/logs.h"
 #include "matcher/parking.h"
@@ -9,6 +8,7 @@
 #include "matcher/round.h"
 #include "matcher/submit.h"
 #include "store/blob.h"
+#include "store/columns.h"
 
 /* A tournament with fewer encounters would not repay reading all of its lab's positions. */
 enum { ENCOUNTERS_WORTH_WARMING = 5000 };

@@ -1,6 +1,6 @@
 #include "matcher/roster.h"
 
-#include "matcher/columns.h"
+#include "store/columns.h"
 
 struct ScgRoster {
     GHashTable *hellos; /* the latest envelope of each worker, by its name */

@@ -1,6 +1,6 @@
 #include "matcher/selection.h"
 
-#include "matcher/columns.h"
+#include "store/columns.h"
 
 /* Both statements choose the rows (board, claim_id, a, b, turn), given $1 the tournament, $2 the
  * most for a board, $3 the family or null, and $4, $5, $6 the boards with their scholars. A pair

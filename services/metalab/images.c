@@ -4,13 +4,13 @@
 #include "metalab/requests.h"
 
 /* With neither a target nor a reason, the claim is outside the reduction, and gets no pair. */
-static void add_answer(ScgUnnest *answers, gint64 id, const char *target, const char *reason)
+static void add_answer(ScgColumns *answers, gint64 id, const char *target, const char *reason)
 {
     g_autofree char *text = reason == NULL ? NULL : scg_text_inert(reason, true);
-    scg_unnest_add_row(answers, SCG_ARGS(SCG_INT(id), target, text));
+    scg_columns_add_row(answers, SCG_ARGS(SCG_INT(id), target, text));
 }
 
-void scg_images_note(ScgUnnest *answers, const Scg__Reply *reply)
+void scg_images_note(ScgColumns *answers, const Scg__Reply *reply)
 {
     gint64 id = (gint64)reply->id;
     if (reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE && !reply->failure->retry)
@@ -26,7 +26,7 @@ void scg_images_note(ScgUnnest *answers, const Scg__Reply *reply)
         add_answer(answers, id, NULL, NULL);
 }
 
-bool scg_images_store(ScgDb *db, const ScgUnnest *answers, GError **error)
+bool scg_images_store(ScgDb *db, const ScgColumns *answers, GError **error)
 {
     /* A reduction earns its share of the referees: the allowance grows with each image, and a
      * failure, which may have been a loop, takes it back to the least. */
@@ -52,7 +52,7 @@ bool scg_images_store(ScgDb *db, const ScgUnnest *answers, GError **error)
         "          FROM link GROUP BY 1, 2) tally"
         "    WHERE (t.metalab_id, t.reduction) = (tally.metalab_id, tally.reduction)) " /**/
         SCG_WANT_NEXT_LINKS_SQL;
-    return scg_unnest_run(answers, db, sql, SCG_MAX_IMAGE_DEPTH, error);
+    return scg_columns_run_after(db, sql, SCG_MAX_IMAGE_DEPTH, answers, error);
 }
 
 PGresult *scg_images_take_due(ScgDb *db, GError **error)
@@ -84,7 +84,7 @@ static void ask(zsock_t *matchers, const PGresult *due, int row)
     scg_request_send(matchers, &request, SCG_ASKED_IMAGE, scg_db_int(due, row, 0));
 }
 
-void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgUnnest *answers)
+void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgColumns *answers)
 {
     for (int row = 0; row < PQntuples(due); row++) {
         if (!PQgetisnull(due, row, 4)) {

@@ -4,7 +4,7 @@
  * lost request is made again, and a second answer, or one for an old version, finds no row. */
 #pragma once
 #include "bus/bus.h"
-#include "derived/unnest.h"
+#include "store/columns.h"
 
 /* The most pairs in a chain from a claim that was played. */
 #define SCG_MAX_IMAGE_DEPTH 8
@@ -26,13 +26,13 @@
     "    origin_game = least(w.origin_game, excluded.origin_game)"
 
 /* Adds a matcher's `reply` to `answers`, unless it calls for another try. */
-void scg_images_note(ScgUnnest *answers, const Scg__Reply *reply);
+void scg_images_note(ScgColumns *answers, const Scg__Reply *reply);
 
 /* These two run in a transaction that holds the meta-lab lock. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_images_store(ScgDb *db, const ScgUnnest *answers, GError **error);
+bool scg_images_store(ScgDb *db, const ScgColumns *answers, GError **error);
 /* Marks those that are due as asked for, and returns them. */
 PGresult *scg_images_take_due(ScgDb *db, GError **error);
 
 /* Asks for them. What can be answered without asking is added to `answers`. */
-void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgUnnest *answers);
+void scg_images_ask(zsock_t *matchers, const PGresult *due, ScgColumns *answers);

@@ -44,10 +44,10 @@ static ScgTransaction *begin_turn(ScgDb *db, GError **error)
     return g_steal_pointer(&transaction);
 }
 
-static bool keep_pairs(ScgDb *db, zsock_t *matchers, Work work, ScgUnnest *answers, GError **error)
+static bool keep_pairs(ScgDb *db, zsock_t *matchers, Work work, ScgColumns *answers, GError **error)
 {
-    g_auto(ScgUnnest) stored = *answers;
-    *answers = (ScgUnnest){0};
+    g_auto(ScgColumns) stored = *answers;
+    *answers = (ScgColumns){0};
     g_autoptr(ScgTransaction) transaction = begin_turn(db, error);
     if (transaction == NULL || !scg_images_store(db, &stored, error) ||
         (work.read && !scg_translations_read_beliefs(db, error)) ||
@@ -83,7 +83,7 @@ static bool act_on_pairs(ScgDb *db, zsock_t *matchers, GError **error)
 }
 
 /* Returns whether an answer has made room for more lifts. */
-static bool receive(ScgService *service, zsock_t *matchers, ScgUnnest *images)
+static bool receive(ScgService *service, zsock_t *matchers, ScgColumns *images)
 {
     bool lifted = false;
     for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers, NULL)) != NULL;) {
@@ -111,9 +111,10 @@ static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)
     ScgDb *db = scg_service_db(service);
     zsock_t *matchers = scg_service_matcher_socket(service);
     zmq_pollitem_t replies = {.socket = zsock_resolve(matchers), .events = ZMQ_POLLIN};
-    g_auto(ScgUnnest) answers = {0};
+    g_auto(ScgColumns) answers = {0};
     bool look = true;
-    while (scg_service_wait(service, &replies, 1, look || answers.rows > 0 ? 0 : -1)) {
+    while (
+        scg_service_wait(service, &replies, 1, look || !scg_columns_are_empty(&answers) ? 0 : -1)) {
         look |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_BELIEFS);
         look |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_LABS);
         look |= receive(service, matchers, &answers);
@@ -122,7 +123,7 @@ static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)
         Work work = {0};
         if (look && !find_work(db, matchers, &work, &error))
             scg_service_report(service, &error);
-        bool keep = work.renew || work.read || work.ask || answers.rows > 0;
+        bool keep = work.renew || work.read || work.ask || !scg_columns_are_empty(&answers);
         look = false;
         if (!keep && !work.act)
             continue;

@@ -1,7 +1,7 @@
 #include "strength/step.h"
 
 #include "derived/standings.h"
-#include "derived/unnest.h"
+#include "store/columns.h"
 
 #include <math.h>
 
@@ -113,7 +113,7 @@ static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **e
         "    SELECT last_game FROM strength_cursor WHERE lab_id = $1)) "
         "FROM stored s WHERE encounters > 1.1 * coalesce("
         "    (SELECT max(encounters) FROM past_standing WHERE scholar_id = s.scholar_id), 0)";
-    g_auto(ScgUnnest) changed = {0};
+    g_auto(ScgColumns) changed = {0};
     g_array_set_size(memory->stored, (guint)scg_tally_count(memory->tally));
     for (guint i = 0; i < memory->stored->len; i++) {
         ScgStanding now = scg_tally_standing_at(memory->tally, i);
@@ -121,12 +121,12 @@ static bool store_standings(ScgDb *db, gint64 lab_id, Memory *memory, GError **e
         if (!has_changed(&now, stored))
             continue;
         *stored = now;
-        scg_unnest_add_row(
+        scg_columns_add_row(
             &changed, SCG_ARGS(SCG_INT(now.scholar), SCG_INT(now.circle), SCG_REAL(now.strength),
                                SCG_REAL(now.record.payoff), SCG_INT(now.record.encounters),
                                SCG_INT(now.record.faults), SCG_INT(now.record.forfeits)));
     }
-    return scg_unnest_run(&changed, db, sql, lab_id, error);
+    return scg_columns_run_after(db, sql, lab_id, &changed, error);
 }
 
 /* The lab's meaning has changed, so none of the games that were counted still counts. */

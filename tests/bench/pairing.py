@@ -4,11 +4,11 @@ No game is played: the results are written straight into the tournament's histor
 reading that history, solving for strengths, pairing, and storing the matches.
 """
 
-import tempfile
 import time
 from pathlib import Path
 
 from harness import Deployment, wait_until, write_files
+from scratch import scratch_deployment
 
 SCHOLARS = 10_000
 ROUNDS = 12
@@ -55,13 +55,8 @@ def measure(deployment: Deployment, folder: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        deployment = Deployment(Path(scratch) / "data")
-        deployment.up("--only", "gateway,matcher")
-        try:
-            measure(deployment, Path(scratch))
-        finally:
-            deployment.down()
+    with scratch_deployment("--only", "gateway,matcher") as (deployment, scratch):
+        measure(deployment, scratch)
 
 
 if __name__ == "__main__":

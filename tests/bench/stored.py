@@ -2,12 +2,12 @@
 
 import argparse
 import sys
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
 from harness import Deployment
+from scratch import scratch_deployment
 
 
 def measure(deployment: Deployment, folder: Path, avatars: int, rounds: int) -> bool:
@@ -36,13 +36,8 @@ def main() -> int:
     parser.add_argument("--avatars", type=int, default=300)
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        deployment = Deployment(Path(scratch) / "data")
-        deployment.up()
-        try:
-            sound = measure(deployment, Path(scratch) / "avatar", options.avatars, options.rounds)
-        finally:
-            deployment.down()
+    with scratch_deployment() as (deployment, scratch):
+        sound = measure(deployment, scratch / "avatar", options.avatars, options.rounds)
     return 0 if sound else 1
 
 

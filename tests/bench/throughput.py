@@ -9,13 +9,13 @@ import json
 import random
 import statistics
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 from typing import Callable
 
 from harness import CATALOGUE, Deployment, write_files
+from scratch import scratch_deployment
 
 AVATARS = 64
 RUNS = 3
@@ -110,13 +110,8 @@ def measure(deployment: Deployment, scratch: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        deployment = Deployment(Path(scratch) / "data")
-        deployment.up()
-        try:
-            measure(deployment, Path(scratch))
-        finally:
-            deployment.down()
+    with scratch_deployment() as (deployment, scratch):
+        measure(deployment, scratch)
 
 
 if __name__ == "__main__":

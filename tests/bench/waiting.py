@@ -8,12 +8,12 @@ import resource
 import socket
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
 from harness import Deployment, wait_until, write_files
+from scratch import scratch_deployment
 from throughput import games_per_second, three_moves
 
 USERS, POLLS_A_USER = 10, 500
@@ -93,7 +93,7 @@ def park_matches(deployment: Deployment, folder: Path) -> None:
         deployment.run("tournament", "start", folder.name, *plan)
     count = PARKED_SCHOLARS // 2 * PARKED_TOURNAMENTS
     parked = "SELECT count(*) FROM parked_match"
-    wait_until(lambda: deployment.sql(parked)[0][0] >= count, "all are parked", timeout=900)
+    wait_until(lambda: deployment.sql(parked) == [(count,)], "all are parked", timeout=900)
 
 
 def enter_pollers(deployment: Deployment, folder: Path) -> list[bytes]:
@@ -157,10 +157,5 @@ def measure(deployment: Deployment, scratch: Path) -> None:
 if __name__ == "__main__":
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with tempfile.TemporaryDirectory() as scratch_folder:
-        running = Deployment(Path(scratch_folder) / "data")
-        running.up()
-        try:
-            measure(running, Path(scratch_folder))
-        finally:
-            running.down()
+    with scratch_deployment() as (deployment, scratch):
+        measure(deployment, scratch)

@@ -9,14 +9,20 @@ typedef struct {
     int count;
 } ScgColumns;
 
-/* Hold them in a g_auto. */
+/* Hold them in a g_auto. Those that are filled by rows may start from {0}. */
 ScgColumns scg_columns_new(int count);
 void scg_columns_clear(ScgColumns *columns);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgColumns, scg_columns_clear)
 
+/* Every row has the same width. */
+void scg_columns_add_row(ScgColumns *columns, ScgArgs row);
 bool scg_columns_are_empty(const ScgColumns *columns);
 /* The columns are $1, $2... */
 PGresult *scg_columns_query(ScgDb *db, const char *sql, const ScgColumns *columns, GError **error);
 /* The same where the answer does not matter. Without rows, nothing is sent. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_columns_run(ScgDb *db, const char *sql, const ScgColumns *columns, GError **error);
+/* The same with `first` as $1, and the columns from $2. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_columns_run_after(ScgDb *db, const char *sql, gint64 first, const ScgColumns *columns,
+                           GError **error);

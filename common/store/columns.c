@@ -1,4 +1,4 @@
-#include "matcher/columns.h"
+#include "store/columns.h"
 
 ScgColumns scg_columns_new(int count)
 {
@@ -14,9 +14,18 @@ void scg_columns_clear(ScgColumns *columns)
         g_string_free(columns->at[i], true);
 }
 
+void scg_columns_add_row(ScgColumns *columns, ScgArgs row)
+{
+    g_assert(row.count <= SCG_MAX_COLUMNS);
+    if (columns->count == 0)
+        *columns = scg_columns_new(row.count);
+    for (int i = 0; i < row.count; i++)
+        scg_array_add_text(columns->at[i], row.values[i]);
+}
+
 bool scg_columns_are_empty(const ScgColumns *columns)
 {
-    return columns->at[0]->len == 0;
+    return columns->count == 0 || columns->at[0]->len == 0;
 }
 
 PGresult *scg_columns_query(ScgDb *db, const char *sql, const ScgColumns *columns, GError **error)
@@ -33,4 +42,14 @@ bool scg_columns_run(ScgDb *db, const char *sql, const ScgColumns *columns, GErr
         return true;
     g_autoptr(PGresult) rows = scg_columns_query(db, sql, columns, error);
     return rows != NULL;
+}
+
+bool scg_columns_run_after(ScgDb *db, const char *sql, gint64 first, const ScgColumns *columns,
+                           GError **error)
+{
+    const char *values[SCG_MAX_COLUMNS + 1] = {SCG_INT(first)};
+    for (int i = 0; i < columns->count; i++)
+        values[i + 1] = scg_array_text(columns->at[i]);
+    return scg_columns_are_empty(columns) ||
+           scg_db_run(db, sql, (ScgArgs){values, columns->count + 1}, error);
 }
