@@ -195,6 +195,12 @@ def test_ask_has_a_claim_played_once(library, tmp_path):
     again = library.run("ask", "min-basis", "--param", f"g=@{graph}")
     assert "tournament" not in again.stderr and again.stdout == first.stdout
 
+    # The sources that win in the other lab come back as a proof that two nodes are enough.
+    play(library, "dag-sources", "--claims", "pending")
+    question = "ask", "min-basis", "--family", "BasisSize", "--param", f"g=@{graph}", "--no-play"
+    (answer,) = wait_until(lambda: library.json(*question, code=None)["answers"], "it is lifted")
+    assert (answer["status"], answer["claim"]["params"]["n"]) == ("proved-true", 2)
+
 
 def test_ask_finds_the_basis_of_a_public_graph(library):
     graph = PUBLIC_DATA / "digraphs" / "wiki-Vote.txt"

@@ -16,7 +16,8 @@ static bool write_about_claim(GString *out, const PGresult *rows, int row)
     return true;
 }
 
-/* An unplayed claim is listed if it has a derived verdict, which is worked out where `tried`. */
+/* A claim that no scholar has played in this lab is listed if it has a derived verdict, which is
+ * worked out where `tried`. */
 #define BELIEFS_AFTER_CURSOR(tried)                                                             \
     "   (SELECT to_json(shown) FROM (SELECT"                                                    \
     "        b.belief, coalesce((SELECT 'proved-false' FROM pair p"                             \
@@ -28,9 +29,12 @@ static bool write_about_claim(GString *out, const PGresult *rows, int row)
     "   c.id, c.family, c.params, held_verdict(b.status) IS NOT true AND c.family = ANY ("      \
     "       ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "                  \
     "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                                     \
-    "WHERE c.lab_id = $1 AND CASE WHEN b.claim_id IS NOT NULL THEN $5 OR claim_is_public(c.id)" \
+    "WHERE c.lab_id = $1 AND CASE WHEN b.claim_id IS NOT NULL AND EXISTS ("                     \
+    "        SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)"          \
+    "    THEN $5 OR claim_is_public(c.id)"                                                      \
     "    WHEN $2 AND ($5 OR claim_is_public(c.id)) THEN true"                                   \
-    "    WHEN " tried " THEN derived_verdict(c.id, $6, $7) IS NOT NULL END "
+    "    WHEN " tried " OR b.claim_id IS NOT NULL"                                              \
+    "    THEN derived_verdict(c.id, $6, $7) IS NOT NULL END "
 
 /* The telling order goes through all claims for one page, so it tries only some. */
 #define SOME_UNPLAYED                                 \
