@@ -5,10 +5,10 @@ time runs from the storing of the last game to the first sight of the pair's rig
 """
 
 import statistics
-import tempfile
 from pathlib import Path
 
 from harness import Deployment, wait_until, write_files
+from scratch import scratch_deployment
 
 STORED_PAIRS = 100_000
 RUNS = 9
@@ -60,25 +60,19 @@ def lag(deployment: Deployment, lab: str, n: int, source_n: int, status: str) ->
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch).chmod(0o755)
-        deployment = Deployment(Path(scratch) / "data")
-        deployment.up()
-        try:
-            push_labs(deployment, Path(scratch))
-            # The first games begin both labs' beliefs, which would drop any that were there.
-            lag(deployment, "source", 0, 0, "pending")
-            lag(deployment, "target", 2, 0, "consistent")
-            deployment.sql(FILL, STORED_PAIRS, STORED_PAIRS)
-            made, restated = [], []
-            for n in range(2, 2 + 2 * RUNS, 2):
-                made.append(lag(deployment, "source", n, n, "pending"))
-                restated.append(lag(deployment, "target", n + 2, n, "consistent"))
-            print(f"{deployment.sql('SELECT count(*) FROM pair')[0][0]:,} pairs are stored")
-            for what, times in (("a new pair", made), ("a new status", restated)):
-                print(f"{what}: median {statistics.median(times):.2f} s, most {max(times):.2f} s")
-        finally:
-            deployment.down()
+    with scratch_deployment() as (deployment, scratch):
+        push_labs(deployment, scratch)
+        # The first games begin both labs' beliefs, which would drop any that were there.
+        lag(deployment, "source", 0, 0, "pending")
+        lag(deployment, "target", 2, 0, "consistent")
+        deployment.sql(FILL, STORED_PAIRS, STORED_PAIRS)
+        made, restated = [], []
+        for n in range(2, 2 + 2 * RUNS, 2):
+            made.append(lag(deployment, "source", n, n, "pending"))
+            restated.append(lag(deployment, "target", n + 2, n, "consistent"))
+        print(f"{deployment.sql('SELECT count(*) FROM pair')[0][0]:,} pairs are stored")
+        for what, times in (("a new pair", made), ("a new status", restated)):
+            print(f"{what}: median {statistics.median(times):.2f} s, most {max(times):.2f} s")
 
 
 if __name__ == "__main__":
