@@ -60,7 +60,7 @@ static ScgParamValue *add_value(const Reader *reader, ScgValue *plain, GError **
 }
 
 /* The family's entry in scg_lab_families_json is the one place that has domains as text. */
-static char *domain_text(const ScgFamily *family, size_t index)
+char *scg_param_domain_text(const ScgFamily *family, size_t index)
 {
     g_autoptr(json_t) families = scg_lab_families_json(scg_family_lab(family));
     for (size_t i = 0; i < json_array_size(families); i++) {
@@ -238,7 +238,7 @@ ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool s
         ScgParam *param = g_new(ScgParam, 1);
         *param = (ScgParam){g_strdup(name), g_ptr_array_new_with_free_func(value_free)};
         g_ptr_array_add(params->given, param);
-        g_autofree char *domain = domain_text(family, i);
+        g_autofree char *domain = scg_param_domain_text(family, i);
         Reader reader = {param, scg_family_param_type(family, i), domain, params->nodes, sweep};
         if (!add_text(&reader, text, error)) {
             g_prefix_error(error, "--param %s: ", name);
@@ -287,7 +287,7 @@ char *scg_params_describe(const ScgParams *params, const ScgFamily *family, ScgV
         if (value == NULL)
             continue;
         const char *file = file_of(params, name, value);
-        g_autofree char *domain = domain_text(family, i);
+        g_autofree char *domain = scg_param_domain_text(family, i);
         g_autofree char *shown = scg_node_names_describe(params != NULL ? params->nodes : NULL,
                                                          domain, value, SHOWN_WIDTH);
         g_string_append_printf(text, "%s%s = %s", separator, name, file != NULL ? file : shown);

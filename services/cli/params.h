@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgParams, scg_params_free)
 /* A record of each parameter's first value, for scg_family_bind. */
 ScgValue *scg_params_record(const ScgParams *params);
 
+/* The domain of a family's parameter, as the lab writes it. Free it with g_free. */
+char *scg_param_domain_text(const ScgFamily *family, size_t index);
+
 /* For people: "MinBasisSize(g = web.txt, n = 40)". `claim` is a record of parameters; those that
  * came from `params` (or NULL) go by their files' and nodes' names. Free it with g_free. */
 char *scg_params_describe(const ScgParams *params, const ScgFamily *family, ScgValue *claim);

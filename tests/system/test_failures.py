@@ -340,4 +340,6 @@ def test_killing_any_service_loses_and_doubles_nothing(deploy, tmp_path):
 
     assert essence(lab.finish(tournament)) == essence(deployment.export(calm.name))
     ours, theirs = (deployment.json("leaderboard", each.name)["scholars"] for each in (lab, calm))
+    for scholar in ours + theirs:
+        del scholar["learning"]  # it depends on when strengths were sampled
     assert ours == [pytest.approx(scholar, abs=1e-7) for scholar in theirs]

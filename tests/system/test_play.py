@@ -167,6 +167,17 @@ def test_a_person_whose_input_ends_resigns(scg, root):
     assert played["games"][0]["ended"] == "resigned"
 
 
+def test_a_witness_is_read_from_a_file(scg, root, tmp_path):
+    """The Paley graph shows that R(4, 4) > 17."""
+    lab = """claim Ramsey(n in nat) = (exists g in graph where node_count(g) = n)
+        check(not has_clique(g, 4) and not has_independent_set(g, 4))"""
+    edges = "".join(f"{a};{(a + step) % 17}\r\n" for a in range(17) for step in (1, 2, 4, 8))
+    write_files(tmp_path, {"ramsey/lab.scg": lab, "paley.csv": edges})
+    words = ["play", "./ramsey", "human", root / "avatars" / "doubter.lua", "--param", "n=17"]
+    played = scg.json(*words, input="true\n@missing.csv\n@paley.csv\n", cwd=tmp_path)
+    assert [(game["winner"], game["ended"]) for game in played["games"]] == [("first", "leaf")]
+
+
 def test_nodes_go_by_their_names(scg, root, tmp_path):
     write_files(tmp_path, {"roads.txt": "rome milan\nmilan turin\n"})
     claim = ["--family", "BasisSize", "--param", f"g=@{tmp_path}/roads.txt", "--param", "n=1"]

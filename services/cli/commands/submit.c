@@ -1,3 +1,4 @@
+#include "cli/moves.h"
 #include "cli/online/fields.h"
 #include "cli/online/given.h"
 #include "cli/online/settle.h"
@@ -29,13 +30,7 @@ static ScgValue *read_move(const ScgParams *params, const char *domain, const ch
 {
     if (g_str_equal(text, "left") || g_str_equal(text, "right"))
         return scg_value_string(text);
-    g_autofree char *contents = NULL;
-    if (*text == '@') {
-        if (!g_file_get_contents(text + 1, &contents, NULL, error))
-            return NULL;
-        text = contents + (g_str_has_prefix(contents, "\uFEFF") ? 3 : 0);
-    }
-    return scg_node_names_parse(params->nodes, domain, text, error);
+    return scg_move_read(params->nodes, domain, text, error);
 }
 
 static bool add_moves(const ScgLab *lab, const ScgParams *params, char *const *options,
@@ -99,7 +94,7 @@ static bool run(ScgCli *cli, GError **error)
     const GOptionEntry entries[] = {SCG_FAMILY_OPTION(options.family),
                                     SCG_PARAM_OPTION(options.params),
                                     {"move", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.moves,
-                                     "A move: JSON, @FILE with JSON, left or right", "POINT=VALUE"},
+                                     "A move: JSON, @FILE, left or right", "POINT=VALUE"},
                                     {"name", 0, 0, G_OPTION_ARG_FILENAME, &options.scholar,
                                      "Credit this avatar of yours (default: you)", "NAME"},
                                     SCG_SETTLE_OPTION(options.timeout),

@@ -1,4 +1,5 @@
 /* human.c - a person at the terminal, who is shown only what a prompt holds. */
+#include "cli/moves.h"
 #include "cli/output.h"
 #include "cli/play/players.h"
 
@@ -223,13 +224,21 @@ static const char *variable_at(const ScgValue *record)
     return strrchr(point, '.') != NULL ? strrchr(point, '.') + 1 : point;
 }
 
-/* Where a variable's value was picked from, which tells whether it holds nodes; or NULL. */
-static const char *domain_of(const Question *question, const char *variable)
+/* Where a variable's value was picked from, which tells whether it holds nodes; or NULL. Free it
+ * with g_free. */
+static char *domain_of(const Question *question, const char *variable)
 {
     const ScgValue *history = scg_value_field(question->record, "history");
     for (size_t i = scg_value_count(history); i-- > 0;)
         if (g_str_equal(variable_at(scg_value_at(history, i)), variable))
-            return text_of(scg_value_at(history, i), "expects");
+            return g_strdup(text_of(scg_value_at(history, i), "expects"));
+    /* In a claim that the family calls, the name may be another variable's. */
+    g_autofree char *own_points = g_strconcat(scg_family_name(question->family), ".", NULL);
+    if (!g_str_has_prefix(text_of(question->record, "point"), own_points))
+        return NULL;
+    for (size_t i = 0; i < scg_family_param_count(question->family); i++)
+        if (g_str_equal(scg_family_param_name(question->family, i), variable))
+            return scg_param_domain_text(question->family, i);
     return NULL;
 }
 
@@ -238,7 +247,8 @@ static void show_bindings(const Question *question)
     const ScgValue *bindings = scg_value_field(question->record, "bindings");
     for (size_t i = 0; i < scg_value_count(bindings); i++) {
         const char *name = scg_value_field_name(bindings, i);
-        g_autofree char *value = scg_node_names_describe(question->nodes, domain_of(question, name),
+        g_autofree char *domain = domain_of(question, name);
+        g_autofree char *value = scg_node_names_describe(question->nodes, domain,
                                                          scg_value_at(bindings, i), VALUE_WIDTH);
         scg_note("  %s %s = %s", i == 0 ? "where" : "     ", name, value);
     }
@@ -248,13 +258,14 @@ static ScgValue *ask_value(Question *question)
 {
     const char *variable = variable_at(question->record);
     const char *expects = text_of(question->record, "expects");
-    scg_note("Pick %s from  %s  as JSON (a set is [1, 2]), or type resign.", variable, expects);
+    scg_note("Pick %s from  %s  as JSON (a set is [1, 2]) or @FILE, or type resign.", variable,
+             expects);
     for (;;) {
         g_autofree char *answer = read_answer(question, variable);
         if (answer == NULL)
             return NULL;
         g_autoptr(GError) error = NULL;
-        ScgValue *value = scg_node_names_parse(question->nodes, expects, answer, &error);
+        ScgValue *value = scg_move_read(question->nodes, expects, answer, &error);
         if (value != NULL)
             return value;
         scg_note("That will not do: %s.", error->message);
