@@ -2,7 +2,7 @@
  *
  * `claims` is a set of claims' ids, which owns them. All calls of one step share a snapshot. */
 #pragma once
-#include "belief/ledger.h"
+#include "rating/ledger.h"
 #include "store/db.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 #include "matcher/field.h"
 #include "matcher/history.h"
-#include "matcher/pairing.h"
+#include "pairing/pairing.h"
 
 typedef struct {
     ScgDb *db;

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/random.h"
-#include "matcher/pairing.h"
+#include "pairing/pairing.h"
 
 #include <string.h>
 

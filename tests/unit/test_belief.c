@@ -1,7 +1,7 @@
 #include "base/random.h"
-#include "belief/ledger.h"
 #include "check.h"
 #include "derived/pace.h"
+#include "rating/ledger.h"
 
 #include <math.h>
 

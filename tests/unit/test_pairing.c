@@ -1,8 +1,8 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "matcher/matching.h"
-#include "matcher/pairing.h"
+#include "pairing/matching.h"
+#include "pairing/pairing.h"
 
 enum { MOST = 12, IMPOSSIBLE = 1000 };
 

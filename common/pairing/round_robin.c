@@ -1,5 +1,5 @@
 /* The circle method: one seat stays, and the others turn by one each round. */
-#include "matcher/pairing.h"
+#include "pairing/pairing.h"
 
 guint scg_rounds_per_cycle(guint count)
 {

@@ -1,5 +1,5 @@
-#include "matcher/matching.h"
-#include "matcher/pairing.h"
+#include "pairing/matching.h"
+#include "pairing/pairing.h"
 
 typedef struct {
     const guint *scholars;

@@ -2,8 +2,8 @@
  * then matched among themselves, first with whom they have met least.
  *
  * Vertices are ranks in the standings. In an odd field, the bye is one more vertex after them. */
-#include "matcher/matching.h"
-#include "matcher/pairing.h"
+#include "pairing/matching.h"
+#include "pairing/pairing.h"
 
 typedef struct {
     const ScgSwissField *field;

@@ -1,4 +1,4 @@
-#include "belief/ledger.h"
+#include "rating/ledger.h"
 
 #include "rating/ranking.h"
 

@@ -1,0 +1,1 @@
+scg_library(pairing scg_base)
