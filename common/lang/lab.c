@@ -46,6 +46,33 @@ const char *scg_lab_extern_offer(const ScgLab *lab, const char *name)
     return decl != NULL ? decl->offer : NULL;
 }
 
+static void add_needs(const ScgLab *lab, GTree *offers)
+{
+    for (guint i = 0; i < lab->decls->len; i++) {
+        const Decl *decl = lab->decls->pdata[i];
+        if (decl->kind == DECL_EXTERN && decl->offer != NULL)
+            g_tree_insert(offers, (void *)decl->offer, NULL);
+    }
+}
+
+char **scg_lab_needs(const ScgLab *lab)
+{
+    g_autoptr(GTree) offers = g_tree_new((GCompareFunc)g_strcmp0);
+    add_needs(lab, offers);
+    for (guint i = 0; lab->owned_labs != NULL && i < lab->owned_labs->len; i++)
+        add_needs(lab->owned_labs->pdata[i], offers);
+    g_autoptr(GStrvBuilder) needs = g_strv_builder_new();
+    for (GTreeNode *node = g_tree_node_first(offers); node != NULL; node = g_tree_node_next(node))
+        g_strv_builder_add(needs, g_tree_node_key(node));
+    return g_strv_builder_end(needs);
+}
+
+bool scg_is_extern_offer(const char *text)
+{
+    return g_regex_match_simple("^(?!referee/)\\w[\\w.-]{0,63}/\\w[\\w.-]{0,63}\\z", text,
+                                G_REGEX_RAW, 0);
+}
+
 size_t scg_lab_family_count(const ScgLab *lab)
 {
     return lab->families->len;

@@ -43,6 +43,11 @@ const char *scg_lab_class(const ScgLab *lab);
 char **scg_lab_extern_names(const ScgLab *lab);
 /* What follows the extern's `from` ("sim/2"), or NULL if model.lua supplies it. */
 const char *scg_lab_extern_offer(const ScgLab *lab, const char *name);
+/* All that follow a `from` in the lab and its imports: sorted, each once. Free it with g_strfreev.
+ */
+char **scg_lab_needs(const ScgLab *lab);
+/* Whether `text` may follow a `from`: NAME/VERSION, and no referee's. */
+bool scg_is_extern_offer(const char *text);
 
 /* The lab's own claims and reductions, in their order. */
 size_t scg_lab_family_count(const ScgLab *lab);

@@ -85,6 +85,15 @@ static void parse_lifts(Parser *parser, Decl *decl)
     decl->lifts = scg_arena_keep(parser->arena, g_array_free(lifts, false));
 }
 
+static void parse_offer(Parser *parser, Decl *decl)
+{
+    Position at = parser->token->at;
+    decl->offer = scg_parser_take(parser, TOKEN_STRING, "a worker's offer, as \"sim/2\"");
+    if (!parser->failed && !scg_is_extern_offer(decl->offer))
+        scg_parser_fail(parser, at,
+                        "an offer is a name other than \"referee\" and a version, as \"sim/2\"");
+}
+
 static void parse_declaration(Parser *parser, Decl *decl)
 {
     while (decl->kind < DECL_REDUCE && !scg_parser_at(parser, 0, DECL_WORDS[decl->kind]))
@@ -105,7 +114,7 @@ static void parse_declaration(Parser *parser, Decl *decl)
     }
     if (decl->kind == DECL_EXTERN) {
         if (scg_parser_accept(parser, "from"))
-            decl->offer = scg_parser_take(parser, TOKEN_STRING, "a worker's offer, as \"sim/2\"");
+            parse_offer(parser, decl);
         return;
     }
     scg_parser_expect(parser, "=");

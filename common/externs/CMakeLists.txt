@@ -1,0 +1,1 @@
+scg_library(externs scg_lang scg_bridge)
