@@ -1,4 +1,4 @@
-scg_library(gateway scg_derived scg_game scg_lang scg_service scg_value PkgConfig::microhttpd)
+scg_library(gateway scg_derived scg_formats scg_game scg_lang scg_service scg_value PkgConfig::microhttpd)
 scg_program(scg-gateway scg_gateway)
 
 # routes/NAME.c defines `scg_routes_NAME`; the table of routes is made from the file names.

@@ -197,7 +197,7 @@ bool scg_admit_body(ScgRequest *request)
 {
     enum { UPLOADS_AT_ONCE = 8, SECONDS_A_MB = 10 };
     /* An avatar's answers are on its clock, and it can send no more than it is asked for. */
-    if (request->route->body != SCG_BODY_UPLOAD || request->route->for_avatars ||
+    if (request->route->body < SCG_BODY_UPLOAD || request->route->for_avatars ||
         request->caller.role == SCG_ACCOUNT_ADMIN)
         return true;
     gint64 allowance_mb =

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "gateway/access.h"
+#include "gateway/readers.h"
 #include "gateway/stream.h"
 
 #include <microhttpd.h>
@@ -122,7 +123,7 @@ static void check_body_size(ScgRequest *request, size_t size)
     else
         scg_reply_problem(request, MHD_HTTP_CONTENT_TOO_LARGE,
                           "the body is past the limit of %zu MiB%s", limit >> 20,
-                          request->route->body == SCG_BODY_UPLOAD
+                          request->route->body >= SCG_BODY_UPLOAD
                               ? "; the administrator can raise max_upload_mb under [http]"
                               : "");
 }
@@ -178,7 +179,7 @@ static void take_piece(Connection *connection, const char *piece, size_t size)
         hang_up(connection);
 }
 
-static bool call_handler(ScgRequest *request, GError **error)
+static bool check_text(ScgRequest *request, GError **error)
 {
     if (g_str_has_prefix(request->body->str, "\uFEFF"))
         g_string_erase(request->body, 0, 3);
@@ -187,7 +188,16 @@ static bool call_handler(ScgRequest *request, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "the body is not UTF-8 without NUL: byte %td is 0x%02X",
                         end - request->body->str + 1, (guchar)*end);
-    return !scg_admit_body(request) || request->route->handler(request, error);
+    return true;
+}
+
+static bool call_handler(ScgRequest *request, GError **error)
+{
+    const ScgRoute *route = request->route;
+    if (route->body != SCG_BODY_FILE && !check_text(request, error))
+        return false;
+    return !scg_admit_body(request) ||
+           (route->reads_much ? scg_readers_answer : route->handler)(request, error);
 }
 
 static enum MHD_Result answer(Connection *connection)

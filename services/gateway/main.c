@@ -4,6 +4,7 @@
 #include "gateway/passwords.h"
 #include "gateway/polls.h"
 #include "gateway/rates.h"
+#include "gateway/readers.h"
 
 enum { MIN_TOKEN_LENGTH = 16 };
 
@@ -44,18 +45,21 @@ static bool serve(ScgService *service, GError **error)
     if (server == NULL)
         return false;
     gateway.matchers = scg_matchers_new(service);
-    gateway.passwords = scg_passwords_new();
+    gateway.password_threads = scg_threads_new(SCG_PASSWORD_THREADS);
+    gateway.readers = scg_readers_new(scg_service_config(service)->database_url);
     gateway.rates = scg_rates_new();
     gateway.polls = scg_polls_new(service);
     gateway.events = scg_events_new(service);
 
     zmq_pollitem_t items[] = {
         {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
-        {.fd = scg_passwords_fd(gateway.passwords), .events = ZMQ_POLLIN},
+        {.fd = scg_threads_fd(gateway.password_threads), .events = ZMQ_POLLIN},
+        {.fd = scg_threads_fd(scg_readers_threads(gateway.readers)), .events = ZMQ_POLLIN},
         {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
     while (scg_service_wait(service, items, G_N_ELEMENTS(items), next_timeout(&gateway, server))) {
         scg_matchers_run(gateway.matchers);
-        scg_passwords_run(gateway.passwords);
+        scg_threads_run(gateway.password_threads);
+        scg_threads_run(scg_readers_threads(gateway.readers));
         scg_polls_run(gateway.polls);
         scg_events_run(gateway.events);
         scg_http_server_run(server);
@@ -63,7 +67,8 @@ static bool serve(ScgService *service, GError **error)
     scg_events_free(gateway.events);
     scg_polls_free(gateway.polls);
     scg_rates_free(gateway.rates);
-    scg_passwords_free(gateway.passwords);
+    scg_readers_free(gateway.readers);
+    scg_threads_free(gateway.password_threads);
     scg_matchers_free(gateway.matchers);
     return true;
 }

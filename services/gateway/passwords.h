@@ -2,14 +2,7 @@
 #pragma once
 #include "gateway/request.h"
 
-ScgPasswords *scg_passwords_new(void);
-/* Refuses and resumes the requests that still wait. */
-void scg_passwords_free(ScgPasswords *passwords);
-
-/* Readable when scg_passwords_run has something to do. */
-int scg_passwords_fd(const ScgPasswords *passwords);
-/* It may resume requests: run the HTTP server next. */
-void scg_passwords_run(ScgPasswords *passwords);
+#define SCG_PASSWORD_THREADS 2
 
 typedef struct {
     const char *given;  /* a password to check, or NULL */

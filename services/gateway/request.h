@@ -10,17 +10,19 @@
 typedef struct ScgEvents ScgEvents;
 typedef struct ScgHttpServer ScgHttpServer;
 typedef struct ScgMatchers ScgMatchers;
-typedef struct ScgPasswords ScgPasswords;
 typedef struct ScgPolls ScgPolls;
 typedef struct ScgRates ScgRates;
+typedef struct ScgReaders ScgReaders;
 typedef struct ScgRoute ScgRoute;
 typedef struct ScgStream ScgStream;
+typedef struct ScgThreads ScgThreads;
 
 /* What all requests share. */
 typedef struct {
     ScgService *service;
     ScgMatchers *matchers;
-    ScgPasswords *passwords;
+    ScgThreads *password_threads;
+    ScgReaders *readers;
     ScgRates *rates;
     ScgPolls *polls;
     ScgEvents *events;
@@ -70,7 +72,7 @@ typedef struct {
     const ScgRoute *route;
     ScgCaller caller;
     GHashTable *params; /* of the path and the query */
-    GString *body;      /* UTF-8 without NUL */
+    GString *body;      /* UTF-8 without NUL, unless it is a file */
     ScgHttpResponse response;
 } ScgRequest;
 

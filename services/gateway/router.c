@@ -123,10 +123,12 @@ void scg_route_request(ScgRequest *request, const char *method, const char *targ
 
 size_t scg_request_body_limit(const ScgRequest *request)
 {
+    size_t upload_mb = (size_t)scg_service_config(request->gateway->service)->max_upload_mb;
     const size_t mebibytes[] = {
         [SCG_BODY_NONE] = 0,
         [SCG_BODY_SMALL] = 1,
-        [SCG_BODY_UPLOAD] = (size_t)scg_service_config(request->gateway->service)->max_upload_mb,
+        [SCG_BODY_UPLOAD] = upload_mb,
+        [SCG_BODY_FILE] = upload_mb,
     };
     return mebibytes[request->route->body] << 20;
 }

@@ -20,6 +20,7 @@ typedef enum {
     SCG_BODY_NONE,
     SCG_BODY_SMALL,  /* up to 1 MiB */
     SCG_BODY_UPLOAD, /* up to the setting max_upload_mb */
+    SCG_BODY_FILE,   /* likewise, and any bytes: the handler gets them unchecked */
 } ScgBodySize;
 
 /* Sets the response, or suspends the request (see http.h), or fails. */
@@ -36,6 +37,9 @@ struct ScgRoute {
     ScgHandler handler;
     /* Whether a token that is limited to one avatar counts here. If not, it is worth no token. */
     bool for_avatars;
+    /* The handler runs beside the loop (readers.h). It may use the request and its `db`, and must
+     * leave the gateway alone and compile no lab. */
+    bool reads_much;
 };
 
 /* The file routes/NAME.c defines `scg_routes_NAME`, a list that ends with {0}. These are all the

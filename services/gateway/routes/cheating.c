@@ -3,21 +3,17 @@
 #include "gateway/router.h"
 #include "rating/suspicion.h"
 
-/* What needs single games reads the lab's newest, up to this many. */
-#define RECENT_GAMES \
-    "recent AS (SELECT * FROM judged_game WHERE lab_id = $1 ORDER BY id DESC LIMIT 100000)"
-
 /* A scholar who lost unforced on the wrong side of a claim, having won on the right side and never
  * lost there, had no cause to change sides. */
 static const char TURNCOATS_SQL[] =
-    "WITH " RECENT_GAMES ","
-    "stand AS (SELECT claim_id, scholar_id, verdict,"
-    "                 min(id) FILTER (WHERE won) AS first_win, max(id) FILTER (WHERE NOT won) AS "
-    "last_loss"
-    "    FROM recent, LATERAL (VALUES (winner_id, winner = 'verifier', true, evidence IS NOT NULL),"
-    "                                 (loser_id, winner = 'falsifier', false, payoff IS NOT NULL))"
+    "WITH stand AS ("
+    "    SELECT claim_id, scholar_id, verdict, min(id) FILTER (WHERE won) AS first_win,"
+    "           max(id) FILTER (WHERE NOT won) AS last_loss"
+    "    FROM judged_game,"
+    "    LATERAL (VALUES (winner_id, winner = 'verifier', true, evidence IS NOT NULL),"
+    "                    (loser_id, winner = 'falsifier', false, payoff IS NOT NULL))"
     "        seat (scholar_id, verdict, won, unforced)"
-    "    WHERE unforced AND ended <> 'forfeit' GROUP BY 1, 2, 3),"
+    "    WHERE lab_id = $1 AND unforced AND ended <> 'forfeit' GROUP BY 1, 2, 3),"
     "turn AS (SELECT scholar_id, max(last_loss) AS game"
     "    FROM stand JOIN belief USING (claim_id) GROUP BY claim_id, scholar_id"
     "    HAVING min(first_win) FILTER (WHERE verdict = held_verdict(status) AND last_loss IS NULL)"
@@ -29,16 +25,16 @@ static const char TURNCOATS_SQL[] =
 
 /* A broken lab voids everyone's games, so a scholar must void three times its share. */
 static const char SPOILERS_SQL[] =
-    "WITH " RECENT_GAMES ","
-    "tally AS (SELECT scholar_id, count(*) AS played, array_agg(id ORDER BY id DESC)"
-    "                     FILTER (WHERE ended = 'void' AND moves::json -> -1 ->> 'by' = role) AS "
-    "voids"
-    "    FROM recent, LATERAL (VALUES (verifier, 'verifier'), (falsifier, 'falsifier'))"
-    "        seat (scholar_id, role) GROUP BY 1),"
+    "WITH tally AS ("
+    "    SELECT scholar_id, count(*) AS played, array_agg(id) FILTER ("
+    "        WHERE ended = 'void' AND moves::json -> -1 ->> 'by' = role) AS voids"
+    "    FROM judged_game, LATERAL (VALUES (verifier, 'verifier'), (falsifier, 'falsifier'))"
+    "        seat (scholar_id, role)"
+    "    WHERE lab_id = $1 GROUP BY 1),"
     "share AS (SELECT *, cardinality(voids) AS own, sum(played) OVER () - played AS others_played,"
     "                 sum(cardinality(voids)) OVER () - cardinality(voids) AS others FROM tally) "
-    "SELECT json_build_object('scholar', name, 'void_games', own, 'played', played, 'games', "
-    "voids[:5]) "
+    "SELECT json_build_object('scholar', name, 'void_games', own, 'played', played,"
+    "    'games', ARRAY(SELECT unnest(voids) ORDER BY 1 DESC LIMIT 5)) "
     "FROM share JOIN scholar ON id = scholar_id "
     "WHERE own >= 3 AND own * others_played > 3 * others * played ORDER BY own DESC, name";
 
@@ -119,6 +115,7 @@ const ScgRoute scg_routes_cheating[] = {
      .pattern = "/labs/{lab}/cheating",
      .access = SCG_ACCESS_LAB_OWNER,
      .summary = "The scholars whose losses or void games stand out",
+     .reads_much = true,
      .handler = get_report},
     {0},
 };

@@ -63,7 +63,11 @@ static json_t *describe_route(const ScgRoute *route)
                   describe_security(route->access), "parameters", describe_parameters(route),
                   "responses", "200", "description", "Done; docs/api.md gives the answer's members",
                   "default", "$ref", "#/components/responses/Problem");
-    if (route->body != SCG_BODY_NONE)
+    if (route->body == SCG_BODY_FILE)
+        json_object_set_new(
+            operation, "requestBody",
+            json_pack("{sb s{s{}}}", "required", true, "content", "application/octet-stream"));
+    else if (route->body != SCG_BODY_NONE)
         json_object_set_new(operation, "requestBody",
                             json_pack("{sb s{s{so}}}", "required", true, "content",
                                       "application/json", "schema", describe_body(route->fields)));
