@@ -1,0 +1,67 @@
+// What several areas read from the API. docs/api.md describes each member.
+import type { Json } from "./json";
+
+export type Role = "scholar" | "owner" | "admin";
+
+export interface User {
+  name: string;
+  role: Role;
+  full_name: string | null;
+  email: string | null;
+  has_password: boolean;
+  owns: string[];
+  member_of: string[];
+}
+
+export interface LabSummary {
+  name: string;
+  owner: string;
+  visibility: "public" | "invitation";
+  version: number;
+  epoch: number;
+  pushed_at: string;
+  scholar_count: number;
+  tournament_count: number;
+  game_count: number;
+  family_names: string[];
+}
+
+export interface Claim {
+  id: string;
+  family: string;
+  params: Record<string, Json>;
+}
+
+export interface Move {
+  point: string;
+  by: string;
+  value: Json;
+}
+
+export interface Game {
+  id: number;
+  lab: string;
+  tournament: number | null;
+  round: number | null;
+  match: number;
+  encounter: number;
+  claim: Claim | null;
+  verifier: string;
+  falsifier: string;
+  forced: string | null;
+  winner: string | null;
+  margin: number | null;
+  ended: string;
+  reason: string | null;
+  evidence: boolean | null;
+  retired: boolean;
+  moves: Move[];
+}
+
+export interface LabEvent {
+  lab: string;
+  version: number;
+  games: number;
+  settled: boolean;
+  tournaments: { id: number; state: string; round: number; games: number }[];
+}

@@ -1,0 +1,85 @@
+import "./app.css";
+import type { ComponentType } from "preact";
+import { LocationProvider, Route, Router, lazy, useRoute } from "preact-iso";
+import { useErrorBoundary, useMemo, useState } from "preact/hooks";
+import { api } from "../api/client";
+import { useApi } from "../api/hooks";
+import { SessionContext, type Session } from "../api/session";
+import { routes, type PageLoader } from "../routes";
+import { Button, Empty, Page, Problem } from "../ui";
+import { Header } from "./Header";
+
+function NotFound() {
+  return (
+    <Page title="No such page">
+      <Empty>
+        Nothing is at this address. <a href="/">See the labs</a>.
+      </Empty>
+    </Page>
+  );
+}
+
+function Broken({ error }: { error?: Error }) {
+  return (
+    <Page title="This page could not be shown" narrow>
+      <Problem error={error ?? new Error("the connection dropped, or the app has been updated")} />
+      <div>
+        <Button onClick={() => location.reload()}>Reload</Button>
+      </div>
+    </Page>
+  );
+}
+
+function Guarded({ page: Shown, params }: { page: ComponentType; params: object }) {
+  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+  return error ? <Broken error={error} /> : <Shown {...params} />;
+}
+
+/** The key starts a page afresh when its path changes, so no state leaks from lab to lab. */
+function lazyPage(load: PageLoader) {
+  return lazy(async () => {
+    const page = await load().then(
+      (module) => module.default as ComponentType,
+      () => Broken as ComponentType,
+    );
+    return function Keyed() {
+      const { path, params } = useRoute();
+      return <Guarded key={path} page={page} params={params} />;
+    };
+  });
+}
+
+const pages = [
+  ...Object.entries(routes).map(([path, load]) => (
+    <Route key={path} path={path} component={lazyPage(load)} />
+  )),
+  <Route key="" default component={NotFound} />,
+];
+
+/** A screen reader and the Tab key then start at the new page, as after a full load. */
+function focusPage() {
+  const main = document.querySelector("main");
+  if (!main?.contains(document.activeElement)) main?.focus({ preventScroll: true });
+}
+
+export function App() {
+  type Answer = Omit<Session, "refresh">;
+  const first = useApi<Answer>("/session");
+  const [latest, setLatest] = useState<Answer>();
+  const answer = latest ?? first.data;
+  const session = useMemo(
+    () => answer && { ...answer, refresh: () => api.get<Answer>("/session").then(setLatest) },
+    [answer],
+  );
+  if (!session) return <Problem error={first.error} />;
+  return (
+    <SessionContext.Provider value={session}>
+      <LocationProvider scope={/^\/(?!api\/)/}>
+        <Header />
+        <main id="main" tabIndex={-1}>
+          <Router onRouteChange={focusPage}>{pages}</Router>
+        </main>
+      </LocationProvider>
+    </SessionContext.Provider>
+  );
+}

@@ -1,0 +1,9 @@
+import "./ui.css";
+
+export * from "./controls";
+export * from "./format";
+export * from "./layout";
+export * from "./notices";
+export * from "./state";
+export * from "./Table";
+export * from "./text";
