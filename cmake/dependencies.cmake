@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmark REQUIRED IMPORTED_TARGET GLOBAL libcmark-gfm)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET GLOBAL libcurl)
 pkg_check_modules(czmq REQUIRED IMPORTED_TARGET GLOBAL libczmq libzmq)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.74)

@@ -1,5 +1,7 @@
-scg_library(gateway scg_derived scg_formats scg_game scg_lang scg_service scg_value PkgConfig::microhttpd)
+scg_library(gateway scg_derived scg_formats scg_game scg_lang scg_service scg_value
+    PkgConfig::cmark PkgConfig::microhttpd)
 scg_program(scg-gateway scg_gateway)
+add_subdirectory(web)
 
 # routes/NAME.c defines `scg_routes_NAME`; the table of routes is made from the file names.
 file(GLOB routes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} routes/*.c)

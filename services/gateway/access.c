@@ -1,5 +1,6 @@
 #include "gateway/access.h"
 
+#include "gateway/cookie.h"
 #include "gateway/rates.h"
 #include "gateway/visibility.h"
 
@@ -37,13 +38,18 @@ json_t *scg_issue_token(ScgDb *db, gint64 account, gint64 scholar, const char *n
     return json_pack("{sI ss}", "id", (json_int_t)scg_db_int(row, 0, 0), "token", secret.text);
 }
 
-/* Leaves the caller a visitor if the token is nobody's. */
-static bool identify(ScgRequest *request, const char *authorization, GError **error)
+static const char *token_of(const ScgRequest *request, const char *authorization)
 {
     static const char scheme[] = "Bearer ";
-    if (g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) != 0)
-        return true;
-    const char *token = authorization + strlen(scheme);
+    if (authorization == NULL)
+        return scg_cookie_token(request);
+    bool is_bearer = g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) == 0;
+    return is_bearer ? authorization + strlen(scheme) : NULL;
+}
+
+/* Leaves the caller a visitor if the token is nobody's. */
+static bool identify(ScgRequest *request, const char *token, GError **error)
+{
     ScgCaller *caller = &request->caller;
     /* Only hashes are compared, so the time taken tells nothing of a token. */
     ScgHash hash = scg_hash(token, strlen(token));
@@ -171,12 +177,20 @@ bool scg_admit(ScgRequest *request, const char *authorization, GError **error)
 {
     const ScgRoute *route = request->route;
     ScgCaller *caller = &request->caller;
-    bool has_token = authorization != NULL && route->access != SCG_ACCESS_PUBLIC;
-    if (has_token && !identify(request, authorization, error))
+    g_autoptr(GError) foreign = NULL;
+    if (!scg_check_origin(request, &foreign)) {
+        scg_reply_problem(request, 403, "%s", foreign->message);
+        return true;
+    }
+    bool reads_token = route->access != SCG_ACCESS_PUBLIC;
+    const char *token = reads_token ? token_of(request, authorization) : NULL;
+    if (token != NULL && !identify(request, token, error))
         return false;
     if (!is_within_rate(request))
         return true;
-    if (has_token && caller->account == 0)
+    /* A stale cookie is no error: a page cannot remove it, and must still reach the sign-in form.
+     */
+    if (reads_token && authorization != NULL && caller->account == 0)
         return scg_fail(error, SCG_ERROR_FORBIDDEN,
                         "the token is not one of this deployment's, or was revoked; sign in with "
                         "`scg login`");

@@ -9,7 +9,7 @@
 extern const char *const scg_account_roles[];
 
 /* Fills in the caller of a routed request, and holds them against the route's access. A caller who
- * is past the rate of requests gets a response, and that is no error. */
+ * is past the rate of requests, or of another origin, gets a response, and that is no error. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_admit(ScgRequest *request, const char *authorization, GError **error);
 

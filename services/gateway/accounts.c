@@ -1,5 +1,6 @@
 #include "gateway/accounts.h"
 
+#include "gateway/cookie.h"
 #include "gateway/labs.h"
 
 enum { MAX_FREE_TEXT_BYTES = 500 };
@@ -75,4 +76,14 @@ bool scg_reply_signed_in(ScgRequest *request, ScgTransaction *transaction, gint6
     return scg_reply_json(
         request, 200,
         json_pack("{ss sO}", "name", name, "token", json_object_get(issued, "token")));
+}
+
+bool scg_reply_cookie(ScgRequest *request, ScgTransaction *transaction, gint64 account,
+                      const char *name, GError **error)
+{
+    g_autoptr(json_t) issued = scg_issue_token(request->db, account, 0, "browser", error);
+    if (issued == NULL || !scg_transaction_commit(transaction, error))
+        return false;
+    scg_cookie_set(request, scg_json_string(issued, "token"));
+    return scg_reply_json(request, 200, json_pack("{ss}", "name", name));
 }

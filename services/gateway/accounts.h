@@ -4,6 +4,16 @@
 
 #define SCG_INVITATION_DAYS "60"
 
+/* The account $1 as JSON, as its user sees it. */
+#define SCG_SELECT_OWN_ACCOUNT                                                               \
+    "SELECT to_json(shown) FROM ("                                                           \
+    "    SELECT name, role, full_name, email, password IS NOT NULL AS has_password,"         \
+    "           persona AS character,"                                                       \
+    "           ARRAY(SELECT name FROM lab WHERE owner_id = $1 ORDER BY name) AS owns,"      \
+    "           ARRAY(SELECT name FROM lab JOIN member ON lab_id = id WHERE account_id = $1" \
+    "                 ORDER BY name) AS member_of"                                           \
+    "    FROM account WHERE id = $1) shown"
+
 typedef struct {
     const char *name;
     const char *role;
@@ -27,6 +37,9 @@ bool scg_invite(const ScgRequest *request, gint64 account, ScgSecret *code, GErr
 /* Commits `transaction` with a new token for the account, and replies {"name", "token"}. */
 bool scg_reply_signed_in(ScgRequest *request, ScgTransaction *transaction, gint64 account,
                          const char *name, const char *token_name, GError **error);
+/* The same for a browser: the token goes into the cookie, where no script can read it. */
+bool scg_reply_cookie(ScgRequest *request, ScgTransaction *transaction, gint64 account,
+                      const char *name, GError **error);
 
 /* Refuses a line of free text, such as a full name, that is too long. `text` may be NULL. */
 G_GNUC_WARN_UNUSED_RESULT

@@ -93,14 +93,35 @@ static struct MHD_Response *take_body(Connection *connection)
         size, g_string_free(g_steal_pointer(&reply->body), false), g_free);
 }
 
+/* What a browser may do with the response. */
+static void add_policies(struct MHD_Response *response, const ScgHttpResponse *reply)
+{
+    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    MHD_add_response_header(response, "Cross-Origin-Resource-Policy", "same-origin");
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL,
+                            reply->immutable ? "max-age=31536000, immutable" : "no-store");
+    if (reply->immutable)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ACCEPT_ENCODING);
+    if (!g_str_has_prefix(reply->content_type, "text/html"))
+        return;
+    MHD_add_response_header(response, "Content-Security-Policy",
+                            "default-src 'none'; script-src 'self'; style-src 'self'; "
+                            "img-src 'self'; font-src 'self'; connect-src 'self'; "
+                            "form-action 'self'; base-uri 'none'; frame-ancestors 'none'");
+    MHD_add_response_header(response, "Referrer-Policy", "same-origin");
+}
+
 static enum MHD_Result respond(Connection *connection)
 {
     ScgHttpResponse *reply = &connection->request.response;
     connection->state = ANSWERING;
     struct MHD_Response *response = take_body(connection);
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
-    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    add_policies(response, reply);
+    if (reply->gzipped)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_ENCODING, "gzip");
+    if (reply->cookie != NULL)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_SET_COOKIE, reply->cookie);
     if (reply->allow != NULL)
         MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, reply->allow);
     if (reply->retry_after_s != 0)
@@ -372,4 +393,15 @@ bool scg_request_abandoned(const ScgRequest *request)
     char byte;
     ssize_t got = recv(socket_of((const Connection *)request), &byte, 1, MSG_PEEK | MSG_DONTWAIT);
     return got == 0 || (got < 0 && errno != EAGAIN);
+}
+
+const char *scg_request_header(const ScgRequest *request, const char *name)
+{
+    return header((const Connection *)request, name);
+}
+
+const char *scg_request_cookie(const ScgRequest *request, const char *name)
+{
+    return MHD_lookup_connection_value(((const Connection *)request)->handle, MHD_COOKIE_KIND,
+                                       name);
 }

@@ -22,3 +22,7 @@ void scg_request_suspend(ScgRequest *request);
 void scg_request_resume(ScgRequest *request);
 /* Whether the client of a suspended request has closed its connection. */
 bool scg_request_abandoned(const ScgRequest *request);
+
+/* A header or a cookie of the request, or NULL. Either may be any bytes. */
+const char *scg_request_header(const ScgRequest *request, const char *name);
+const char *scg_request_cookie(const ScgRequest *request, const char *name);

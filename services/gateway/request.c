@@ -10,6 +10,7 @@ void scg_request_clear(ScgRequest *request)
     if (request->response.body != NULL)
         g_string_free(request->response.body, true);
     g_free(request->response.allow);
+    g_free(request->response.cookie);
     *request = (ScgRequest){0};
 }
 

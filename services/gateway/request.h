@@ -36,6 +36,9 @@ typedef struct {
     ScgStream *stream;    /* in place of a body */
     char *allow;          /* the methods of a 405 */
     gint64 retry_after_s; /* of a 429, or 0 */
+    char *cookie;         /* to set, or NULL */
+    bool gzipped;
+    bool immutable; /* its address holds the hash of its body */
 } ScgHttpResponse;
 
 #define SCG_MAX_NAME_LENGTH 64

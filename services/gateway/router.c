@@ -1,6 +1,7 @@
 #include "gateway/router.h"
 
 #include "gateway/access.h"
+#include "gateway/site.h"
 
 #include <microhttpd.h>
 
@@ -98,7 +99,7 @@ void scg_route_request(ScgRequest *request, const char *method, const char *targ
                        const char *authorization)
 {
     if (!g_str_has_prefix(target, SCG_API_PREFIX "/")) {
-        scg_reply_problem(request, MHD_HTTP_NOT_FOUND, "the API is under " SCG_API_PREFIX);
+        scg_site_answer(request, method, target);
         return;
     }
     g_auto(GStrv) segments = split_path(target + strlen(SCG_API_PREFIX));

@@ -37,6 +37,7 @@ struct ScgRoute {
     ScgHandler handler;
     /* Whether a token that is limited to one avatar counts here. If not, it is worth no token. */
     bool for_avatars;
+    bool get_changes; /* it is a GET, yet must be kept from other origins as a POST is */
     /* The handler runs beside the loop (readers.h). It may use the request and its `db`, and must
      * leave the gateway alone and compile no lab. */
     bool reads_much;

@@ -124,7 +124,7 @@ def test_strangers_can_change_nothing_but_their_own_accounts(deployment):
         for method, path, operation in operations(deployment)
         if method != "GET" and operation["x-access"] in ("public", "anyone", "lab-reader")
     }
-    harmless = ["/signup", "/login", "/labs/{lab}/join", "/labs/{lab}/questions"]
+    harmless = ["/session", "/signup", "/login", "/labs/{lab}/join", "/labs/{lab}/questions"]
     assert open_to_all == {("POST", path) for path in harmless}
 
 

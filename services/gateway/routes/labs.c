@@ -1,6 +1,7 @@
 /* Labs. */
 #include "gateway/labs.h"
 
+#include "gateway/markdown.h"
 #include "gateway/push.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
@@ -34,7 +35,8 @@ static bool get_lab(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT to_json(shown) FROM ("
-        "    SELECT " LAB_COLUMNS ", l.imports, l.settings, l.families, l.readme, voids.*"
+        "    SELECT " LAB_COLUMNS ", l.imports, l.settings, l.families, l.readme, voids.*,"
+        "           $3::text AS readme_html"
         "    FROM current_lab l, LATERAL ("
         "        SELECT coalesce(sum(void_games), 0) AS void_games,"
         "               (array_agg(void_reason ORDER BY id DESC))[1] AS void_reason"
@@ -42,11 +44,17 @@ static bool get_lab(ScgRequest *request, GError **error)
         "            AND ($2 OR game_is_public(id))) voids"
         "    WHERE l.id = $1) shown";
     ScgStoredLab lab;
-    return scg_request_lab(request, &lab, error) &&
-           scg_reply_row(request,
-                         scg_db_query(request->db, sql,
-                                      SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request)), error),
-                         "lab", lab.name, error);
+    if (!scg_request_lab(request, &lab, error))
+        return false;
+    g_autoptr(PGresult) readme =
+        scg_db_query(request->db, "SELECT coalesce(readme, '') FROM current_lab WHERE id = $1",
+                     SCG_ARGS(SCG_INT(lab.id)), error);
+    if (readme == NULL)
+        return false;
+    g_autofree char *html = scg_markdown_html(scg_db_text(readme, 0, 0));
+    PGresult *rows = scg_db_query(request->db, sql,
+                                  SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request), html), error);
+    return scg_reply_row(request, rows, "lab", lab.name, error);
 }
 
 static bool get_bundle(ScgRequest *request, GError **error)

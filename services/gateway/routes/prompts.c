@@ -123,6 +123,7 @@ const ScgRoute scg_routes_prompts[] = {
      .pattern = "/prompts",
      .access = SCG_ACCESS_SIGNED_IN,
      .for_avatars = true,
+     .get_changes = true,
      .summary = "The caller's open prompts, oldest first; waits for one, and starts their clocks",
      .query = "lab scholar kind wait limit",
      .handler = list_prompts},

@@ -45,6 +45,14 @@ static bool check_password(ScgRequest *request, const char *name, const char *gi
     return scg_passwords_work(request, work, then, error);
 }
 
+static bool reply_signed_in(ScgRequest *request, const json_t *body, ScgTransaction *transaction,
+                            gint64 account, const char *name, GError **error)
+{
+    return json_is_true(json_object_get(body, "cookie"))
+               ? scg_reply_cookie(request, transaction, account, name, error)
+               : scg_reply_signed_in(request, transaction, account, name, "login", error);
+}
+
 static bool finish_login(ScgRequest *request, const ScgPasswordResult *result, GError **error)
 {
     g_autoptr(json_t) body = scg_request_object(request, error);
@@ -63,13 +71,14 @@ static bool finish_login(ScgRequest *request, const ScgPasswordResult *result, G
         return scg_fail(error, SCG_ERROR_FORBIDDEN, "the name or the password is wrong");
     g_autofree char *key = attempt_key(request->caller.address, name);
     scg_rates_forget(request->gateway->rates, key);
-    return scg_reply_signed_in(request, transaction, scg_db_int(row, 0, 0), scg_db_text(row, 0, 1),
-                               "login", error);
+    return reply_signed_in(request, body, transaction, scg_db_int(row, 0, 0),
+                           scg_db_text(row, 0, 1), error);
 }
 
 static const ScgField LOGIN_FIELDS[] = {
     {"name", SCG_FIELD_STRING, true},
     {"password", SCG_FIELD_STRING, true},
+    {"cookie", SCG_FIELD_BOOLEAN, false},
     {0},
 };
 
@@ -82,9 +91,10 @@ static bool log_in(ScgRequest *request, GError **error)
                           error);
 }
 
-static bool accept_invitation(ScgRequest *request, ScgTransaction *transaction, const char *code,
+static bool accept_invitation(ScgRequest *request, const json_t *body, ScgTransaction *transaction,
                               const char *hash, GError **error)
 {
+    const char *code = scg_json_string(body, "invitation");
     ScgHash code_hash = scg_hash(code, strlen(code));
     g_autoptr(PGresult) row =
         scg_db_query(request->db,
@@ -98,8 +108,8 @@ static bool accept_invitation(ScgRequest *request, ScgTransaction *transaction, 
         return scg_fail(error, SCG_ERROR_FORBIDDEN,
                         "the invitation is unknown, used, or more than " SCG_INVITATION_DAYS
                         " days old; sign in with your password, or ask for a new one");
-    return scg_reply_signed_in(request, transaction, scg_db_int(row, 0, 0), scg_db_text(row, 0, 1),
-                               "login", error);
+    return reply_signed_in(request, body, transaction, scg_db_int(row, 0, 0),
+                           scg_db_text(row, 0, 1), error);
 }
 
 static bool finish_signup(ScgRequest *request, const ScgPasswordResult *result, GError **error)
@@ -108,19 +118,19 @@ static bool finish_signup(ScgRequest *request, const ScgPasswordResult *result, 
     g_autoptr(ScgTransaction) transaction = body != NULL ? scg_db_begin(request->db, error) : NULL;
     if (transaction == NULL)
         return false;
-    const char *code = scg_json_string(body, "invitation");
-    if (code != NULL)
-        return accept_invitation(request, transaction, code, result->hash, error);
+    if (scg_json_string(body, "invitation") != NULL)
+        return accept_invitation(request, body, transaction, result->hash, error);
     ScgNewAccount account = {
         .name = scg_json_string(body, "name"), .role = "scholar", .password_hash = result->hash};
     gint64 id = scg_add_account(request->db, &account, error);
-    return id != 0 && scg_reply_signed_in(request, transaction, id, account.name, "login", error);
+    return id != 0 && reply_signed_in(request, body, transaction, id, account.name, error);
 }
 
 static const ScgField SIGNUP_FIELDS[] = {
     {"name", SCG_FIELD_STRING, false},
     {"invitation", SCG_FIELD_STRING, false},
     {"password", SCG_FIELD_STRING, true},
+    {"cookie", SCG_FIELD_BOOLEAN, false},
     {0},
 };
 
@@ -151,15 +161,8 @@ static bool sign_up(ScgRequest *request, GError **error)
 
 static bool get_me(ScgRequest *request, GError **error)
 {
-    static const char sql[] =
-        "SELECT to_json(shown) FROM ("
-        "    SELECT name, role, full_name, email, password IS NOT NULL AS has_password,"
-        "           ARRAY(SELECT name FROM lab WHERE owner_id = $1 ORDER BY name) AS owns,"
-        "           ARRAY(SELECT name FROM lab JOIN member ON lab_id = id WHERE account_id = $1"
-        "                 ORDER BY name) AS member_of"
-        "    FROM account WHERE id = $1) shown";
-    PGresult *rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(request->caller.account)), error);
+    PGresult *rows = scg_db_query(request->db, SCG_SELECT_OWN_ACCOUNT,
+                                  SCG_ARGS(SCG_INT(request->caller.account)), error);
     return scg_reply_row(request, rows, "user", request->caller.name, error);
 }
 
