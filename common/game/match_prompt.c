@@ -2,8 +2,11 @@
 #include "game/match_encounter.h"
 
 #include "base/random.h"
+#include "game/story.h"
+#include "lang/tree.h"
+#include "value/json.h"
 
-enum { MAX_FIELDS = 20 };
+enum { MAX_FIELDS = 24 };
 /* Seeds keep to 53 bits, which every JSON reader holds exactly. */
 enum { SEED_SPARE_BITS = 64 - 53 };
 
@@ -34,6 +37,27 @@ static ScgValue *word(const ScgEncounter *encounter, const char *text)
         g_hash_table_insert(encounter->common->words, (gpointer)text, value);
     }
     return scg_value_ref(value);
+}
+
+/* Takes `json`. A domain that nests too deeply for a value is left out. */
+static void add_json(Fields *fields, const char *name, json_t *json)
+{
+    ScgValue *value = scg_value_from_json(json, NULL);
+    if (value != NULL)
+        add(fields, name, value);
+    json_decref(json);
+}
+
+static json_t *open_domains(const ScgEncounter *encounter)
+{
+    json_t *domains = json_object();
+    for (size_t i = 0; i < scg_family_param_count(encounter->family); i++) {
+        const char *name = scg_family_param_name(encounter->family, i);
+        if (scg_value_field(encounter->given, name) == NULL)
+            json_object_set_new(domains, name,
+                                scg_param_domain_json(encounter->family, i, encounter->given));
+    }
+    return domains;
 }
 
 /* Adds what every prompt has to `fields`, and takes them. */
@@ -80,6 +104,9 @@ void scg_encounter_prompt_seat(ScgEncounter *encounter, int seat, ScgPromptKind 
         add(&fields, "records",
             encounter->records != NULL ? scg_value_ref(encounter->records)
                                        : scg_value_list(NULL, 0));
+    if (encounter->common->is_person[seat] && kind != SCG_PROMPT_POSITION &&
+        kind != SCG_PROMPT_CHOOSE)
+        add_json(&fields, "domains", open_domains(encounter));
     open_prompt(encounter, (size_t)seat, encounter->stage == SCG_STAGE_PROPOSAL ? 0 : 1,
                 (ScgPrompt){.kind = kind, .seat = seat}, &fields);
 }
@@ -116,14 +143,20 @@ static ScgValue *history_seen_by(ScgEncounter *encounter, size_t game_index, Scg
     return scg_value_list(seen, moves->len);
 }
 
-static void explain_turn(const ScgEncounter *encounter, const ScgTurn *turn, Fields *fields)
+static void explain_turn(const ScgEncounter *encounter, const ScgMatchGame *game, Fields *fields)
 {
+    const ScgTurn *turn = scg_game_turn(game->play);
+    if (game->forced != SCG_NO_SEAT)
+        add(fields, "forced",
+            word(encounter, scg_role_name(scg_match_game_role(game, game->forced))));
     add(fields, "formula", word(encounter, turn->formula));
     add(fields, "defends", scg_value_bool(turn->defends));
     add(fields, "may_pass", scg_value_bool(turn->may_pass));
     if (turn->is_branch) {
         add(fields, "left", word(encounter, turn->left));
         add(fields, "right", word(encounter, turn->right));
+    } else {
+        add_json(fields, "domain", scg_game_domain_json(game->play));
     }
 }
 
@@ -136,7 +169,7 @@ void scg_encounter_prompt_move(ScgEncounter *encounter, size_t game_index)
     ScgValue *history = history_seen_by(encounter, game_index, turn->mover, for_person);
     Fields fields = {0};
     if (for_person)
-        explain_turn(encounter, turn, &fields);
+        explain_turn(encounter, game, &fields);
     add(&fields, "bindings", scg_game_bindings(game->play));
     if (!turn->is_branch)
         add(&fields, "expects", word(encounter, turn->expects));

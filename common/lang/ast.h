@@ -151,6 +151,8 @@ struct Node {
     Bound *bounds;  /* on a binder's variable, or on the members of a domain of sets */
     bool restricts; /* a domain that leaves out some values of its type */
     bool finite;    /* a domain that can be listed */
+    /* From lowering: where someone moves. The points of an `iff` or an `is` all start with it. */
+    const char *point;
 };
 
 typedef enum { DECL_CLAIM, DECL_DEF, DECL_FUN, DECL_EXTERN, DECL_TYPE, DECL_REDUCE } DeclKind;

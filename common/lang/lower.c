@@ -84,10 +84,11 @@ static Place *swap(Lowering *lowering, Place *next)
 }
 
 /* "F.and2", for the next use of the node's operator. */
-static const char *numbered_point(Lowering *lowering, const Node *node)
+static const char *numbered_point(Lowering *lowering, Node *node)
 {
-    return keep(lowering, g_strdup_printf("%s.%s%u", lowering->checker.decl->name, node->op->text,
-                                          ++lowering->uses[node->kind]));
+    node->point = keep(lowering, g_strdup_printf("%s.%s%u", lowering->checker.decl->name,
+                                                 node->op->text, ++lowering->uses[node->kind]));
+    return node->point;
 }
 
 static const char *dotted(Lowering *lowering, const char *first, const char *second)
@@ -234,8 +235,9 @@ static Place *lower_binder(Lowering *lowering, Node *node)
     lowering->checker.scope = outer;
     if (node->kind == NODE_LET)
         return place_new(lowering, PLACE_LET, node, body, NULL);
-    return choose(lowering, node->kind == NODE_EXISTS ? SCG_VERIFIER : SCG_FALSIFIER,
-                  dotted(lowering, lowering->checker.decl->name, node->name), node, node, body);
+    node->point = dotted(lowering, lowering->checker.decl->name, node->name);
+    return choose(lowering, node->kind == NODE_EXISTS ? SCG_VERIFIER : SCG_FALSIFIER, node->point,
+                  node, node, body);
 }
 
 static Place *lower(Lowering *lowering, Node *node)

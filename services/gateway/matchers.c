@@ -63,6 +63,14 @@ void scg_matchers_ask(ScgRequest *request, const Scg__Request *question, ScgRepl
     scg_request_suspend(request);
 }
 
+void scg_matchers_run_job(ScgRequest *request, Scg__Job *job, ScgReplyHandler on_reply)
+{
+    Scg__Request question = SCG__REQUEST__INIT;
+    question.action_case = SCG__REQUEST__ACTION_RUN_JOB;
+    question.run_job = job;
+    scg_matchers_ask(request, &question, on_reply);
+}
+
 static void take_reply(ScgMatchers *matchers, const Scg__Reply *reply, gint64 now)
 {
     GList *link = matchers->questions.head;

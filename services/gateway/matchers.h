@@ -15,6 +15,9 @@ typedef bool (*ScgReplyHandler)(ScgRequest *request, const Scg__Reply *reply, GE
 /* Suspends `request` until there is a response. `question` is copied, and given an id. */
 void scg_matchers_ask(ScgRequest *request, const Scg__Request *question, ScgReplyHandler on_reply);
 
+/* The same, for a job that a referee is to do. */
+void scg_matchers_run_job(ScgRequest *request, Scg__Job *job, ScgReplyHandler on_reply);
+
 /* Reads replies and sends what is due. It may resume requests: run the HTTP server next. */
 void scg_matchers_run(ScgMatchers *matchers);
 /* Milliseconds until it must run even if no reply comes, or -1. */

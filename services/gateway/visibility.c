@@ -16,6 +16,7 @@ char *scg_visible_value(const ScgRequest *request, const char *hash, GError **er
     g_autoptr(PGresult) row = scg_db_query(
         request->db,
         "SELECT body FROM blob WHERE hash = $1 AND ($2 OR may_read_value($1, $3)"
+        "    OR was_practised_with($1, $3)"
         "    OR was_prompted_with($1, ARRAY(SELECT id FROM scholar"
         "                                   WHERE account_id = $4 AND $5 IN (0, id))))",
         SCG_ARGS(hash, SCG_IS_ADMIN(request), SCG_READER(request), SCG_INT(caller->account),

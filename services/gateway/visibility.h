@@ -5,6 +5,7 @@
  *   games, moves, pairings   the owner; once the tournament has ended, whoever may read the lab
  *   a claim                  the owner; once it has such a game, whoever may read the lab
  *   a large value            whoever sent it, was prompted with it, or sees a claim or game with it
+ *   a practice               its player
  *   an avatar's source       its author and the lab's owner
  *   an avatar's log          its author
  *   full names, e-mail       the owner of a lab that the user is in
@@ -25,6 +26,10 @@ bool scg_request_owns_lab(const ScgRequest *request);
 #define SCG_OWNS_LAB(request) SCG_BOOL(scg_request_owns_lab(request))
 #define SCG_IS_ADMIN(request) SCG_BOOL((request)->caller.role == SCG_ACCOUNT_ADMIN)
 #define SCG_READER(request) SCG_INT((request)->caller.scholar == 0 ? (request)->caller.account : 0)
+
+/* A label may give away a hidden claim of the lab $1. */
+#define SCG_LABELS_ARE_PUBLIC_SQL \
+    "NOT EXISTS (SELECT FROM tournament WHERE lab_id = $1 AND hidden AND NOT game_is_public(id))"
 
 /* The text of a large value, or SCG_ERROR_NOT_FOUND. Every reference that a caller sends must be
  * read through this. Free it with g_free. */

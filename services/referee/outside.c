@@ -8,6 +8,8 @@
 static int outline_depth(const char *field)
 {
     static const char *const lists[] = {"claims", "hints", "history", "records", NULL};
+    if (g_str_has_prefix(field, "domain"))
+        return SCG_VALUE_MAX_DEPTH;
     return g_strv_contains(lists, field) ? 2 : 1;
 }
 

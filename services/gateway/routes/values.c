@@ -5,6 +5,7 @@
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 #include "store/blob.h"
+#include "value/summary.h"
 
 enum { MAX_LABEL_BYTES = 1000 };
 
@@ -24,6 +25,13 @@ static bool get_value(ScgRequest *request, GError **error)
         return false;
     g_autofree char *text = scg_visible_value(request, hash, error);
     return text != NULL && scg_reply_json_text(request, 200, text);
+}
+
+static bool get_summary(ScgRequest *request, GError **error)
+{
+    const char *hash = request_hash(request, error);
+    g_autofree char *text = hash != NULL ? scg_visible_value(request, hash, error) : NULL;
+    return text != NULL && scg_reply_json(request, 200, scg_value_summary(text));
 }
 
 static bool post_value(ScgRequest *request, GError **error)
@@ -55,9 +63,7 @@ static bool get_label(ScgRequest *request, GError **error)
     static const char sql[] =
         "SELECT to_json(shown) FROM ("
         "    SELECT hash, name, nodes::json FROM label"
-        "    WHERE lab_id = $1 AND hash = $2 AND ($3 OR NOT EXISTS ("
-        "        SELECT FROM tournament"
-        "        WHERE lab_id = $1 AND hidden AND NOT game_is_public(id)))) shown";
+        "    WHERE lab_id = $1 AND hash = $2 AND ($3 OR " SCG_LABELS_ARE_PUBLIC_SQL ")) shown";
     ScgStoredLab lab;
     const char *hash = request_hash(request, error);
     return hash != NULL && scg_request_lab(request, &lab, error) &&
@@ -110,6 +116,12 @@ const ScgRoute scg_routes_values[] = {
      .for_avatars = true,
      .summary = "The value that a reference stands for",
      .handler = get_value},
+    {.method = "GET",
+     .pattern = "/values/{hash}/summary",
+     .access = SCG_ACCESS_ANYONE,
+     .for_avatars = true,
+     .summary = "The size and the outline of the value that a reference stands for",
+     .handler = get_summary},
     {.method = "GET",
      .pattern = "/labs/{lab}/labels",
      .access = SCG_ACCESS_LAB_OWNER,
