@@ -133,6 +133,17 @@ class Browser:
         field = self.named("input, textarea", label)
         field.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, str(text))
 
+    def editor(self, label: str) -> WebElement:
+        """The text of a code editor, which is in a shadow root."""
+        script = "return arguments[0].shadowRoot?.querySelector('.cm-content')"
+        host = f'[data-editor="{label}"]'
+        return self.wait(lambda: self.driver.execute_script(script, self.find(host)), host)
+
+    def edit(self, label: str, text: str) -> None:
+        """Replaces a code editor's text at a stroke, as pasting would."""
+        self.editor(label).send_keys(Keys.CONTROL, "a")
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
+
     def choose(self, label: str, option: str) -> None:
         options = self.named("select", label).find_elements(By.TAG_NAME, "option")
         next(o for o in options if option in (o.text, o.get_attribute("value"))).click()

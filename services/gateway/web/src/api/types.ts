@@ -3,18 +3,23 @@ import type { Json } from "./json";
 
 export type Role = "scholar" | "owner" | "admin";
 
+/** A user's character: a choice for each of its parts. */
+export type Design = Record<string, string>;
+
 export interface User {
   name: string;
   role: Role;
   full_name: string | null;
   email: string | null;
   has_password: boolean;
+  character: Design | null;
   owns: string[];
   member_of: string[];
 }
 
 export interface LabSummary {
   name: string;
+  title: string;
   owner: string;
   visibility: "public" | "invitation";
   version: number;

@@ -1,0 +1,105 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import {
+  HighlightStyle,
+  StreamLanguage,
+  bracketMatching,
+  indentOnInput,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { lua } from "@codemirror/legacy-modes/mode/lua";
+import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { claimLanguage } from "./claimLanguage";
+import type { EditorProblem, EditorProps } from "./Editor";
+
+export interface Mounted {
+  setText: (text: string) => void;
+  setProblems: (problems: readonly EditorProblem[]) => void;
+  destroy: () => void;
+}
+
+const LANGUAGES = {
+  lua: StreamLanguage.define(lua),
+  scg: StreamLanguage.define(claimLanguage),
+  text: [],
+};
+
+const colours = HighlightStyle.define([
+  { tag: tags.keyword, color: "var(--accent)", fontWeight: "600" },
+  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+  { tag: tags.string, color: "var(--good)" },
+  { tag: [tags.number, tags.atom], color: "var(--falsifier)" },
+  { tag: tags.typeName, color: "var(--warn)" },
+]);
+
+// CodeMirror draws its marks with data: images, which the content security policy refuses.
+const theme = EditorView.theme({
+  "&": { maxHeight: "70vh", fontSize: "0.85rem" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
+  ".cm-content": { minHeight: "10rem", caretColor: "var(--text)" },
+  ".cm-gutters": { border: "0", backgroundColor: "var(--sunken)", color: "var(--muted)" },
+  ".cm-tooltip": { borderColor: "var(--line-strong)", backgroundColor: "var(--surface)" },
+  ".cm-lintRange-error": { backgroundImage: "none", textDecoration: "underline wavy var(--bad)" },
+  ".cm-lint-marker-error": { content: "normal", color: "var(--bad)", fontWeight: "700" },
+  ".cm-lint-marker-error::before": { content: '"!"' },
+});
+
+const fromOutside = Annotation.define<true>();
+
+function diagnostic(doc: Text, { line, column, message }: EditorProblem): Diagnostic {
+  const { from, to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  if (!column) return { from, to, message, severity: "error" };
+  const before = [...text].slice(0, column - 1).join("").length;
+  const word = /^\w+|^./u.exec(text.slice(before))?.[0] ?? "";
+  return { from: from + before, to: from + before + word.length, message, severity: "error" };
+}
+
+export function mount(
+  host: HTMLElement,
+  { label, value, language, readOnly = false }: EditorProps,
+  onText: (text: string) => void,
+): Mounted {
+  // In a shadow root CodeMirror adopts its style sheets. Elsewhere it would add a <style>.
+  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  const view = new EditorView({
+    root,
+    parent: root,
+    doc: value,
+    extensions: [
+      LANGUAGES[language],
+      theme,
+      syntaxHighlighting(colours),
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      bracketMatching(),
+      indentOnInput(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.lineWrapping,
+      EditorState.readOnly.of(readOnly),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (docChanged && !transactions.some((t) => t.annotation(fromOutside)))
+          onText(state.doc.toString());
+      }),
+    ],
+  });
+  return {
+    setText(insert) {
+      const { doc } = view.state;
+      if (view.state.toText(insert).eq(doc)) return;
+      view.dispatch({
+        changes: { from: 0, to: doc.length, insert },
+        annotations: fromOutside.of(true),
+      });
+    },
+    setProblems(problems) {
+      const diagnostics = problems.map((problem) => diagnostic(view.state.doc, problem));
+      view.dispatch(setDiagnostics(view.state, diagnostics));
+    },
+    destroy: () => view.destroy(),
+  };
+}
