@@ -241,7 +241,7 @@ ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool s
         g_autofree char *domain = scg_param_domain_text(family, i);
         Reader reader = {param, scg_family_param_type(family, i), domain, params->nodes, sweep};
         if (!add_text(&reader, text, error)) {
-            g_prefix_error(error, "--param %s: ", name);
+            g_prefix_error(error, "parameter %s: ", name);
             return NULL;
         }
         const ScgParamValue *first = param->values->pdata[0];

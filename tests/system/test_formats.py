@@ -259,6 +259,8 @@ def test_a_match_plays_the_posed_list(deployment, lab_of, tmp_path, name, text):
     deployment.run("lab", "pose", lab.name, write_files(tmp_path, {name: text}) / name)
     bad = write_files(tmp_path, {"bad.csv": "n\n5\n1000\n"}) / "bad.csv"
     assert "1000" in deployment.run("lab", "pose", lab.name, bad, code=1).stderr
+    bad.write_text("n\n")
+    assert "no claim" in deployment.run("lab", "pose", lab.name, bad, code=1).stderr
     assert [game["claim"]["params"]["n"] for game in lab.play("--claims posed")] == [4, 7, 8]
 
 

@@ -201,6 +201,26 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     )
 
 
+def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
+    no_namespaces = "bwrap --unshare-user --disable-userns --die-with-parent --dev-bind / /".split()
+    if subprocess.run([*no_namespaces, "true"]).returncode != 0:
+        no_namespaces = []  # this machine is such a place already
+    deployment = deploy("--only", "gateway")
+    settings = deployment.data / "run" / "services.conf"
+    runner = subprocess.Popen([*no_namespaces, BIN / "scg-runner", "--config", settings])
+    try:
+        wait_until(lambda: deployment.sql("SELECT FROM runner_status"), "the runner has tried")
+        deployment.run("lab", "push", lab)
+        folder = write_files(tmp_path / "mine", {"a.py": program()})
+        options = "--name", "mine", "--run", "python3 a.py"
+        refused = deployment.run("avatar", "push", lab.name, folder, *options, code=1)
+        assert "bubblewrap does not work on the server" in refused.stderr
+        assert deployment.sql("SELECT name FROM scholar") == []
+    finally:
+        runner.kill()
+        runner.wait()
+
+
 def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path):
     if deployment.sql("SELECT problem FROM runner_status") != [(None,)]:
         pytest.skip("bubblewrap does not work here")

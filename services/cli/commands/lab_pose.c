@@ -92,6 +92,10 @@ static ScgTable *read_table(const ScgLab *lab, const GString *bytes, GError **er
 static bool add_table(const Posing *posing, const GString *bytes, GError **error)
 {
     g_autoptr(ScgTable) table = read_table(posing->lab, bytes, error);
+    /* Posing replaces the list, so a table that lost its rows must not empty it. */
+    if (table != NULL && scg_table_row_count(table) == 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "it has a heading but no claim; to empty the list, pose a file with []");
     for (size_t row = 0; table != NULL && row < scg_table_row_count(table); row++) {
         if (!add_row(posing, table, row, error)) {
             g_prefix_error(error, "line %zu: ", scg_table_line(table, row));
