@@ -4,7 +4,7 @@ BENCH ?= throughput
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all demo bench test unit-test system-test fuzz lint install clean
+.PHONY: all demo bench test unit-test system-test fuzz lint install deb package-test clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
@@ -43,8 +43,19 @@ lint:
 	@cmake --build build
 	@.ci/lint
 
-install: all
+install:
+	@ops/install-packages build run
+	@$(MAKE) --no-print-directory all
 	cmake --install build --prefix "$(PREFIX)"
+
+deb:
+	@ops/install-packages build deb
+	@$(MAKE) --no-print-directory all
+	cd build && cpack
+
+package-test:
+	@ops/install-packages test package-test
+	PYTHONPATH=tests/system $(PYTHON) -m pytest --verbose tests/packaging
 
 clean:
 	rm -rf build
