@@ -202,12 +202,12 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
 
 
 def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
-    no_namespaces = "bwrap --unshare-user --disable-userns --die-with-parent --dev-bind / /".split()
-    if subprocess.run([*no_namespaces, "true"]).returncode != 0:
-        no_namespaces = []  # this machine is such a place already
+    broken = "bwrap --die-with-parent --dev-bind / / --bind /bin/false /usr/bin/bwrap".split()
+    if subprocess.run([*broken, "true"]).returncode != 0:
+        broken = []  # this machine is such a place already
     deployment = deploy("--only", "gateway")
     settings = deployment.data / "run" / "services.conf"
-    runner = subprocess.Popen([*no_namespaces, BIN / "scg-runner", "--config", settings])
+    runner = subprocess.Popen([*broken, BIN / "scg-runner", "--config", settings])
     try:
         wait_until(lambda: deployment.sql("SELECT FROM runner_status"), "the runner has tried")
         deployment.run("lab", "push", lab)
