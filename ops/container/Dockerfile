@@ -20,5 +20,5 @@ COPY --from=build /image/usr/share/scg /usr/share/scg
 COPY ops/container/make-secrets.sh /usr/bin/scg-make-secrets
 USER 10001
 WORKDIR /home/scg
-ENV SCG_MONITOR=0.0.0.0:9240
+ENV SCG_MONITOR_ADDRESS=0.0.0.0:9240
 CMD ["scg", "--help"]

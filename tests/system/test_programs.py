@@ -209,7 +209,7 @@ def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
     settings = deployment.data / "run" / "services.conf"
     runner = subprocess.Popen([*broken, BIN / "scg-runner", "--config", settings])
     try:
-        wait_until(lambda: deployment.sql("SELECT FROM runner_status"), "the runner has tried")
+        wait_until(lambda: deployment.sql("SELECT 1 FROM runner_status"), "the runner has tried")
         deployment.run("lab", "push", lab)
         folder = write_files(tmp_path / "mine", {"a.py": program()})
         options = "--name", "mine", "--run", "python3 a.py"
