@@ -57,6 +57,8 @@ const context = await esbuild.context({
   format: "esm",
   target: ["es2022", "chrome111", "firefox115", "safari16.4"],
   loader: { ".svg": "file", ".woff2": "file" },
+  // KaTeX names these as fallbacks, which no browser that reads woff2 asks for.
+  external: ["*.woff", "*.ttf"],
   minify: !watching,
   metafile: true,
   write: false,

@@ -1,0 +1,44 @@
+// A lab's formulas as the API gives them. docs/boards.md describes each member.
+import type { Json } from "../api/json";
+
+export type Side = "verifier" | "falsifier";
+
+export interface Term {
+  kind: string;
+  name?: string;
+  parts?: (Term | null)[];
+  fields?: string[];
+  secret?: boolean;
+  point?: string;
+  leaf?: number;
+}
+
+export interface Domain {
+  type: string;
+  low?: number | bigint;
+  high?: number | bigint;
+  members?: Json[];
+  nodes_of?: string;
+  variables_of?: string;
+  of?: Domain;
+  size?: number;
+  fields?: Record<string, Domain>;
+}
+
+export interface Declaration {
+  name: string;
+  kind: "claim" | "def" | "fun" | "extern" | "type" | "reduce";
+  lab: string;
+  params: { name: string; term: Term; domain: Domain }[];
+  points: { name: string; variable: string; domain: Domain }[];
+  guard: Term | null;
+  result: Term | null;
+  body: Term | null;
+  stronger: Term | null;
+  distance: Term | null;
+}
+
+export interface Formulas {
+  version: number;
+  declarations: Declaration[];
+}
