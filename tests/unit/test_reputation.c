@@ -64,42 +64,75 @@ static void records_survive_the_rewriting_of_history(G_GNUC_UNUSED void **state)
     }
 }
 
+enum { FEW = 4, UNMET = -1 };
+
+/* faults[i][j] are those of i in ten encounters with j. */
+static GArray *suspicions_among(const int faults[FEW][FEW], const double strengths[FEW])
+{
+    ScgOpposition rows[FEW * FEW];
+    size_t count = 0;
+    for (guint i = 0; i < FEW; i++)
+        for (guint j = 0; j < FEW; j++)
+            if (faults[i][j] != UNMET)
+                rows[count++] = (ScgOpposition){i, j, faults[i][j], 10, strengths[j]};
+    return scg_find_suspicions(rows, count);
+}
+
 static void the_chance_is_fishers(G_GNUC_UNUSED void **state)
 {
+    const int faults[FEW][FEW] = {
+        {UNMET, 9, 1, 10}, {0, UNMET, 1, 0}, {0, 1, UNMET, 0}, {9, 9, 9, UNMET}};
+    g_autoptr(GArray) found = suspicions_among(faults, (double[]){0.3, 0.8, 0.9, 0.2});
+    assert_int_equal(found->len, 1);
+    const ScgSuspicion *suspicion = &g_array_index(found, ScgSuspicion, 0);
+    assert_int_equal(suspicion->row, 0);
     /* Of the C(20, 10) ways to place ten faults, one puts all here and 100 put nine. */
-    const ScgOpposition opponents[] = {{9, 10, 0.8, 0.1}, {1, 10, 0.9, 0.1}, {10, 10, 0.2, 0.7}};
-    ScgSuspicion suspicion;
-    assert_true(scg_suspect(opponents, 3, 0, 1, &suspicion));
-    assert_near(suspicion.chance, 101.0 / 184756, 1e-12);
-    assert_int_equal(suspicion.encounters, 10);
-    assert_false(scg_suspect(opponents, 3, 0, 100, &suspicion));
+    assert_near(suspicion->chance, 101.0 / 184756, 1e-12);
+    assert_int_equal(suspicion->encounters, 10);
 }
 
 static void losing_to_the_only_expert_is_no_cause(G_GNUC_UNUSED void **state)
 {
-    const ScgOpposition opponents[] = {{90, 100, 1, 0}, {5, 100, 0.4, 0.5}, {2, 100, 0.3, 0.6}};
-    ScgSuspicion suspicion;
-    assert_false(scg_suspect(opponents, 3, 0, 1, &suspicion));
+    const int faults[FEW][FEW] = {
+        {UNMET, 10, 0, 0}, {0, UNMET, 0, 0}, {1, 10, UNMET, 0}, {1, 10, 1, UNMET}};
+    g_autoptr(GArray) found = suspicions_among(faults, (double[]){0.4, 1, 0.3, 0.1});
+    assert_int_equal(found->len, 0);
+}
+
+static void the_faultless_are_a_yardstick_only_once_tested(G_GNUC_UNUSED void **state)
+{
+    const double strengths[FEW] = {0, 1, 1, 1};
+    const int untested[FEW][FEW] = {
+        {UNMET, 10, 0, 0}, {0, UNMET, UNMET, UNMET}, {0, UNMET, UNMET, 0}, {0, UNMET, 0, UNMET}};
+    g_autoptr(GArray) none = suspicions_among(untested, strengths);
+    assert_int_equal(none->len, 0);
+    const int tested[FEW][FEW] = {
+        {UNMET, 10, 0, 0}, {0, UNMET, 0, 0}, {0, 0, UNMET, 0}, {0, 0, 0, UNMET}};
+    g_autoptr(GArray) one = suspicions_among(tested, strengths);
+    assert_int_equal(one->len, 1);
 }
 
 static void honest_crowds_are_seldom_named(G_GNUC_UNUSED void **state)
 {
     enum { SCHOLARS = 16, ENCOUNTERS = 20, CROWDS = 200 };
     ScgRandom random = {7};
-    int named = 0;
-    for (int scholar = 0; scholar < CROWDS * SCHOLARS; scholar++) {
-        double carelessness = scg_random_unit(&random);
-        ScgOpposition opponents[SCHOLARS - 1];
-        for (int i = 0; i < SCHOLARS - 1; i++) {
-            double skill = scg_random_unit(&random);
-            opponents[i] = (ScgOpposition){0, ENCOUNTERS, skill, 1 - skill};
+    guint named = 0;
+    for (int crowd = 0; crowd < CROWDS; crowd++) {
+        double skills[SCHOLARS];
+        for (int i = 0; i < SCHOLARS; i++)
+            skills[i] = scg_random_unit(&random);
+        ScgOpposition rows[SCHOLARS * SCHOLARS];
+        size_t count = 0;
+        for (guint pair = 0; pair < SCHOLARS * SCHOLARS; pair++) {
+            guint i = pair / SCHOLARS, j = pair % SCHOLARS;
+            ScgOpposition row = {i, j, 0, ENCOUNTERS, skills[j]};
             for (int encounter = 0; encounter < ENCOUNTERS; encounter++)
-                opponents[i].faults += scg_random_unit(&random) < carelessness * skill;
+                row.faults += scg_random_unit(&random) < (1 - skills[i]) * skills[j];
+            if (i != j)
+                rows[count++] = row;
         }
-        ScgSuspicion suspicion;
-        for (size_t i = 0; i < SCHOLARS - 1; i++)
-            named += scg_suspect(opponents, SCHOLARS - 1, i, (size_t)SCHOLARS * (SCHOLARS - 1),
-                                 &suspicion);
+        g_autoptr(GArray) found = scg_find_suspicions(rows, count);
+        named += found->len;
     }
     assert_in_range(named, 0, CROWDS / 100);
 }
@@ -110,6 +143,7 @@ int main(void)
         cmocka_unit_test(records_survive_the_rewriting_of_history),
         cmocka_unit_test(the_chance_is_fishers),
         cmocka_unit_test(losing_to_the_only_expert_is_no_cause),
+        cmocka_unit_test(the_faultless_are_a_yardstick_only_once_tested),
         cmocka_unit_test(honest_crowds_are_seldom_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

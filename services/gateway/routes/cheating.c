@@ -49,30 +49,27 @@ static json_t *query_list(ScgDb *db, const char *sql, gint64 lab_id, GError **er
     return list;
 }
 
-/* Looks at one scholar's rows, from `first` on, and returns where the next scholar's begin. */
-static int find_feeding(const PGresult *rows, int first, json_t *feeders)
+static json_t *list_feeders(const PGresult *rows)
 {
-    const char *scholar = scg_db_text(rows, first, 0);
-    g_autoptr(GArray) met = g_array_new(false, false, sizeof(ScgOpposition));
-    for (int row = first; row < PQntuples(rows) && g_str_equal(scg_db_text(rows, row, 0), scholar);
-         row++) {
-        ScgOpposition opposition = {scg_db_int(rows, row, 2), scg_db_int(rows, row, 3),
-                                    scg_db_real(rows, row, 4), scg_db_real(rows, row, 5)};
-        g_array_append_val(met, opposition);
+    g_autofree ScgOpposition *table = g_new(ScgOpposition, PQntuples(rows));
+    for (int row = 0; row < PQntuples(rows); row++)
+        table[row] = (ScgOpposition){(guint)scg_db_int(rows, row, 2),
+                                     (guint)scg_db_int(rows, row, 3), scg_db_int(rows, row, 4),
+                                     scg_db_int(rows, row, 5), scg_db_real(rows, row, 6)};
+    g_autoptr(GArray) found = scg_find_suspicions(table, (size_t)PQntuples(rows));
+    json_t *feeders = json_array();
+    for (guint i = 0; i < found->len; i++) {
+        const ScgSuspicion *rest = &g_array_index(found, ScgSuspicion, i);
+        int row = (int)rest->row;
+        json_array_append_new(
+            feeders,
+            json_pack("{ss ss sI sI sI sI sf}", "scholar", scg_db_text(rows, row, 0), "opponent",
+                      scg_db_text(rows, row, 1), "faults", (json_int_t)scg_db_int(rows, row, 4),
+                      "encounters", (json_int_t)scg_db_int(rows, row, 5), "other_faults",
+                      (json_int_t)rest->faults, "other_encounters", (json_int_t)rest->encounters,
+                      "chance", rest->chance));
     }
-    const ScgOpposition *opponents = &g_array_index(met, ScgOpposition, 0);
-    for (guint i = 0; i < met->len; i++) {
-        ScgSuspicion rest;
-        if (scg_suspect(opponents, met->len, i, (size_t)PQntuples(rows), &rest))
-            json_array_append_new(feeders,
-                                  json_pack("{ss ss sI sI sI sI sf}", "scholar", scholar,
-                                            "opponent", scg_db_text(rows, first + (int)i, 1),
-                                            "faults", (json_int_t)opponents[i].faults, "encounters",
-                                            (json_int_t)opponents[i].encounters, "other_faults",
-                                            (json_int_t)rest.faults, "other_encounters",
-                                            (json_int_t)rest.encounters, "chance", rest.chance));
-    }
-    return first + (int)met->len;
+    return feeders;
 }
 
 static json_t *find_feeders(ScgDb *db, gint64 lab_id, GError **error)
@@ -80,18 +77,14 @@ static json_t *find_feeders(ScgDb *db, gint64 lab_id, GError **error)
     /* Forfeits are left out: a scholar who missed one match would stand out against that opponent.
      */
     static const char sql[] =
-        "SELECT own.name, other.name, r.faults - r.forfeits, r.encounters - r.forfeits,"
-        "       s.strength, s.faults::float8 / greatest(1, s.encounters) "
-        "FROM rivalry r JOIN standing s ON s.scholar_id = r.opponent_id "
-        "JOIN scholar own ON own.id = r.scholar_id JOIN scholar other ON other.id = r.opponent_id "
-        "WHERE r.lab_id = $1 ORDER BY 1, 2";
+        "WITH named AS (SELECT id, name, strength, row_number() OVER (ORDER BY name) - 1 AS number"
+        "    FROM standing s JOIN scholar ON id = scholar_id WHERE s.lab_id = $1) "
+        "SELECT own.name, other.name, own.number, other.number, r.faults - r.forfeits,"
+        "       r.encounters - r.forfeits, other.strength "
+        "FROM rivalry r JOIN named own ON own.id = r.scholar_id "
+        "JOIN named other ON other.id = r.opponent_id WHERE r.lab_id = $1 ORDER BY 3, 4";
     g_autoptr(PGresult) rows = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
-    if (rows == NULL)
-        return NULL;
-    json_t *feeders = json_array();
-    for (int row = 0; row < PQntuples(rows);)
-        row = find_feeding(rows, row, feeders);
-    return feeders;
+    return rows != NULL ? list_feeders(rows) : NULL;
 }
 
 static bool get_report(ScgRequest *request, GError **error)
