@@ -8,7 +8,7 @@ CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
-	@cmake --build build
+	@cmake --build build --target all web
 
 demo:
 	@ops/install-packages build run
@@ -39,8 +39,7 @@ fuzz:
 
 lint:
 	@ops/install-packages build run test lint
-	@$(CONFIGURE) -B build
-	@cmake --build build
+	@$(MAKE) --no-print-directory all
 	@.ci/lint
 
 install:
