@@ -54,3 +54,9 @@ const char *scg_text_nearest(const char *word, const char *const *candidates)
     }
     return nearest;
 }
+
+char *scg_shell_word(const char *text)
+{
+    size_t plain = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:=@,+");
+    return plain > 0 && text[plain] == '\0' ? g_strdup(text) : g_shell_quote(text);
+}

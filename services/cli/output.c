@@ -147,9 +147,3 @@ void scg_progress_end(ScgProgress *progress, double share, const char *format, .
     draw_progress(share, true, format, arguments);
     va_end(arguments);
 }
-
-char *scg_shell_word(const char *text)
-{
-    size_t plain = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:=@,+");
-    return plain > 0 && text[plain] == '\0' ? g_strdup(text) : g_shell_quote(text);
-}

@@ -32,6 +32,3 @@ void scg_progress_show(ScgProgress *progress, double share, const char *format, 
 /* Shows the bar a last time, and ends its line. */
 void scg_progress_end(ScgProgress *progress, double share, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-
-/* `text` as one word of a shell command, quoted only if it must be. Free it with g_free. */
-char *scg_shell_word(const char *text);

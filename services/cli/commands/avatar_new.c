@@ -1,7 +1,8 @@
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/labs.h"
 #include "cli/output.h"
-#include "cli/skeleton/skeleton.h"
+#include "skeleton/skeleton.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

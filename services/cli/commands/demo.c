@@ -1,8 +1,6 @@
 #include "base/paths.h"
-#include "cli/client.h"
-#include "cli/command.h"
 #include "cli/deployment/folder.h"
-#include "cli/output.h"
+#include "cli/online/simple.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -88,6 +86,29 @@ static bool show(ScgCli *cli, const char *game)
     return step(cli, WORDS("consistency", "basis-to-sources", "--all"));
 }
 
+static bool is_running(const json_t *page)
+{
+    const json_t *newest = json_array_get(json_object_get(page, "tournaments"), 0);
+    return newest != NULL && json_is_null(json_object_get(newest, "ended_at"));
+}
+
+/* 91 looks prime, and is not. An earlier demo's game may still be waiting. */
+static bool seat_the_user(ScgCli *cli, GError **error)
+{
+    heading("Your turn: a game waits for you in a third lab");
+    if (!step(cli, WORDS("lab", "push", "prime", "--with-avatars")))
+        return false;
+    g_autoptr(json_t) page =
+        scg_cli_request(cli, "GET", SCG_PATH("/labs/prime/tournaments?limit=1"), NULL, error);
+    if (page == NULL || is_running(page))
+        return page != NULL;
+    return step(cli, WORDS("tournament", "start", "prime", "--format", "round-robin", "--entrants",
+                           "hosted", "--param", "n=1..30", "--wait")) &&
+           step(cli, WORDS("lab", "join", "prime", "--play")) &&
+           step(cli, WORDS("tournament", "start", "prime", "--format", "gauntlet", "--entrants",
+                           "people", "--against", "novice", "--param", "n=91"));
+}
+
 static void suggest(void)
 {
     g_autofree char *program = scg_path_program("scg");
@@ -122,8 +143,11 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *game = choose_game(error);
     if (game == NULL)
         return false;
-    if (show(cli, game))
-        suggest();
+    if (!show(cli, game) || !seat_the_user(cli, error))
+        return *error == NULL;
+    suggest();
+    heading("Open this link to see it all, and to play. It signs you in, once");
+    step(cli, WORDS("web"));
     return true;
 }
 

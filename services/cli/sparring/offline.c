@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/output.h"
 #include "cli/play/encounter.h"
 #include "cli/play/players.h"

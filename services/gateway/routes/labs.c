@@ -9,6 +9,7 @@
 /* What is told of the current_lab `l`, in a list and alone. */
 #define LAB_COLUMNS                                                                       \
     "l.name, l.version, l.epoch, l.pushed_at, l.settings ->> 'visibility' AS visibility," \
+    "left(coalesce(substring(l.readme FROM '^# +([^\\r\\n]*)'), ''), 200) AS title,"      \
     "(SELECT name FROM account WHERE id = l.owner_id) AS owner,"                          \
     "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"                \
     "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"          \

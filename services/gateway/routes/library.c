@@ -4,6 +4,26 @@
 #include "gateway/visibility.h"
 #include "value/json.h"
 
+/* The shape of the default family of a `lab.scg` that imports nothing. */
+static bool find_shape(const char *formula, ScgHash *shape, GError **error)
+{
+    g_autoptr(ScgSource) source = scg_source_new("formula");
+    if (!scg_source_add_file(source, "lab.scg", formula, strlen(formula), error))
+        return false;
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    g_autoptr(ScgLab) lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    if (lab == NULL) {
+        g_autofree char *shown = g_strchomp(scg_problems_text(problems, NULL));
+        return scg_fail(
+            error, SCG_ERROR_INVALID,
+            "the formula has errors; a parameter is declared as (free NAME in DOMAIN)\n%s", shown);
+    }
+    const ScgFamily *family = scg_lab_family(lab, NULL, error);
+    if (family != NULL)
+        *shape = scg_family_shape(family);
+    return family != NULL;
+}
+
 static bool search(ScgRequest *request, GError **error)
 {
     static const char sql[] =
@@ -46,8 +66,16 @@ static bool search(ScgRequest *request, GError **error)
         "    FROM found JOIN readable USING (id) ORDER BY distance, name, family LIMIT 50))";
     const char *shape = scg_request_param(request, "shape");
     const char *words = scg_request_param(request, "words");
-    if ((shape == NULL) == (words == NULL))
-        return scg_fail(error, SCG_ERROR_INVALID, "give either a family's shape or some words");
+    const char *formula = scg_request_param(request, "formula");
+    if ((shape != NULL) + (words != NULL) + (formula != NULL) != 1)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "give either a family's shape or some words, or a formula");
+    ScgHash found;
+    if (formula != NULL) {
+        if (!find_shape(formula, &found, error))
+            return false;
+        shape = found.text;
+    }
     PGresult *rows =
         scg_db_query(request->db, sql,
                      SCG_ARGS(shape, words, SCG_IS_ADMIN(request), SCG_READER(request)), error);
@@ -127,7 +155,7 @@ const ScgRoute scg_routes_library[] = {
      .pattern = "/search",
      .access = SCG_ACCESS_ANYONE,
      .summary = "The labs that hold a claim, or one that reductions link to it; or that fit words",
-     .query = "shape words",
+     .query = "shape formula words",
      .handler = search},
     {.method = "POST",
      .pattern = "/labs/{lab}/questions",

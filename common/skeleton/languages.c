@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "cli/output.h"
-#include "cli/skeleton/language.h"
+#include "base/text.h"
+#include "skeleton/language.h"
 
 typedef enum { PYTHON, JS, LUA, C, LANGUAGES } Column;
 

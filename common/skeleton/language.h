@@ -1,6 +1,6 @@
 /* language.h - how each language spells a skeleton's functions. */
 #pragma once
-#include "cli/skeleton/skeleton.h"
+#include "skeleton/skeleton.h"
 
 typedef struct {
     char *name;       /* safe in every language */

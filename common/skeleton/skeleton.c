@@ -1,6 +1,6 @@
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/skeleton/language.h"
+#include "skeleton/language.h"
 
 /* Words that one of the languages, or one of the templates, has a use for. */
 static const char RESERVED[] =

@@ -1,0 +1,1 @@
+scg_library(skeleton scg_lang)
