@@ -9,7 +9,7 @@ export function Header() {
     { label: "Labs", href: "/" },
     ...(user ? [{ label: "Play", href: "/inbox" }] : []),
     { label: "Learn", href: "/learn" },
-    { label: "Map", href: "/map" },
+    { label: "Map", href: "/metalabs" },
     ...(user?.role === "admin" ? [{ label: "Admin", href: "/admin" }] : []),
   ];
   return (
@@ -22,7 +22,7 @@ export function Header() {
         <span>Scientific Community Game</span>
       </a>
       <Tabs label="Site" tabs={tabs} />
-      <a class="account" href={user ? "/me" : signIn}>
+      <a class="account" href={user ? "/account" : signIn}>
         {user?.name ?? "Sign in"}
       </a>
     </header>

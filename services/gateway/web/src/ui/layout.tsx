@@ -36,11 +36,15 @@ export function Page({ title, lab, lead, actions, narrow, children }: PageProps)
 
 function LabTabs({ lab }: { lab: string }) {
   const { user } = useSession();
+  const here = useLocation().path.replace("/claims/", "/beliefs/");
   const home = path`/labs/${lab}`;
   const labels = ["Practice", "Standings", "Tournaments", "Games", "Beliefs", "Records"];
   if (user) labels.push("Positions", "Avatars");
   if (ownsLab(user, lab)) labels.push("Edit", "Manage");
-  const tabs = labels.map((label) => ({ label, href: `${home}/${label.toLowerCase()}` }));
+  const tabs = labels.map((label) => {
+    const href = `${home}/${label.toLowerCase()}`;
+    return { label, href, current: `${here}/`.startsWith(`${href}/`) };
+  });
   return <Tabs label="Lab" tabs={[{ label: <b>{lab}</b>, href: home }, ...tabs]} />;
 }
 
