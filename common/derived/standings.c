@@ -17,13 +17,23 @@ void scg_tally_add_rivalries(ScgTally *tally, const PGresult *rows)
     }
 }
 
-GArray *scg_standings_of_lab(ScgDb *db, gint64 lab_id, GError **error)
+GArray *scg_best_standings(ScgDb *db, gint64 lab_id, ScgRankBy by, gint64 count, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(
-        db,
+    /* The order is that of scg_standings_rank, less its tolerance. */
+    static const char sql[] =
         "SELECT s.id, s.name, circle, coalesce(strength, $2), payoff, encounters, faults, forfeits "
-        "FROM scholar s LEFT JOIN standing ON scholar_id = s.id WHERE s.lab_id = $1 ORDER BY s.id",
-        SCG_ARGS(SCG_INT(lab_id), SCG_REAL(SCG_UNPLAYED_STRENGTH)), error);
+        "FROM scholar s LEFT JOIN standing ON scholar_id = s.id WHERE s.lab_id = $1 "
+        "ORDER BY coalesce(encounters, 0) < $3,"
+        "    CASE $4 WHEN 'strength' THEN coalesce(strength, $2)"
+        "            WHEN 'payoff' THEN coalesce(payoff, 0)"
+        "            ELSE coalesce(-faults::float8 / nullif(encounters, 0), -2) END DESC,"
+        "    s.name COLLATE \"C\" "
+        "LIMIT $5";
+    g_autoptr(PGresult) rows = scg_db_query(
+        db, sql,
+        SCG_ARGS(SCG_INT(lab_id), SCG_REAL(SCG_UNPLAYED_STRENGTH),
+                 SCG_INT(SCG_ESTABLISHED_ENCOUNTERS), scg_rank_by_words[by], SCG_INT(count)),
+        error);
     if (rows == NULL)
         return NULL;
     GArray *standings = scg_standings_new();

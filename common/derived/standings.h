@@ -3,8 +3,9 @@
 #include "rating/tally.h"
 #include "store/db.h"
 
-/* Every scholar of the lab, as the strength service last left them: named, and not yet ranked. */
-GArray *scg_standings_of_lab(ScgDb *db, gint64 lab_id, GError **error);
+/* The lab's first `count` scholars as the strength service last left them: named, the best first,
+ * and not yet ranked. */
+GArray *scg_best_standings(ScgDb *db, gint64 lab_id, ScgRankBy by, gint64 count, GError **error);
 /* Every entrant, by the tournament's own stored games: named, and not yet ranked. */
 GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **error);
 

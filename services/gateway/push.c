@@ -96,6 +96,32 @@ static bool compile(const ScgRequest *request, const char *name, json_t *files, 
     return true;
 }
 
+json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *files, GError **error)
+{
+    g_autoptr(ScgSource) source =
+        scg_check_name("a lab", name, error) ? read_source(name, files, error) : NULL;
+    if (source == NULL)
+        return NULL;
+    g_autoptr(json_t) versions = json_object();
+    g_autoptr(GString) meanings = g_string_new(NULL);
+    g_auto(GStrv) imports = scg_source_import_names(source);
+    for (char **import = imports; *import != NULL; import++) {
+        /* The compiler reports an import that is not attached, and knows its line. */
+        g_autoptr(GError) fault = NULL;
+        if (json_object_get(versions, *import) == NULL &&
+            !attach_import(request, source, *import, versions, meanings, &fault) &&
+            fault->code != SCG_ERROR_CONFLICT) {
+            g_propagate_error(error, g_steal_pointer(&fault));
+            return NULL;
+        }
+    }
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    g_autoptr(ScgLab) lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    return json_pack("{sb so so}", "ok", lab != NULL, "families",
+                     lab != NULL ? scg_lab_families_json(lab) : json_array(), "problems",
+                     scg_problems_json(problems));
+}
+
 static bool put_texts(ScgDb *db, const ScgSource *source, ScgHash *bundle, ScgHash *files,
                       GError **error)
 {

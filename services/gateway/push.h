@@ -8,3 +8,6 @@
  * lab's id in `lab_id`. */
 json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars, gint64 *lab_id,
                      GError **error);
+
+/* Compiles as a push would, and stores nothing. Returns {"ok", "families", "problems"}. */
+json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *files, GError **error);

@@ -3,7 +3,6 @@
 #include "cli/online/stored.h"
 #include "cli/output.h"
 #include "cli/standings.h"
-#include "formats/table.h"
 #include "rating/ranking.h"
 
 #include <math.h>
@@ -11,32 +10,12 @@
 
 enum { SPARK_WIDTH = 40 };
 
-static void append_cell(GString *out, const json_t *cell)
+static bool print_csv(ScgClient *client, ScgPath path, GError **error)
 {
-    if (json_is_string(cell))
-        scg_csv_append_field(out, json_string_value(cell));
-    else if (json_is_integer(cell))
-        g_string_append_printf(out, "%lld", json_integer_value(cell));
-    else if (json_is_real(cell))
-        g_string_append_printf(out, "%.10g", json_real_value(cell));
-    else if (json_is_boolean(cell))
-        g_string_append(out, json_is_true(cell) ? "true" : "false");
-}
-
-static void print_csv(const json_t *scholars)
-{
-    static const char *const columns[] = {
-        "name",   "rank",        "strength", "faults", "encounters", "passed", "forfeits",
-        "payoff", "provisional", "group",    "user",   "full_name",  "email",  NULL};
-    g_autofree char *heading = g_strjoinv(",", (char **)columns);
-    g_autoptr(GString) out = g_string_new(heading);
-    for (size_t row = 0; row < json_array_size(scholars); row++) {
-        for (const char *const *column = columns; *column != NULL; column++) {
-            g_string_append_c(out, column == columns ? '\n' : ',');
-            append_cell(out, json_object_get(json_array_get(scholars, row), *column));
-        }
-    }
-    puts(out->str);
+    g_autoptr(GString) csv = scg_client_exchange(client, "GET", path, NULL, error);
+    if (csv != NULL)
+        fputs(csv->str, stdout);
+    return csv != NULL;
 }
 
 static double number_at(const json_t *object, const char *key)
@@ -142,18 +121,21 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
     if (client == NULL)
         return false;
+    if (csv)
+        return print_csv(
+            client, SCG_PATH("/labs/{}/leaderboard.csv?tournament={}&by={}", lab, tournament, by),
+            error);
     g_autoptr(json_t) board = scg_client_get(
         client,
-        SCG_PATH("/labs/{}/leaderboard?tournament={}&by={}&reputation={}&history={}&roster={}", lab,
-                 tournament, by, tournament == NULL && !csv ? "true" : NULL,
-                 history ? "true" : NULL, csv ? "true" : NULL),
+        SCG_PATH("/labs/{}/leaderboard?all=true&tournament={}&by={}&reputation={}&history={}", lab,
+                 tournament, by, tournament == NULL ? "true" : NULL, history ? "true" : NULL),
         error);
     if (board == NULL)
         return false;
+    json_object_del(board, "next");
+    json_object_del(board, "scholar_count");
     if (cli->json)
         scg_say_json(board);
-    else if (csv)
-        print_csv(json_object_get(board, "scholars"));
     else
         print_board(lab, board);
     return true;

@@ -1,79 +1,151 @@
-/* What a lab's crowd has settled: beliefs, records, and the history of one claim. */
+/* What a lab's crowd has settled: beliefs and records. */
+#include "gateway/claims.h"
 #include "gateway/implied.h"
-#include "gateway/render.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 
-/* A row is the cursor, an object's other members as JSON, the claim, and perhaps what implies it.
- */
-static bool write_about_claim(GString *out, const PGresult *rows, int row)
+enum { MAX_SEARCH_BYTES = 200 };
+
+/* These queries start with the lab's id, whether the caller owns it, whether they are an
+ * administrator, and their account. */
+#define READER_ARGS(lab, request) \
+    SCG_INT((lab).id), SCG_OWNS_LAB(request), SCG_IS_ADMIN(request), SCG_READER(request)
+
+/* The lab's claims, each with its belief. A refuted pair proves its reduction false. */
+#define BELIEVED_CLAIMS                                                                      \
+    "SELECT c.id, c.family, c.params, b.claim_id IS NOT NULL AS weighed, b.belief, b.games," \
+    "    b.evidence_for, b.evidence_against, b.proof_game, held_verdict(b.status) AS held,"  \
+    "    CASE WHEN c.family = ANY (ARRAY(SELECT DISTINCT reduction FROM pair"                \
+    "                                    WHERE metalab_id = $1 AND status = 'refuted'))"     \
+    "         THEN 'proved-false' ELSE coalesce(b.status, 'open') END AS status "            \
+    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id WHERE c.lab_id = $1 "
+
+/* Of such a claim `c`: members of its object. */
+#define BELIEF_MEMBERS                                                                           \
+    "'belief', c.belief, 'status', c.status, 'games', coalesce(c.games, 0),"                     \
+    "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', coalesce(evidence_against, " \
+    "0),"                                                                                        \
+    "'proof_game', proof_game, 'derived_verdict', derived_verdict(c.id, $3, $4)"
+
+/* The columns that follow those: the claim, and whether a record may imply it. */
+#define CLAIM_COLUMNS                                                 \
+    "c.id, c.family, c.params, held IS NOT true AND c.family = ANY (" \
+    "    ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "
+
+/* $8 is a family, $9 patterns that the claim must match, and $10 one for its status. */
+#define MATCHING_CLAIMS                                                                  \
+    "SELECT * FROM (" BELIEVED_CLAIMS ") c "                                             \
+    "WHERE ($8::text IS NULL OR family = $8) AND ($10::text IS NULL OR status LIKE $10)" \
+    "  AND ($9::text[] = '{}' OR family || ' ' || params ~* ALL ($9)) "
+
+/* A claim that no scholar has played in this lab is listed if $7 asks for it, or if it has a
+ * derived verdict, which is worked out for those that the last condition picks. */
+#define LISTED_OR                                                                       \
+    "CASE WHEN weighed AND EXISTS ("                                                    \
+    "         SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)" \
+    "     THEN $2 OR claim_is_public(c.id)"                                             \
+    "     WHEN $7 AND ($2 OR claim_is_public(c.id)) THEN true"                          \
+    "     WHEN weighed OR "
+#define IF_DERIVED " THEN derived_verdict(c.id, $3, $4) IS NOT NULL END "
+
+static const char BY_ID_SQL[] =
+    "SELECT c.id, json_build_object(" BELIEF_MEMBERS ")," CLAIM_COLUMNS "FROM (" MATCHING_CLAIMS
+    "AND ($5::uuid IS NULL OR id > $5) ORDER BY id OFFSET 0) c "
+    "WHERE " LISTED_OR "true" IF_DERIVED "ORDER BY c.id LIMIT $6";
+
+/* What is held true is the answer that an owner came for; what is disputed needs attention. The
+ * claims are sorted first, so that only those up to the end of the page are looked into. */
+static const char TELLING_SQL[] =
+    "SELECT coalesce($5::bigint, 0) + row_number() OVER (),"
+    "       json_build_object(" BELIEF_MEMBERS ")," CLAIM_COLUMNS
+    "FROM (SELECT * FROM (" MATCHING_CLAIMS
+    "          ORDER BY CASE WHEN status LIKE '%-true' THEN 0 WHEN status = 'disputed' THEN 1"
+    "                        WHEN status <> 'open' THEN 2 ELSE 3 END, games DESC NULLS LAST, id"
+    "          OFFSET 0) c"
+    "      WHERE " LISTED_OR "c.id IN ("
+    "          SELECT id FROM claim"
+    "          WHERE lab_id = $1 AND NOT EXISTS (SELECT FROM belief WHERE claim_id = id)"
+    "          ORDER BY id LIMIT 1000)" IF_DERIVED "OFFSET $5 LIMIT $6) c";
+
+/* Adds a pattern for each word: NAME=VALUE is a parameter's whole value, and any other is text. */
+static bool read_search(const ScgRequest *request, GString *patterns, GError **error)
 {
-    g_string_append(out, "{\"claim\":");
-    scg_write_claim(out, rows, row, 2);
-    if (PQnfields(rows) > 5)
-        scg_write_string_member(out, "implied_by", scg_db_text(rows, row, 5));
-    g_string_append_printf(out, ",%s", scg_db_text(rows, row, 1) + 1);
+    const char *search = scg_request_param(request, "search");
+    if (search == NULL)
+        return true;
+    if (strlen(search) > MAX_SEARCH_BYTES)
+        return scg_fail(error, SCG_ERROR_INVALID, "search is past the limit of %d bytes",
+                        MAX_SEARCH_BYTES);
+    g_autoptr(GRegex) equals = g_regex_new("\\s*=\\s*", 0, 0, NULL);
+    g_autofree char *tight = g_regex_replace_literal(equals, search, -1, 0, "=", 0, NULL);
+    g_auto(GStrv) words = g_strsplit_set(tight, " \t", -1);
+    for (char **word = words; *word != NULL; word++) {
+        g_autofree char *escaped = g_regex_escape_string(*word, -1);
+        g_auto(GStrv) sides = g_strsplit(escaped, "=", 2);
+        g_autofree char *exact = g_strv_length(sides) == 2
+                                     ? g_strdup_printf("\"%s\":\"?%s\"?[,}]", sides[0], sides[1])
+                                     : NULL;
+        scg_array_add_text(patterns, exact != NULL ? exact : escaped);
+    }
     return true;
 }
-
-/* A claim that no scholar has played in this lab is listed if it has a derived verdict, which is
- * worked out where `tried`. */
-#define BELIEFS_AFTER_CURSOR(tried)                                                             \
-    "   (SELECT to_json(shown) FROM (SELECT"                                                    \
-    "        b.belief, coalesce((SELECT 'proved-false' FROM pair p"                             \
-    "            WHERE (metalab_id, reduction, p.status) = ($1, c.family, 'refuted') LIMIT 1)," \
-    "            b.status, 'open') AS status,"                                                  \
-    "        coalesce(b.games, 0) AS games, coalesce(b.evidence_for, 0) AS evidence_for,"       \
-    "        coalesce(b.evidence_against, 0) AS evidence_against, b.proof_game,"                \
-    "        derived_verdict(c.id, $6, $7) AS derived_verdict) shown),"                         \
-    "   c.id, c.family, c.params, held_verdict(b.status) IS NOT true AND c.family = ANY ("      \
-    "       ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "                  \
-    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id "                                     \
-    "WHERE c.lab_id = $1 AND CASE WHEN b.claim_id IS NOT NULL AND EXISTS ("                     \
-    "        SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)"          \
-    "    THEN $5 OR claim_is_public(c.id)"                                                      \
-    "    WHEN $2 AND ($5 OR claim_is_public(c.id)) THEN true"                                   \
-    "    WHEN " tried " OR b.claim_id IS NOT NULL"                                              \
-    "    THEN derived_verdict(c.id, $6, $7) IS NOT NULL END "
-
-/* The telling order goes through all claims for one page, so it tries only some. */
-#define SOME_UNPLAYED                                 \
-    "c.id IN (SELECT id FROM claim WHERE lab_id = $1" \
-    "         AND NOT EXISTS (SELECT FROM belief WHERE claim_id = id) ORDER BY id LIMIT 1000)"
-
-/* What is held true is the answer that an owner came for; what is disputed needs attention. */
-#define TELLING_ORDER                                                                            \
-    "ORDER BY CASE WHEN b.status IN ('proved-true', 'believed-true') THEN 0"                     \
-    "              WHEN b.status = 'disputed' THEN 1 WHEN b.status <> 'open' THEN 2 ELSE 3 END," \
-    "         b.games DESC NULLS LAST, c.id"
 
 static bool list_beliefs(ScgRequest *request, GError **error)
 {
     enum { BY_ID, TELLING };
     static const char *const orders[] = {[BY_ID] = "id", [TELLING] = "telling", NULL};
-    static const char *const sql[] = {
-        [BY_ID] = "SELECT c.id," BELIEFS_AFTER_CURSOR(
-            "true") "AND ($3::uuid IS NULL OR c.id > $3) ORDER BY c.id LIMIT $4",
-        [TELLING] = "SELECT row_number() OVER (" TELLING_ORDER ") AS place," BELIEFS_AFTER_CURSOR(
-            SOME_UNPLAYED) "ORDER BY place OFFSET $3 LIMIT $4",
-    };
+    static const char *const statuses[] = {"true",          "false",          "disputed",
+                                           "open",          "proved-true",    "proved-false",
+                                           "believed-true", "believed-false", NULL};
     ScgStoredLab lab;
     ScgPage page;
-    int order = BY_ID;
+    int order = BY_ID, status = -1;
     bool unplayed = false;
+    g_autoptr(GString) patterns = g_string_new(NULL);
     if (!scg_request_lab(request, &lab, error) ||
         !scg_request_choice(request, "order", orders, &order, error) ||
+        !scg_request_choice(request, "status", statuses, &status, error) ||
         !scg_request_flag(request, "unplayed", &unplayed, error) ||
+        !read_search(request, patterns, error) ||
         !scg_request_page(request, order == BY_ID ? SCG_CURSOR_UUID : SCG_CURSOR_NUMBER, &page,
                           error))
         return false;
-    g_autoptr(PGresult) rows =
-        scg_db_query(request->db, sql[order],
-                     SCG_ARGS(SCG_INT(lab.id), SCG_BOOL(unplayed), page.cursor, page.fetch,
-                              SCG_OWNS_LAB(request), SCG_IS_ADMIN(request), SCG_READER(request)),
-                     error);
+    g_autofree char *ending = status >= 0 ? g_strconcat("%", statuses[status], NULL) : NULL;
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db, order == BY_ID ? BY_ID_SQL : TELLING_SQL,
+        SCG_ARGS(READER_ARGS(lab, request), page.cursor, page.fetch, SCG_BOOL(unplayed),
+                 scg_request_param(request, "family"), scg_array_text(patterns), ending),
+        error);
     return rows != NULL && scg_fill_implied(request, &lab, rows, 3, error) &&
-           scg_reply_page(request, &page, "claims", g_steal_pointer(&rows), write_about_claim);
+           scg_reply_page(request, &page, "claims", g_steal_pointer(&rows), scg_write_about_claim);
+}
+
+/* Of the game `g`: the winner's moves. */
+#define WINNING_MOVES                                                                  \
+    "array_to_json(ARRAY("                                                             \
+    "    SELECT json_build_object('point', move -> 'point', 'value', move -> 'value')" \
+    "    FROM json_array_elements(g.moves::json) move WHERE move ->> 'by' = g.winner::text))"
+
+static bool get_claim(ScgRequest *request, GError **error)
+{
+    /* Without a proof, the witness is the first win for the side that is now held. */
+    static const char sql[] =
+        "SELECT c.id, json_build_object(" BELIEF_MEMBERS ", 'witness', ("
+        "    SELECT json_build_object('game', g.id, 'finder', finder(g.id), 'found_at', played_at,"
+        "        'moves', " WINNING_MOVES ", 'likes', ("
+        "            SELECT count(*) FROM liking WHERE game_id = coalesce(g.replaces, g.id)))"
+        "    FROM game g WHERE ($2 OR game_is_public(tournament_id)) AND g.id = coalesce("
+        "        proof_game, (SELECT game_id FROM feat WHERE claim_id = c.id AND kind::text ="
+        "            CASE held WHEN true THEN 'support' WHEN false THEN 'refutation' END))"
+        "))," CLAIM_COLUMNS "FROM (" BELIEVED_CLAIMS "AND c.id = $5) c";
+    ScgStoredLab lab;
+    g_autofree char *claim = scg_request_claim(request, &lab, error);
+    if (claim == NULL)
+        return false;
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db, sql, SCG_ARGS(READER_ARGS(lab, request), claim), error);
+    return row != NULL && scg_fill_implied(request, &lab, row, 3, error) &&
+           scg_reply_about_claim(request, row);
 }
 
 static bool list_records(ScgRequest *request, GError **error)
@@ -81,12 +153,9 @@ static bool list_records(ScgRequest *request, GError **error)
     /* A claim can be public while the game that holds its witness is not. */
     static const char sql[] =
         "SELECT r.claim_id, json_build_object('status', status, 'finder', finder(g.id),"
-        "    'found_at', g.played_at, 'game', g.id, 'witness', CASE WHEN g.id IS NOT NULL THEN"
-        "        array_to_json(ARRAY("
-        "            SELECT json_build_object('point', move -> 'point', 'value', move -> 'value')"
-        "            FROM json_array_elements(g.moves::json) move WHERE move ->> 'by' = "
-        "'verifier'))"
-        "    END), r.claim_id, family, params "
+        "    'found_at', g.played_at, 'game', g.id,"
+        "    'witness', CASE WHEN g.id IS NOT NULL THEN " WINNING_MOVES " END),"
+        "    r.claim_id, family, params "
         "FROM record_claim r "
         "LEFT JOIN game g ON g.id = r.game_id AND ($4 OR game_is_public(g.tournament_id)) "
         "WHERE r.lab_id = $1 AND ($2::uuid IS NULL OR r.claim_id > $2)"
@@ -100,55 +169,7 @@ static bool list_records(ScgRequest *request, GError **error)
     PGresult *rows = scg_db_query(
         request->db, sql, SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_OWNS_LAB(request)),
         error);
-    return scg_reply_page(request, &page, "records", rows, write_about_claim);
-}
-
-static bool get_history(ScgRequest *request, GError **error)
-{
-    static const char sql[] =
-        "SELECT c.id, json_build_object('status', coalesce(b.status, 'open'), 'belief', b.belief,"
-        "  'breakthroughs', array_to_json(ARRAY("
-        "    SELECT json_build_object('scholar', name, 'kind', k.kind, 'game', game_id, 'points', "
-        "points)"
-        "    FROM breakthrough k"
-        "    JOIN scholar ON scholar.id = scholar_id JOIN game ON game.id = game_id"
-        "    WHERE k.claim_id = c.id AND ($3 OR game_is_public(tournament_id)) ORDER BY game_id)),"
-        "  'scholars', array_to_json(ARRAY("
-        "    SELECT json_build_object('name', name, 'strength', coalesce(strength, 0.5),"
-        "        'supported', count(*) FILTER (WHERE won AND winner = 'verifier'),"
-        "        'refuted', count(*) FILTER (WHERE won AND winner = 'falsifier'),"
-        "        'lost', count(*) FILTER (WHERE NOT won), 'first_win', min(g.id) FILTER (WHERE "
-        "won))"
-        "    FROM judged_game g, LATERAL (VALUES (winner_id, true), (loser_id, false)) seat (who, "
-        "won)"
-        "    JOIN scholar ON scholar.id = who LEFT JOIN standing ON scholar_id = who"
-        "    WHERE g.claim_id = c.id AND ended <> 'forfeit' AND ($3 OR "
-        "game_is_public(tournament_id))"
-        "    GROUP BY name, strength ORDER BY coalesce(strength, 0.5) DESC, name))),"
-        "  c.id, c.family, c.params "
-        "FROM (SELECT * FROM claim WHERE lab_id = $1 AND ($3 OR claim_is_public(id))"
-        "      AND id BETWEEN rpad($2, 32, '0')::uuid AND rpad($2, 32, 'f')::uuid LIMIT 2) c "
-        "LEFT JOIN belief b ON b.claim_id = c.id";
-    ScgStoredLab lab;
-    if (!scg_request_lab(request, &lab, error))
-        return false;
-    const char *id = scg_request_param(request, "claim");
-    if (!g_regex_match_simple("^[0-9a-fA-F]{4,32}\\z", id, 0, 0))
-        return scg_fail(
-            error, SCG_ERROR_INVALID,
-            "\"%s\" is no claim's id; give 4 to 32 digits of one that `scg beliefs` shows", id);
-    g_autoptr(PGresult) rows =
-        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), id, SCG_OWNS_LAB(request)), error);
-    if (rows == NULL)
-        return false;
-    if (PQntuples(rows) == 0)
-        return scg_fail(error, SCG_ERROR_NOT_FOUND, "there is no claim %s in \"%s\"", id, lab.name);
-    if (PQntuples(rows) > 1)
-        return scg_fail(error, SCG_ERROR_CONFLICT, "several claims start with %s; give more digits",
-                        id);
-    g_autoptr(GString) history = g_string_new(NULL);
-    write_about_claim(history, rows, 0);
-    return scg_reply_json_text(request, 200, history->str);
+    return scg_reply_page(request, &page, "records", rows, scg_write_about_claim);
 }
 
 const ScgRoute scg_routes_beliefs[] = {
@@ -156,18 +177,18 @@ const ScgRoute scg_routes_beliefs[] = {
      .pattern = "/labs/{lab}/beliefs",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's claims, and what the crowd believes of them",
-     .query = "unplayed order " SCG_PAGE_QUERY,
+     .query = "unplayed order family status search " SCG_PAGE_QUERY,
      .handler = list_beliefs},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/claims/{claim}",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "What the crowd believes of one claim, and the moves that show it",
+     .handler = get_claim},
     {.method = "GET",
      .pattern = "/labs/{lab}/records",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "The strongest claims held true, with their witnesses and finders",
      .query = SCG_PAGE_QUERY,
      .handler = list_records},
-    {.method = "GET",
-     .pattern = "/labs/{lab}/claims/{claim}/history",
-     .access = SCG_ACCESS_LAB_READER,
-     .summary = "Who has supported and refuted a claim, how often, and how strong they are",
-     .handler = get_history},
     {0},
 };

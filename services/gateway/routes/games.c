@@ -13,6 +13,10 @@ static PGresult *fetch_games(const ScgRequest *request, int order, const char *c
 #define OF_LAB                                                                             \
     "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) "                    \
     "AND ($5 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments()))) " \
+    "AND ($2 = 0 OR id > (SELECT after_game FROM tournament WHERE id = $2)"                \
+    "           AND id <= (SELECT last_game FROM tournament WHERE id = $2)) "              \
+    "AND ($9::text IS NULL OR (SELECT id FROM scholar WHERE lab_id = $1 AND name = $9)"    \
+    "                         IN (verifier, falsifier)) "                                  \
     "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") "                              \
     "AND (NOT $7 OR loser_id = ANY (" MINE ")) AND "
 #define MINE "ARRAY(SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $8)"
@@ -41,7 +45,7 @@ static PGresult *fetch_games(const ScgRequest *request, int order, const char *c
     return scg_db_query(request->db, sql[order],
                         SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count,
                                  SCG_OWNS_LAB(request), SCG_BOOL(mine), SCG_BOOL(lost),
-                                 SCG_READER(request)),
+                                 SCG_READER(request), scg_request_param(request, "scholar")),
                         error);
 }
 
@@ -96,7 +100,8 @@ const ScgRoute scg_routes_games[] = {
      .pattern = "/labs/{lab}/games",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's games",
-     .query = "tournament mine lost order " SCG_PAGE_QUERY,
+     .query = "tournament scholar mine lost order " SCG_PAGE_QUERY,
+     .reads_much = true,
      .handler = list_games},
     {.method = "GET",
      .pattern = "/labs/{lab}/export",
@@ -104,6 +109,7 @@ const ScgRoute scg_routes_games[] = {
      .summary =
          "A lab's games after a given one, one a line, in the order in which they took effect",
      .query = "tournament mine lost after limit",
+     .reads_much = true,
      .handler = export_games},
     {.method = "GET",
      .pattern = "/games/{game}",

@@ -1,54 +1,37 @@
-/* Rankings, and the reputation that stands beside them. */
+/* Rankings, as JSON and as grades. */
 #include "derived/standings.h"
-#include "gateway/labs.h"
+#include "formats/table.h"
+#include "gateway/reputation.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 
-/* Each of these takes the lab's id, and gives scholars' names with more members for their rows. */
+/* Each of these takes the lab's id as $1 and scholars' names as its last argument. It gives those
+ * names, with more members for their rows. */
 
-/* Learning is counted from the first strength that was not provisional. Only a scholar's last
- * revision on a claim counts, or swinging to and fro would pay. */
 static const char REPUTATION_SQL[] =
-    "SELECT s.name, json_build_object("
-    "    'breakthroughs', coalesce(points, 0), 'upsets', coalesce(upsets, 0),"
-    "    'learning', coalesce((SELECT strength FROM standing WHERE scholar_id = s.id) - ("
-    "        SELECT strength FROM past_standing WHERE scholar_id = s.id"
-    "        AND encounters >= " G_STRINGIFY(
-        SCG_ESTABLISHED_ENCOUNTERS) " ORDER BY encounters LIMIT 1), 0),"
-                                    "    'revisions', coalesce(revisions, 0),"
-                                    "    'likes', (SELECT count(*) FROM liking WHERE scholar_id = "
-                                    "s.id)) "
-                                    "FROM scholar s "
-                                    "LEFT JOIN (SELECT scholar_id AS id, sum(points) AS points "
-                                    "FROM breakthrough"
-                                    "           WHERE lab_id = $1 GROUP BY 1) b USING (id) "
-                                    "LEFT JOIN (SELECT scholar_id AS id, sum(wins) AS upsets"
-                                    "           FROM dissent JOIN belief USING (claim_id, lab_id)"
-                                    "           WHERE lab_id = $1 AND verdict = "
-                                    "held_verdict(status) GROUP BY 1) u USING (id) "
-                                    "LEFT JOIN (SELECT scholar_id AS id, count(*) AS revisions"
-                                    "           FROM (SELECT DISTINCT ON (scholar_id, claim_id) * "
-                                    "FROM revision"
-                                    "                 WHERE lab_id = $1 ORDER BY scholar_id, "
-                                    "claim_id, id DESC) last"
-                                    "           JOIN belief USING (claim_id)"
-                                    "           WHERE (position = 'verifier') = "
-                                    "held_verdict(status) GROUP BY 1) r USING (id) "
-                                    "WHERE s.lab_id = $1";
+    "SELECT name, to_jsonb(r) FROM (" SCG_REPUTATION_SQL " AND s.name = ANY ($3)) r";
 
 static const char HISTORY_SQL[] =
     "SELECT name, json_build_object('history', array_to_json(ARRAY("
     "    SELECT json_build_object('at', played_at, 'encounters', encounters, 'strength', strength)"
     "    FROM past_standing WHERE scholar_id = s.id ORDER BY encounters))) "
-    "FROM scholar s WHERE lab_id = $1";
+    "FROM scholar s WHERE lab_id = $1 AND name = ANY ($2)";
 
 static const char USERS_SQL[] =
     "SELECT s.name, json_build_object('user', a.name, 'full_name', full_name, 'email', email) "
-    "FROM scholar s JOIN account a ON a.id = account_id WHERE lab_id = $1";
+    "FROM scholar s JOIN account a ON a.id = account_id WHERE lab_id = $1 AND s.name = ANY ($2)";
 
-static bool annotate(ScgDb *db, const char *sql, gint64 lab_id, json_t *scholars, GError **error)
+typedef struct {
+    ScgStoredLab lab;
+    gint64 tournament; /* 0 for the whole lab */
+    ScgRankBy by;
+    gint64 first, end; /* places, from 0 */
+    bool reputation, history, roster;
+} Wanted;
+
+static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+    g_autoptr(PGresult) rows = scg_db_query(db, sql, args, error);
     if (rows == NULL)
         return false;
     g_autoptr(GHashTable) more = g_hash_table_new(g_str_hash, g_str_equal);
@@ -97,84 +80,153 @@ static bool add_stability(ScgDb *db, gint64 lab_id, json_t *board, GError **erro
     return row != NULL;
 }
 
-static bool add_extras(ScgRequest *request, gint64 lab_id, gint64 tournament, json_t *board,
-                       GError **error)
+static bool add_extras(ScgDb *db, const Wanted *wanted, json_t *board, GError **error)
 {
-    bool reputation = false, history = false, roster = false;
-    if (!scg_request_flag(request, "reputation", &reputation, error) ||
-        !scg_request_flag(request, "history", &history, error) ||
-        !scg_request_flag(request, "roster", &roster, error))
-        return false;
-    if (tournament != 0 && (reputation || history))
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "reputation and history are of the whole lab; leave out the tournament");
-    ScgDb *db = request->db;
     json_t *scholars = json_object_get(board, "scholars");
-    if (reputation && (!annotate(db, REPUTATION_SQL, lab_id, scholars, error) ||
-                       !add_stability(db, lab_id, board, error)))
+    g_autoptr(GString) listed = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(scholars); i++)
+        scg_array_add_text(listed, scg_json_string(json_array_get(scholars, i), "name"));
+    const char *lab = SCG_INT(wanted->lab.id), *names = scg_array_text(listed);
+    if (wanted->reputation &&
+        (!annotate(db, REPUTATION_SQL, SCG_ARGS(lab, SCG_INT(SCG_ESTABLISHED_ENCOUNTERS), names),
+                   scholars, error) ||
+         !add_stability(db, wanted->lab.id, board, error)))
         return false;
-    if (history && !annotate(db, HISTORY_SQL, lab_id, scholars, error))
+    if (wanted->history && !annotate(db, HISTORY_SQL, SCG_ARGS(lab, names), scholars, error))
         return false;
-    return !roster || !scg_request_owns_lab(request) ||
-           (annotate(db, USERS_SQL, lab_id, scholars, error) &&
-            add_absent(db, lab_id, tournament, scholars, error));
+    if (wanted->roster && !annotate(db, USERS_SQL, SCG_ARGS(lab, names), scholars, error))
+        return false;
+    bool is_last = json_is_null(json_object_get(board, "next"));
+    return !wanted->roster || !is_last ||
+           add_absent(db, wanted->lab.id, wanted->tournament, scholars, error);
+}
+
+/* Ranking puts near equals in the order of their names, which could move them across the edge of a
+ * page. So the page's scholars are picked first, from `standings` as they came. */
+static json_t *cut_page(GArray *standings, const Wanted *wanted)
+{
+    g_array_set_size(standings, (guint)MIN(wanted->end, standings->len));
+    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < MIN(wanted->first, standings->len); i++)
+        g_hash_table_add(earlier, g_array_index(standings, ScgStanding, i).name);
+    scg_standings_rank(standings, wanted->by);
+    json_t *board = scg_leaderboard_json(standings, wanted->by);
+    json_t *page = json_array();
+    for (guint i = 0; i < standings->len; i++)
+        if (!g_hash_table_contains(earlier, g_array_index(standings, ScgStanding, i).name))
+            json_array_append(page, json_array_get(json_object_get(board, "scholars"), i));
+    json_object_set_new(board, "scholars", page);
+    return board;
+}
+
+static json_t *tournament_board(ScgDb *db, const Wanted *wanted, GError **error)
+{
+    g_autoptr(GArray) standings = scg_standings_of_tournament(db, wanted->tournament, error);
+    if (standings == NULL)
+        return NULL;
+    scg_standings_rank(standings, wanted->by);
+    json_t *board = scg_leaderboard_json(standings, wanted->by);
+    json_t *page = json_array();
+    for (gint64 i = wanted->first; i < MIN(wanted->end, standings->len); i++)
+        json_array_append(page, json_array_get(json_object_get(board, "scholars"), (size_t)i));
+    json_object_update_new(
+        board, json_pack("{so sI}", "scholars", page, "scholar_count", (json_int_t)standings->len));
+    return board;
+}
+
+static json_t *lab_board(ScgDb *db, const Wanted *wanted, GError **error)
+{
+    static const char counts_sql[] =
+        "SELECT (SELECT count(*) FROM scholar WHERE lab_id = $1), count(*) "
+        "FROM (SELECT DISTINCT circle FROM standing WHERE lab_id = $1 AND circle <> 0) circles";
+    g_autoptr(ScgTransaction) reading = scg_db_begin_snapshot(db, error);
+    g_autoptr(PGresult) counts =
+        reading != NULL ? scg_db_query(db, counts_sql, SCG_ARGS(SCG_INT(wanted->lab.id)), error)
+                        : NULL;
+    g_autoptr(GArray) standings =
+        counts != NULL ? scg_best_standings(db, wanted->lab.id, wanted->by, wanted->end, error)
+                       : NULL;
+    if (standings == NULL)
+        return NULL;
+    json_t *board = cut_page(standings, wanted);
+    json_object_update_new(board, json_pack("{sI sI}", "scholar_count",
+                                            (json_int_t)scg_db_int(counts, 0, 0), "groups",
+                                            (json_int_t)scg_db_int(counts, 0, 1)));
+    return board;
+}
+
+/* Reads the rest of `wanted` from the request. */
+static json_t *make_board(ScgRequest *request, Wanted wanted, GError **error)
+{
+    if (!scg_request_lab(request, &wanted.lab, error) ||
+        !scg_request_tournament(request, &wanted.lab, &wanted.tournament, error))
+        return NULL;
+    int by = wanted.lab.rank_by;
+    if (!scg_request_choice(request, "by", scg_rank_by_words, &by, error))
+        return NULL;
+    if (wanted.tournament != 0 && (wanted.reputation || wanted.history))
+        return scg_fail_null(
+            error, SCG_ERROR_INVALID,
+            "reputation and history are of the whole lab; leave out the tournament");
+    wanted.by = (ScgRankBy)by;
+    wanted.roster &= scg_request_owns_lab(request);
+    g_autoptr(json_t) board =
+        (wanted.tournament != 0 ? tournament_board : lab_board)(request->db, &wanted, error);
+    if (board == NULL)
+        return NULL;
+    bool more = wanted.end < json_integer_value(json_object_get(board, "scholar_count"));
+    json_object_set_new(board, "next", more ? json_string(SCG_INT(wanted.end)) : json_null());
+    return add_extras(request->db, &wanted, board, error) ? g_steal_pointer(&board) : NULL;
 }
 
 static bool get_leaderboard(ScgRequest *request, GError **error)
 {
-    ScgStoredLab lab;
-    gint64 tournament;
-    if (!scg_request_lab(request, &lab, error) ||
-        !scg_request_tournament(request, &lab, &tournament, error))
+    Wanted wanted = {0};
+    ScgPage page;
+    bool all = false;
+    if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
+        !scg_request_number(request, "cursor", 0, G_MAXINT32, &wanted.first, error) ||
+        !scg_request_flag(request, "all", &all, error) ||
+        !scg_request_flag(request, "reputation", &wanted.reputation, error) ||
+        !scg_request_flag(request, "history", &wanted.history, error) ||
+        !scg_request_flag(request, "roster", &wanted.roster, error))
         return false;
-    int by = lab.rank_by;
-    if (!scg_request_choice(request, "by", scg_rank_by_words, &by, error))
-        return false;
-    g_autoptr(GArray) standings = tournament != 0
-                                      ? scg_standings_of_tournament(request->db, tournament, error)
-                                      : scg_standings_of_lab(request->db, lab.id, error);
-    if (standings == NULL)
-        return false;
-    scg_standings_rank(standings, (ScgRankBy)by);
-    g_autoptr(json_t) board = scg_leaderboard_json(standings, (ScgRankBy)by);
-    return add_extras(request, lab.id, tournament, board, error) &&
-           scg_reply_json(request, 200, g_steal_pointer(&board));
+    wanted.end = all ? G_MAXINT32 : wanted.first + page.limit;
+    json_t *board = make_board(request, wanted, error);
+    return board != NULL && scg_reply_json(request, 200, board);
 }
 
-static bool put_like(ScgRequest *request, GError **error)
+static void append_cell(GString *out, const json_t *cell)
 {
-    static const char find_sql[] =
-        "SELECT coalesce(replaces, g.id), s.id, s.account_id = $2, evidence IS NOT NULL "
-        "FROM any_judged_game g LEFT JOIN scholar s ON s.id = winner_id "
-        "WHERE g.id = $1 AND ($3 OR game_is_public(tournament_id))";
-    static const char set_sql[] =
-        "WITH taken_back AS (DELETE FROM liking WHERE (game_id, account_id) = ($1, $2) AND NOT $4),"
-        "given AS (INSERT INTO liking SELECT $1, $2, $3 WHERE $4 ON CONFLICT DO NOTHING) "
-        "SELECT json_build_object('liked', $4::boolean, 'likes', count(*) + $4::boolean::int) "
-        "FROM liking WHERE game_id = $1 AND account_id <> $2";
-    gint64 game = 0;
-    g_autoptr(json_t) body = scg_request_object(request, error);
-    if (body == NULL || !scg_request_number(request, "game", 1, G_MAXINT64, &game, error))
+    if (json_is_string(cell))
+        scg_csv_append_field(out, json_string_value(cell));
+    else if (json_is_integer(cell))
+        g_string_append_printf(out, "%lld", json_integer_value(cell));
+    else if (json_is_real(cell))
+        g_string_append_printf(out, "%.10g", json_real_value(cell));
+    else if (json_is_boolean(cell))
+        g_string_append(out, json_is_true(cell) ? "true" : "false");
+}
+
+static bool get_grades(ScgRequest *request, GError **error)
+{
+    static const char *const columns[] = {
+        "name",   "rank",        "strength", "faults", "encounters", "passed", "forfeits",
+        "payoff", "provisional", "group",    "user",   "full_name",  "email",  NULL};
+    g_autoptr(json_t) board =
+        make_board(request, (Wanted){.end = G_MAXINT32, .roster = true}, error);
+    if (board == NULL)
         return false;
-    bool liked = json_is_true(json_object_get(body, "liked"));
-    const char *account = SCG_INT(request->caller.account);
-    g_autoptr(PGresult) found = scg_db_query(
-        request->db, find_sql, SCG_ARGS(SCG_INT(game), account, SCG_OWNS_LAB(request)), error);
-    if (found == NULL)
-        return false;
-    if (PQntuples(found) == 0)
-        return scg_fail_unknown_game(SCG_INT(game), error);
-    if (liked && !scg_db_bool(found, 0, 3))
-        return scg_fail(error, SCG_ERROR_CONFLICT,
-                        "game %s is no contribution; like one that an unforced scholar won",
-                        SCG_INT(game));
-    if (liked && scg_db_bool(found, 0, 2))
-        return scg_fail(error, SCG_ERROR_FORBIDDEN, "you cannot like your own contribution");
-    PGresult *row = scg_db_query(
-        request->db, set_sql,
-        SCG_ARGS(scg_db_text(found, 0, 0), account, scg_db_text(found, 0, 1), SCG_INT(liked)),
-        error);
-    return scg_reply_row(request, row, "game", SCG_INT(game), error);
+    const json_t *scholars = json_object_get(board, "scholars");
+    g_autofree char *heading = g_strjoinv(",", (char **)columns);
+    GString *out = g_string_new(heading);
+    for (size_t row = 0; row < json_array_size(scholars); row++) {
+        for (const char *const *column = columns; *column != NULL; column++) {
+            g_string_append_c(out, column == columns ? '\n' : ',');
+            append_cell(out, json_object_get(json_array_get(scholars, row), *column));
+        }
+    }
+    return scg_reply_body(request, 200, "text/csv; charset=utf-8", g_string_append_c(out, '\n'));
 }
 
 const ScgRoute scg_routes_leaderboard[] = {
@@ -182,14 +234,15 @@ const ScgRoute scg_routes_leaderboard[] = {
      .pattern = "/labs/{lab}/leaderboard",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "The ranking of a lab's scholars, or of a tournament's entrants",
-     .query = "tournament by reputation history roster",
+     .query = "tournament by reputation history roster all " SCG_PAGE_QUERY,
+     .reads_much = true,
      .handler = get_leaderboard},
-    {.method = "PUT",
-     .pattern = "/games/{game}/like",
-     .access = SCG_ACCESS_LAB_MEMBER,
-     .summary = "Likes the winner's contribution, or takes that back",
-     .body = SCG_BODY_SMALL,
-     .fields = (const ScgField[]){{"liked", SCG_FIELD_BOOLEAN, true}, {0}},
-     .handler = put_like},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/leaderboard.csv",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The whole ranking as CSV; for the owner, with a row for every member",
+     .query = "tournament by",
+     .reads_much = true,
+     .handler = get_grades},
     {0},
 };

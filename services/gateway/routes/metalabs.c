@@ -15,25 +15,27 @@ static bool write_pair(GString *out, const PGresult *rows, int row)
     return true;
 }
 
-/* What stands behind the verdict on one side, with a few games; only where the pair does not fit.
- */
-#define EVIDENCE(claim)                                                                     \
-    "(SELECT json_build_object('belief', belief, 'for', evidence_for,"                      \
-    "        'against', evidence_against, 'games', ARRAY("                                  \
-    "            SELECT g.id FROM judged_game g"                                            \
-    "            WHERE g.claim_id = b.claim_id AND ($4 OR game_is_public(g.tournament_id))" \
-    "              AND (g.proof OR evidence = held_verdict(b.status) AND NOT retired)"      \
-    "            ORDER BY g.proof DESC, g.id DESC LIMIT 3))"                                \
-    " FROM belief b WHERE b.claim_id = " claim " AND p.status IN ('conflict', 'refuted'))"
-
 static bool list_pairs(ScgRequest *request, GError **error)
 {
+    static const char *const statuses[] = {"consistent", "pending", "conflict",
+                                           "refuted",    "failed",  NULL};
+    /* Where a pair does not fit, it has what stands behind each side's verdict, with a few games.
+     */
     static const char sql[] =
         "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
         "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
+        "      AND ($6::text IS NULL OR status = $6) AND ($7::text IS NULL OR reduction = $7)"
         "      AND id > coalesce($2::bigint, 0) AND ($4 OR may_read_pair(pair, $5))"
         "      ORDER BY id LIMIT $3) p "
         "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "
+        "LATERAL (SELECT json_object_agg(claim_id, json_build_object('belief', belief,"
+        "    'for', evidence_for, 'against', evidence_against, 'games', ARRAY("
+        "        SELECT g.id FROM judged_game g"
+        "        WHERE g.claim_id = b.claim_id AND ($4 OR game_is_public(g.tournament_id))"
+        "          AND (g.proof OR evidence = held_verdict(b.status) AND NOT retired)"
+        "        ORDER BY g.proof DESC, g.id DESC LIMIT 3))) AS by_claim"
+        "    FROM belief b"
+        "    WHERE b.claim_id IN (s.id, t.id) AND p.status IN ('conflict', 'refuted')) behind, "
         "LATERAL (SELECT p.status, p.error, p.reduction,"
         "    (SELECT name FROM lab WHERE id = p.metalab_id) AS metalab,"
         "    (SELECT name FROM lab WHERE id = s.lab_id) AS source_lab,"
@@ -41,24 +43,26 @@ static bool list_pairs(ScgRequest *request, GError **error)
         "    coalesce((SELECT status FROM belief WHERE claim_id = s.id), 'open') AS source_status,"
         "    CASE WHEN t.id IS NOT NULL THEN"
         "        coalesce((SELECT status FROM belief WHERE claim_id = t.id), 'open')"
-        "    END AS target_status," /**/
-        EVIDENCE("s.id") " AS source_evidence," EVIDENCE(
-            "t.id") " AS target_evidence,"
-                    "    ARRAY(SELECT json_build_object('status', l.status, 'reason', l.reason,"
-                    "              'from_game', l.game_id, 'by', finder(l.game_id), 'game', "
-                    "l.proof_game)"
-                    "          FROM lift l WHERE pair_id = p.id AND l.status <> 'waiting'"
-                    "          ORDER BY l.id) AS lifts) shown "
-                    "ORDER BY p.id";
+        "    END AS target_status,"
+        "    by_claim -> s.id::text AS source_evidence, by_claim -> t.id::text AS target_evidence,"
+        "    ARRAY(SELECT json_build_object('status', l.status, 'reason', l.reason,"
+        "              'from_game', l.game_id, 'by', finder(l.game_id), 'game', l.proof_game)"
+        "          FROM lift l WHERE pair_id = p.id AND l.status <> 'waiting'"
+        "          ORDER BY l.id) AS lifts) shown "
+        "ORDER BY p.id";
+    int status = -1;
     ScgStoredLab lab = {0};
     ScgPage page;
     if ((scg_request_param(request, "lab") != NULL && !scg_request_lab(request, &lab, error)) ||
+        !scg_request_choice(request, "status", statuses, &status, error) ||
         !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
         return false;
-    PGresult *rows = scg_db_query(request->db, sql,
-                                  SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch,
-                                           SCG_IS_ADMIN(request), SCG_READER(request)),
-                                  error);
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_IS_ADMIN(request),
+                              SCG_READER(request), status >= 0 ? statuses[status] : NULL,
+                              scg_request_param(request, "reduction")),
+                     error);
     return scg_reply_page(request, &page, "pairs", rows, write_pair);
 }
 
@@ -66,9 +70,16 @@ static bool list_reductions(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT json_build_object('reductions', ARRAY("
-        "    SELECT json_build_object('metalab', lab.name, 'name', reduction, 'relation', relation,"
-        "                             'status', status, 'stopped', stopped)"
-        "    FROM reduction_standing JOIN lab ON lab.id = metalab_id"
+        "    SELECT json_build_object('metalab', lab.name, 'name', reduction,"
+        "        'relation', t.relation, 'status', status, 'stopped', stopped,"
+        "        'source_lab', (SELECT name FROM lab WHERE id = source_lab_id),"
+        "        'target_lab', target_lab, 'source_is_left', t.source_is_left,"
+        "        'misfits', (SELECT count(*) FROM ("
+        "            SELECT FROM pair p WHERE (metalab_id, reduction) = (t.metalab_id, t.reduction)"
+        "              AND status IN ('conflict', 'refuted') AND ($2 OR may_read_pair(p, $3))"
+        "            LIMIT 100) misfit))"
+        "    FROM reduction_standing JOIN translation t USING (metalab_id, reduction)"
+        "    JOIN lab ON lab.id = metalab_id"
         "    WHERE lab.name = coalesce($1, lab.name) AND ($2 OR may_read_lab(lab, $3))"
         "    ORDER BY lab.name, reduction))";
     PGresult *rows = scg_db_query(
@@ -171,13 +182,15 @@ const ScgRoute scg_routes_metalabs[] = {
      .pattern = "/labs/{lab}/pairs",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "The claims that a meta-lab compares with their images",
-     .query = SCG_PAGE_QUERY,
+     .query = "status reduction " SCG_PAGE_QUERY,
+     .reads_much = true,
      .handler = list_pairs},
     {.method = "GET",
      .pattern = "/pairs",
      .access = SCG_ACCESS_ANYONE,
      .summary = "The pairs of every meta-lab",
-     .query = SCG_PAGE_QUERY,
+     .query = "status reduction " SCG_PAGE_QUERY,
+     .reads_much = true,
      .handler = list_pairs},
     {.method = "GET",
      .pattern = "/reductions",

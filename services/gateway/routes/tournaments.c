@@ -135,12 +135,39 @@ static bool start_tournament(ScgRequest *request, GError **error)
 static bool list_matches(ScgRequest *request, GError **error)
 {
     static const char sql[] =
-        "SELECT id, json_build_object('id', id, 'round', round, 'state', state,"
+        "SELECT id, json_build_object('id', id, 'round', round, 'board', board, 'state', state,"
         "    'first', (SELECT name FROM scholar WHERE id = first),"
-        "    'second', (SELECT name FROM scholar WHERE id = second)) "
-        "FROM match WHERE tournament_id = $1 AND id > coalesce($2::bigint, 0)"
+        "    'second', (SELECT name FROM scholar WHERE id = second),"
+        "    'knocked_out', (SELECT min(name) FROM entrant JOIN scholar s ON s.id = scholar_id"
+        "        WHERE tournament_id = $1 AND scholar_id IN (first, second) AND beaten_in = "
+        "round)) "
+        "FROM match WHERE tournament_id = $1 AND id > coalesce($2::bigint, 0) AND round >= $5"
         "  AND ($4 OR (state NOT IN ('queued', 'parked') AND game_is_public($1))) "
         "ORDER BY id LIMIT $3";
+    gint64 id = 0, from_round = 0;
+    ScgPage page;
+    if (!scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) ||
+        !scg_request_number(request, "from_round", 1, G_MAXINT32, &from_round, error) ||
+        !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
+        return false;
+    PGresult *rows = scg_db_query(
+        request->db, sql,
+        SCG_ARGS(SCG_INT(id), page.cursor, page.fetch, SCG_OWNS_LAB(request), SCG_INT(from_round)),
+        error);
+    return scg_reply_page(request, &page, "matches", rows, scg_write_json_column);
+}
+
+static bool list_results(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT row_number() OVER (ORDER BY scholar_id, opponent_id) AS place, json_build_object("
+        "    'scholar', own.name, 'opponent', other.name, 'payoff', payoff,"
+        "    'encounters', r.encounters, 'faults', faults, 'forfeits', forfeits) "
+        "FROM tournament t, rivalries(t.lab_id, t.id, t.after_game, t.last_game) r "
+        "JOIN scholar own ON own.id = scholar_id JOIN scholar other ON other.id = opponent_id "
+        "WHERE t.id = $1 AND ($4 OR game_is_public($1))"
+        "  AND ($5::text IS NULL OR own.name = ANY (string_to_array($5, ','))) "
+        "ORDER BY place OFFSET $2 LIMIT $3";
     gint64 id = 0;
     ScgPage page;
     if (!scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) ||
@@ -148,8 +175,10 @@ static bool list_matches(ScgRequest *request, GError **error)
         return false;
     PGresult *rows =
         scg_db_query(request->db, sql,
-                     SCG_ARGS(SCG_INT(id), page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
-    return scg_reply_page(request, &page, "matches", rows, scg_write_json_column);
+                     SCG_ARGS(SCG_INT(id), page.cursor, page.fetch, SCG_OWNS_LAB(request),
+                              scg_request_param(request, "scholars")),
+                     error);
+    return scg_reply_page(request, &page, "results", rows, scg_write_json_column);
 }
 
 static bool cancel_tournament(ScgRequest *request, GError **error)
@@ -245,8 +274,15 @@ const ScgRoute scg_routes_tournaments[] = {
      .pattern = "/tournaments/{tournament}/matches",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A tournament's pairings; until it ends, only for the owner",
-     .query = SCG_PAGE_QUERY,
+     .query = "from_round " SCG_PAGE_QUERY,
      .handler = list_matches},
+    {.method = "GET",
+     .pattern = "/tournaments/{tournament}/results",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "What each entrant did against each opponent; until it ends, only for the owner",
+     .query = "scholars " SCG_PAGE_QUERY,
+     .reads_much = true,
+     .handler = list_results},
     {.method = "POST",
      .pattern = "/tournaments/{tournament}/cancel",
      .access = SCG_ACCESS_LAB_OWNER,

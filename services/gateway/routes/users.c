@@ -1,7 +1,6 @@
 /* Other people's accounts. */
 #include "gateway/accounts.h"
 #include "gateway/labs.h"
-#include "gateway/roster.h"
 
 static bool list_users(ScgRequest *request, GError **error)
 {
@@ -85,28 +84,6 @@ static bool reset_user(ScgRequest *request, GError **error)
                           json_pack("{ss ss}", "name", name, "invitation", code.text));
 }
 
-static const ScgField ROSTER_FIELDS[] = {
-    {"people", SCG_FIELD_ARRAY, true},
-    {"invite_again", SCG_FIELD_BOOLEAN, false},
-    {0},
-};
-
-static bool post_roster(ScgRequest *request, GError **error)
-{
-    ScgStoredLab lab = {0};
-    g_autoptr(json_t) body = scg_request_object(request, error);
-    if (body == NULL ||
-        (scg_request_param(request, "lab") != NULL && !scg_request_lab(request, &lab, error)))
-        return false;
-    if (g_str_equal(scg_service_config(request->gateway->service)->signup, "off") &&
-        request->caller.role != SCG_ACCOUNT_ADMIN)
-        return scg_fail(error, SCG_ERROR_FORBIDDEN,
-                        "sign-up is off here, so only an administrator makes accounts");
-    json_t *users = scg_import_roster(request, json_object_get(body, "people"), lab.id,
-                                      json_is_true(json_object_get(body, "invite_again")), error);
-    return users != NULL && scg_reply_json(request, 200, json_pack("{so}", "users", users));
-}
-
 const ScgRoute scg_routes_users[] = {
     {.method = "GET",
      .pattern = "/users",
@@ -133,19 +110,5 @@ const ScgRoute scg_routes_users[] = {
      .access = SCG_ACCESS_ADMIN,
      .summary = "Drop an account's password and tokens, and get an invitation to set a new one",
      .handler = reset_user},
-    {.method = "POST",
-     .pattern = "/roster",
-     .access = SCG_ACCESS_OWNER_ROLE,
-     .summary = "Make accounts and invitations for a list of people, all or none",
-     .body = SCG_BODY_UPLOAD,
-     .fields = ROSTER_FIELDS,
-     .handler = post_roster},
-    {.method = "POST",
-     .pattern = "/labs/{lab}/roster",
-     .access = SCG_ACCESS_LAB_OWNER,
-     .summary = "The same, and make them members of the lab",
-     .body = SCG_BODY_UPLOAD,
-     .fields = ROSTER_FIELDS,
-     .handler = post_roster},
     {0},
 };

@@ -1,0 +1,23 @@
+/* roster.h - a class list as a spreadsheet saves it, and the invitations that come of it. No I/O.
+ */
+#pragma once
+#include "base/json.h"
+
+#include <stdbool.h>
+
+#define SCG_MAX_ROSTER_BYTES (16 << 20)
+
+typedef struct ScgRosterFile ScgRosterFile;
+
+/* An error gives the line. */
+ScgRosterFile *scg_roster_file_read(const char *bytes, size_t size, GError **error);
+void scg_roster_file_free(ScgRosterFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgRosterFile, scg_roster_file_free)
+
+/* [{"name", "full_name", "email"}], each with what the file gives. Borrowed. */
+json_t *scg_roster_file_people(const ScgRosterFile *file);
+/* An import counts people, and the user looks for lines: rewrites each "person N" in `error`. */
+void scg_roster_file_locate(const ScgRosterFile *file, GError *error);
+
+/* An import's `users` as CSV. Free it with g_free. */
+char *scg_invitations_csv(const json_t *users);
