@@ -135,7 +135,7 @@ static ScgStep step_all(Loop *loop)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(PGresult) labs =
-        scg_db_query(loop->db, loop->follower->labs_behind_sql, SCG_NO_ARGS, &error);
+        scg_db_query(scg_db_keyed(loop->db), loop->follower->labs_behind_sql, SCG_NO_ARGS, &error);
     scg_service_report(loop->service, &error);
     ScgStep outcome = SCG_STEP_SKIPPED;
     for (int row = 0; labs != NULL && row < PQntuples(labs); row++) {

@@ -8,10 +8,19 @@ struct ScgTransaction {
     ScgDb *db;
 };
 
+typedef struct Session Session;
+
 struct ScgDb {
+    Session *session;
+};
+
+struct Session {
+    ScgDb plain, keyed; /* its two handles */
     char *url;
     PGconn *connection;
     bool in_transaction;
+    bool plans_by_keys;   /* changes only between transactions, so no rollback undoes it */
+    GHashTable *prepared; /* names, by their statements' texts */
 };
 
 /* JIT compiling costs more than any of our statements takes. A frozen service must not keep its
@@ -22,20 +31,36 @@ static const char SESSION_SETUP[] = "SET jit = off;"
                                     "SET statement_timeout = '120s';"
                                     "SET idle_in_transaction_session_timeout = '30s'";
 
+/* A kept plan must stay good while its tables grow a thousandfold. */
+static const char PLAN_BY_KEYS[] = "SET plan_cache_mode = force_generic_plan;"
+                                   "SET enable_seqscan = off; SET enable_bitmapscan = off;"
+                                   "SET enable_hashjoin = off; SET enable_mergejoin = off";
+static const char PLAN_FREELY[] = "RESET plan_cache_mode;"
+                                  "RESET enable_seqscan; RESET enable_bitmapscan;"
+                                  "RESET enable_hashjoin; RESET enable_mergejoin";
+
 ScgDb *scg_db_new(const char *url)
 {
-    ScgDb *db = g_new0(ScgDb, 1);
-    db->url = g_strdup(url);
-    return db;
+    Session *session = g_new0(Session, 1);
+    session->plain.session = session->keyed.session = session;
+    session->url = g_strdup(url);
+    session->prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return &session->plain;
+}
+
+ScgDb *scg_db_keyed(ScgDb *db)
+{
+    return &db->session->keyed;
 }
 
 void scg_db_free(ScgDb *db)
 {
     if (db == NULL)
         return;
-    PQfinish(db->connection);
-    g_free(db->url);
-    g_free(db);
+    PQfinish(db->session->connection);
+    g_hash_table_unref(db->session->prepared);
+    g_free(db->session->url);
+    g_free(db->session);
 }
 
 static ScgErrorCode code_of_state(const char *state)
@@ -55,7 +80,7 @@ static ScgErrorCode code_of_state(const char *state)
 
 static bool fail_with_connection(const ScgDb *db, GError **error)
 {
-    const char *message = PQerrorMessage(db->connection);
+    const char *message = PQerrorMessage(db->session->connection);
     return scg_fail(error, SCG_ERROR_UNAVAILABLE, "could not reach PostgreSQL: %.*s",
                     (int)strcspn(message, "\n"), message);
 }
@@ -83,27 +108,68 @@ static void log_notice(void *unused G_GNUC_UNUSED, const char *message)
 
 static bool ensure_connected(ScgDb *db, GError **error)
 {
-    if (PQstatus(db->connection) == CONNECTION_OK)
+    if (PQstatus(db->session->connection) == CONNECTION_OK)
         return true;
-    if (db->in_transaction)
+    if (db->session->in_transaction)
         return fail_with_connection(db, error);
-    PQfinish(db->connection);
+    PQfinish(db->session->connection);
+    db->session->plans_by_keys = false;
+    g_hash_table_remove_all(db->session->prepared);
     const char *keys[] = {"connect_timeout", "client_encoding", "application_name", "dbname", NULL};
-    const char *values[] = {"5", "UTF8", g_get_prgname(), db->url, NULL};
-    db->connection = PQconnectdbParams(keys, values, true);
-    if (PQstatus(db->connection) != CONNECTION_OK)
+    const char *values[] = {"5", "UTF8", g_get_prgname(), db->session->url, NULL};
+    db->session->connection = PQconnectdbParams(keys, values, true);
+    if (PQstatus(db->session->connection) != CONNECTION_OK)
         return fail_with_connection(db, error);
-    PQsetNoticeProcessor(db->connection, log_notice, NULL);
-    g_autoptr(PGresult) result = checked(db, PQexec(db->connection, SESSION_SETUP), error);
+    PQsetNoticeProcessor(db->session->connection, log_notice, NULL);
+    g_autoptr(PGresult) result = checked(db, PQexec(db->session->connection, SESSION_SETUP), error);
     return result != NULL;
+}
+
+/* Connects, and has the session plan as this handle asks. */
+static bool get_ready(ScgDb *db, GError **error)
+{
+    Session *session = db->session;
+    bool keyed = db == &session->keyed;
+    if (!ensure_connected(db, error))
+        return false;
+    if (session->in_transaction || session->plans_by_keys == keyed)
+        return true;
+    g_autoptr(PGresult) result =
+        checked(db, PQexec(session->connection, keyed ? PLAN_BY_KEYS : PLAN_FREELY), error);
+    if (result != NULL)
+        session->plans_by_keys = keyed;
+    return result != NULL;
+}
+
+static PGresult *query_prepared(ScgDb *db, const char *sql, ScgArgs args, GError **error)
+{
+    Session *session = db->session;
+    const char *name = g_hash_table_lookup(session->prepared, sql);
+    if (name == NULL) {
+        name = SCG_INT(g_hash_table_size(session->prepared));
+        g_autoptr(PGresult) prepared =
+            checked(db, PQprepare(session->connection, name, sql, args.count, NULL), error);
+        if (prepared == NULL)
+            return NULL;
+        char *kept = g_strdup(name);
+        g_hash_table_insert(session->prepared, g_strdup(sql), kept);
+        name = kept;
+    }
+    return checked(
+        db, PQexecPrepared(session->connection, name, args.count, args.values, NULL, NULL, 0),
+        error);
 }
 
 PGresult *scg_db_query(ScgDb *db, const char *sql, ScgArgs args, GError **error)
 {
-    if (!ensure_connected(db, error))
+    if (!get_ready(db, error))
         return NULL;
+    if (db->session->plans_by_keys)
+        return query_prepared(db, sql, args, error);
     return checked(
-        db, PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, 0), error);
+        db,
+        PQexecParams(db->session->connection, sql, args.count, NULL, args.values, NULL, NULL, 0),
+        error);
 }
 
 bool scg_db_run(ScgDb *db, const char *sql, ScgArgs args, GError **error)
@@ -114,9 +180,9 @@ bool scg_db_run(ScgDb *db, const char *sql, ScgArgs args, GError **error)
 
 bool scg_db_script(ScgDb *db, const char *sql, GError **error)
 {
-    if (!ensure_connected(db, error))
+    if (!get_ready(db, error))
         return false;
-    g_autoptr(PGresult) result = checked(db, PQexec(db->connection, sql), error);
+    g_autoptr(PGresult) result = checked(db, PQexec(db->session->connection, sql), error);
     return result != NULL;
 }
 
@@ -124,11 +190,11 @@ bool scg_db_copy(ScgDb *db, const char *sql, const GString *rows, GError **error
 {
     if (!scg_db_script(db, sql, error))
         return false;
-    if (PQputCopyData(db->connection, rows->str, (int)rows->len) != 1 ||
-        PQputCopyEnd(db->connection, NULL) != 1)
+    if (PQputCopyData(db->session->connection, rows->str, (int)rows->len) != 1 ||
+        PQputCopyEnd(db->session->connection, NULL) != 1)
         return fail_with_connection(db, error);
-    g_autoptr(PGresult) result = checked(db, PQgetResult(db->connection), error);
-    for (PGresult *rest; (rest = PQgetResult(db->connection)) != NULL;)
+    g_autoptr(PGresult) result = checked(db, PQgetResult(db->session->connection), error);
+    for (PGresult *rest; (rest = PQgetResult(db->session->connection)) != NULL;)
         PQclear(rest);
     return result != NULL;
 }
@@ -137,7 +203,7 @@ static ScgTransaction *begin(ScgDb *db, const char *statement, GError **error)
 {
     if (!scg_db_script(db, statement, error))
         return NULL;
-    db->in_transaction = true;
+    db->session->in_transaction = true;
     ScgTransaction *transaction = g_new(ScgTransaction, 1);
     transaction->db = db;
     return transaction;
@@ -157,7 +223,7 @@ bool scg_transaction_commit(ScgTransaction *transaction, GError **error)
 {
     ScgDb *db = g_steal_pointer(&transaction->db);
     g_autoptr(PGresult) result = scg_db_query(db, "COMMIT", SCG_NO_ARGS, error);
-    db->in_transaction = false;
+    db->session->in_transaction = false;
     if (result == NULL)
         return false;
     /* After a failed statement, COMMIT succeeds and rolls back. */
@@ -168,8 +234,8 @@ bool scg_transaction_commit(ScgTransaction *transaction, GError **error)
 void scg_transaction_free(ScgTransaction *transaction)
 {
     if (transaction != NULL && transaction->db != NULL) {
-        PQclear(PQexec(transaction->db->connection, "ROLLBACK"));
-        transaction->db->in_transaction = false;
+        PQclear(PQexec(transaction->db->session->connection, "ROLLBACK"));
+        transaction->db->session->in_transaction = false;
     }
     g_free(transaction);
 }

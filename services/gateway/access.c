@@ -60,7 +60,7 @@ static bool identify(ScgRequest *request, const char *token, GError **error)
         return true;
     }
     g_autoptr(PGresult) row =
-        scg_db_query(request->db,
+        scg_db_query(scg_db_keyed(request->db),
                      "SELECT a.id, a.name, a.role, t.id, t.scholar_id "
                      "FROM token t JOIN account a ON a.id = t.account_id WHERE t.hash = $1",
                      SCG_ARGS(hash.text), error);

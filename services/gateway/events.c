@@ -91,8 +91,8 @@ static void tell_all(ScgEvents *events, gint64 now)
             scg_array_add_int(ids, stream->lab_id);
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(PGresult) rows =
-        scg_db_query(scg_service_db(events->service), LABS, SCG_ARGS(scg_array_text(ids)), &error);
+    g_autoptr(PGresult) rows = scg_db_query(scg_db_keyed(scg_service_db(events->service)), LABS,
+                                            SCG_ARGS(scg_array_text(ids)), &error);
     scg_service_report(events->service, &error);
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++)
         g_hash_table_insert(labs, GINT_TO_POINTER(scg_db_int(rows, row, 0)),

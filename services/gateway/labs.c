@@ -19,7 +19,7 @@ bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **erro
     const char *name = scg_request_param(request, "lab");
     *lab = (ScgStoredLab){.name = name};
     g_autoptr(PGresult) rows = scg_db_query(
-        request->db,
+        scg_db_keyed(request->db),
         "SELECT id, version, bundle, settings ->> 'rank_by' FROM current_lab WHERE name = $1",
         SCG_ARGS(name), error);
     if (rows == NULL)

@@ -19,8 +19,8 @@ long scg_play_clock_run(ScgPlayClock *clock, ScgService *service)
         return clock->next_beat - now_ms;
     bool was_out = clock->last_beat == 0 || now_ms - clock->last_beat > OUTAGE_MS;
     g_autoptr(GError) error = NULL;
-    g_autoptr(PGresult) beaten =
-        scg_db_query(scg_service_db(service), BEAT, SCG_ARGS(was_out ? "true" : "false"), &error);
+    g_autoptr(PGresult) beaten = scg_db_query(scg_db_keyed(scg_service_db(service)), BEAT,
+                                              SCG_ARGS(was_out ? "true" : "false"), &error);
     scg_service_report(service, &error);
     if (beaten != NULL)
         clock->last_beat = now_ms;

@@ -106,7 +106,7 @@ void scg_polls_free(ScgPolls *polls)
  * but misses one that is committed late: so now and then every waiting scholar is looked up. */
 static PGresult *find_prompted(ScgPolls *polls, gint64 now, GError **error)
 {
-    ScgDb *db = scg_service_db(polls->service);
+    ScgDb *db = scg_db_keyed(scg_service_db(polls->service));
     if (now < polls->next_search)
         return scg_db_query(db, "SELECT scholar_id, max(id) FROM prompt WHERE id > $1 GROUP BY 1",
                             SCG_ARGS(SCG_INT(polls->newest_prompt)), error);

@@ -32,7 +32,8 @@ static void write_prompt(GString *out, const PGresult *rows, int row)
 GString *scg_prompts_collect(ScgDb *db, const char *scholars, gint64 limit, int *count,
                              GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(db, COLLECT, SCG_ARGS(scholars, SCG_INT(limit)), error);
+    g_autoptr(PGresult) rows =
+        scg_db_query(scg_db_keyed(db), COLLECT, SCG_ARGS(scholars, SCG_INT(limit)), error);
     if (rows == NULL)
         return NULL;
     *count = PQntuples(rows);
@@ -75,7 +76,7 @@ bool scg_prompts_answer(ScgDb *db, const char *scholars, ScgAnswer *answers, siz
         scg_array_add_text(values, answers[i].value);
     }
     g_autoptr(PGresult) rows = scg_db_query(
-        db, ANSWER,
+        scg_db_keyed(db), ANSWER,
         SCG_ARGS(scholars, scg_array_text(ids), scg_array_text(outcomes), scg_array_text(values)),
         error);
     for (int i = 0; rows != NULL && i < (int)count; i++)

@@ -20,11 +20,12 @@ static const char QUEUE_ANSWERED_MATCHES[] =
     "    SELECT id FROM match WHERE state = 'parked' AND id = ANY (ARRAY("
     "        SELECT DISTINCT match_id FROM prompt WHERE outcome IS NOT NULL AND NOT taken))"
     "    FOR UPDATE SKIP LOCKED)) "
-    "RETURNING id";
+    /* A crash that loses this leaves the answers, so it need not wait for the disk. */
+    "RETURNING set_config('synchronous_commit', 'off', true)";
 
 bool scg_clocks_tick(ScgClocks *clocks, ScgService *service, bool parked)
 {
-    ScgDb *db = scg_service_db(service);
+    ScgDb *db = scg_db_keyed(scg_service_db(service));
     g_autoptr(GError) error = NULL;
     bool answered = scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_ANSWERS);
     gint64 now = g_get_monotonic_time();

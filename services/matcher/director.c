@@ -250,7 +250,8 @@ bool scg_director_tick(ScgDirector *director, bool news)
     if (!news && !changed)
         return false;
     g_autoptr(GError) error = NULL;
-    g_autoptr(PGresult) rows = scg_db_query(director->db, SURVEY, SCG_NO_ARGS, &error);
+    g_autoptr(PGresult) rows =
+        scg_db_query(scg_db_keyed(director->db), SURVEY, SCG_NO_ARGS, &error);
     scg_service_report(director->service, &error);
     if (rows == NULL)
         return changed;

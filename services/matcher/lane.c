@@ -7,6 +7,7 @@ enum { WINDOW = 2048, READ_AHEAD = 128 };
 
 struct ScgLane {
     ScgDb *db;
+    ScgDb *briefing_db; /* not keyed: a briefing joins whole tables */
     ScgStreams *streams;
     ScgTournament *tournament;
     ScgStreamName name;
@@ -27,7 +28,8 @@ static GArray *new_entries(void)
 ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament, bool urgent)
 {
     ScgLane *lane = g_new(ScgLane, 1);
-    *lane = (ScgLane){.db = db,
+    *lane = (ScgLane){.db = scg_db_keyed(db),
+                      .briefing_db = db,
                       .streams = streams,
                       .tournament = scg_tournament_ref(tournament),
                       .name = {tournament->id, urgent},
@@ -108,7 +110,7 @@ static bool load(ScgLane *lane, const GArray *entries, GError **error)
             g_array_append_val(ids, g_array_index(lane->listed, ScgStreamEntry, i).match_id);
     forget_loaded(lane);
     if (lane->tournament->briefed) {
-        lane->briefing = scg_briefing_load(lane->db, lane->tournament->lab_id, error);
+        lane->briefing = scg_briefing_load(lane->briefing_db, lane->tournament->lab_id, error);
         if (lane->briefing == NULL)
             return false;
     }

@@ -13,12 +13,6 @@ struct ScgLedger {
     ScgHoldings *held; /* the rows that the appended games touched */
 };
 
-/* These tables can grow a thousandfold before they are next analysed, and every statement of a
- * ledger's transaction wants a few rows by their keys. */
-static const char PREFER_INDEXES[] = "SET LOCAL enable_seqscan = off;"
-                                     "SET LOCAL enable_hashjoin = off;"
-                                     "SET LOCAL enable_mergejoin = off";
-
 static bool lock_head(ScgLedger *ledger, GError **error)
 {
     g_autoptr(PGresult) rows =
@@ -40,9 +34,8 @@ ScgLedger *scg_ledger_open(ScgDb *db, gint64 lab_id, gint64 epoch, ScgHeldCache 
         cache = ledger->own_cache = scg_held_cache_new(lab_id, epoch);
     ledger->head = (ScgLabHead){.lab_id = lab_id, .epoch = epoch, .cache = cache};
     ledger->claims = scg_claim_batch_new();
-    ledger->transaction = scg_db_begin(db, error);
-    if (ledger->transaction == NULL || !scg_db_script(db, PREFER_INDEXES, error) ||
-        !lock_head(ledger, error))
+    ledger->transaction = scg_db_begin(scg_db_keyed(db), error);
+    if (ledger->transaction == NULL || !lock_head(ledger, error))
         return NULL;
     return g_steal_pointer(&ledger);
 }

@@ -30,7 +30,7 @@ static void cached_blob_free(void *data)
 ScgLookups *scg_lookups_new(ScgDb *db, zsock_t *router)
 {
     ScgLookups *lookups = g_new0(ScgLookups, 1);
-    lookups->db = db;
+    lookups->db = scg_db_keyed(db);
     lookups->router = router;
     lookups->blobs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, cached_blob_free);
     return lookups;

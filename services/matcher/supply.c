@@ -63,7 +63,7 @@ static Feed *open_feed(ScgSupply *supply, gint64 id, GError **error)
 
 bool scg_supply_survey(ScgSupply *supply, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(supply->db, SURVEY, SCG_NO_ARGS, error);
+    g_autoptr(PGresult) rows = scg_db_query(scg_db_keyed(supply->db), SURVEY, SCG_NO_ARGS, error);
     if (rows == NULL)
         return false;
     g_autoptr(GHashTable) before = supply->feeds;

@@ -20,7 +20,7 @@ static bool can_ask(zsock_t *matchers)
 static bool find_work(ScgDb *db, zsock_t *matchers, Work *work, GError **error)
 {
     g_autoptr(PGresult) row = scg_db_query(
-        db,
+        scg_db_keyed(db),
         "SELECT EXISTS (SELECT FROM new_reduction) OR EXISTS (SELECT FROM outdated_translation),"
         "       EXISTS (SELECT FROM lagging_translation), EXISTS (SELECT FROM due_image),"
         "       EXISTS (SELECT FROM pair WHERE stirred) OR EXISTS (SELECT FROM due_lift)"

@@ -6,7 +6,7 @@ enum { MAX_SHIFT_BYTES = 16 << 20 };
 PGresult *scg_store_waiting(ScgDb *db, GError **error)
 {
     return scg_db_query(
-        db,
+        scg_db_keyed(db),
         "WITH waiting AS MATERIALIZED ("
         "    SELECT s.id, p.match_id,"
         "           row_number() OVER (PARTITION BY s.lab_id ORDER BY p.match_id) AS turn"

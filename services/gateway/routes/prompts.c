@@ -12,7 +12,7 @@ static const char *const KINDS[] = {"person", "remote", NULL};
 static GArray *own_scholars(const ScgRequest *request, gint64 lab_id, GError **error)
 {
     g_autoptr(PGresult) rows = scg_db_query(
-        request->db,
+        scg_db_keyed(request->db),
         "SELECT id FROM scholar WHERE account_id = $1 AND kind IN ('remote', 'person') "
         "AND $2 IN (0, id) AND $3 IN (0, lab_id) AND name = coalesce($4, name) "
         "AND kind = coalesce($5, kind)",
