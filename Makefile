@@ -1,6 +1,6 @@
 # A thin front for CMake. docs/development.md describes each target.
 PREFIX ?= /usr/local
-BENCH ?= throughput
+BENCH ?= all
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
@@ -16,9 +16,13 @@ demo:
 	@build/bin/scg demo $${GRAPH:+--graph "$$GRAPH"}
 
 bench:
-	@ops/install-packages build run test
-	@$(MAKE) --no-print-directory all
+	@ops/install-packages build run test bench
+	@$(MAKE) --no-print-directory all tests/bench/peer/node_modules
+	@cmake --build build --target bench-components
 	PYTHONPATH=tests/system $(PYTHON) tests/bench/$(BENCH).py
+
+tests/bench/peer/node_modules: tests/bench/peer/package-lock.json
+	cd tests/bench/peer && npm ci --no-audit --no-fund --loglevel=error
 
 test:
 	@ops/install-packages build run test

@@ -1,4 +1,4 @@
-"""Stored games a second, beside the rate at which the same PostgreSQL takes rows by COPY.
+"""Stored games a second, among hosted avatars, beside boardgame.io and PostgreSQL's COPY.
 
 A game counts when it is on disk and the strengths and beliefs include it. The settings are the
 defaults: the sandbox and fsync are on.
@@ -8,14 +8,16 @@ import io
 import json
 import random
 import statistics
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 from typing import Callable
 
 from harness import CATALOGUE, Deployment, write_files
+from peers import TABLES, boardgame
+from report import Row, note, print_rows, spread
 from scratch import scratch_deployment
+from usage import Meter, print_costs
 
 AVATARS = 64
 RUNS = 3
@@ -54,20 +56,38 @@ def three_moves(folder: Path) -> list[str]:
     return ["--encounters", "20"]
 
 
-def games_per_second(deployment: Deployment, folder: Path, workload: Workload) -> float:
+def push_lab(deployment: Deployment, folder: Path, workload: Workload) -> list[str]:
+    """The lab takes the folder's name. Returns the options of its tournament."""
     options = workload(folder)
     deployment.run("lab", "push", folder / "lab", "--name", folder.name, "--with-avatars")
-    start = ["tournament", "start", folder.name, "--format", "round-robin", "--seed", "1"]
+    return options
+
+
+def play_round_robin(deployment: Deployment, lab: str, *options: object) -> tuple[int, float]:
+    """Returns its games, and the seconds until the strengths and beliefs had them all."""
+    start = ["tournament", "start", lab, "--format", "round-robin", *options, "--wait"]
     began = time.monotonic()
-    games = deployment.json(*start, *options, "--wait")["games"]
+    tournament = deployment.json(*start, timeout=3600)
     seconds = time.monotonic() - began
+    games = tournament["games"]
     stored = deployment.sql(
-        "SELECT count(*) FROM game JOIN lab ON lab.id = lab_id WHERE name = %s AND ended <> 'void'",
-        folder.name,
+        "SELECT count(*) FROM game WHERE tournament_id = %s AND ended IN ('leaf', 'resigned')",
+        tournament["id"],
     )
-    assert stored == [(games,)], f"{games} games were reported, and {stored} stored"
-    print(f"  {folder.name}: {games:,} games in {seconds:.1f} s", file=sys.stderr)
-    return float(games / seconds)
+    assert stored == [(games,)], f"{games} games were reported, and {stored} played to the end"
+    note(f"{lab}: {games:,} games in {seconds:.1f} s")
+    return games, seconds
+
+
+def games_per_second(
+    deployment: Deployment, folder: Path, workload: Workload, costs: bool = False
+) -> float:
+    options = push_lab(deployment, folder, workload)
+    with Meter(deployment).running() as used:
+        games, seconds = play_round_robin(deployment, folder.name, "--seed", 1, *options)
+    if costs:
+        print_costs(f"CPU a game, {folder.name}", used, games)
+    return games / seconds
 
 
 def copied_rows_per_second(deployment: Deployment) -> float:
@@ -90,29 +110,27 @@ def copied_rows_per_second(deployment: Deployment) -> float:
         return batches * 1000 / (time.monotonic() - began)
 
 
-def spread(rates: list[float]) -> str:
-    return f"{statistics.median(rates):>8,.0f} ({min(rates):,.0f} to {max(rates):,.0f})"
+def median_rate(deployment: Deployment, scratch: Path, name: str, workload: Workload) -> float:
+    rates = [
+        games_per_second(deployment, scratch / f"{name}-{run}", workload, costs=run == RUNS)
+        for run in range(1, RUNS + 1)
+    ]
+    note(f"{name}: {spread(rates)} games/s")
+    return statistics.median(rates)
 
 
-def measure(deployment: Deployment, scratch: Path) -> None:
-    rates = {
-        name: [
-            games_per_second(deployment, scratch / f"{name}-{run}", workload) for run in range(RUNS)
-        ]
-        for name, workload in [("min-basis", min_basis), ("three-moves", three_moves)]
-    }
-    floor = [copied_rows_per_second(deployment) for _ in range(RUNS)]
-    print(f"Median and range of {RUNS} round robins among {AVATARS} hosted avatars")
-    for name, measured in rates.items():
-        ratio = statistics.median(measured) / statistics.median(floor)
-        print(f"{name:<16}{spread(measured)} stored games a second, {ratio:.2f} of COPY")
-    print(f"{'PostgreSQL COPY':<16}{spread(floor)} rows a second")
-
-
-def main() -> None:
+def rows() -> list[Row]:
     with scratch_deployment() as (deployment, scratch):
-        measure(deployment, scratch)
+        ours = median_rate(deployment, scratch, "three-moves", three_moves)
+        basis = median_rate(deployment, scratch, "min-basis", min_basis)
+        copy = statistics.median(copied_rows_per_second(deployment) for _ in range(RUNS))
+    peer = statistics.median(boardgame(TABLES)["games_per_second"] for _ in range(RUNS))
+    return [
+        Row("hosted avatars", "games/s", ours, peer, "boardgame.io in memory", at_least=20),
+        Row("hosted avatars", "games/s", ours, copy, "rows by COPY", at_least=0.25),
+        Row("hosted avatars, min-basis", "games/s", basis, copy, "rows by COPY"),
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    print_rows(rows())

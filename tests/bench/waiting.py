@@ -1,20 +1,18 @@
 """What waiting costs: CPU at rest, and others' speed, before and after 5,000 long polls are opened
 and 100,000 matches are parked."""
 
-import http.client
-import json
-import os
 import resource
 import socket
 import statistics
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
+from api import Api
 from harness import Deployment, wait_until, write_files
 from scratch import scratch_deployment
 from throughput import games_per_second, three_moves
+from usage import Meter
 
 USERS, POLLS_A_USER = 10, 500
 PARKED_SCHOLARS, PARKED_TOURNAMENTS = 2000, 100
@@ -23,44 +21,15 @@ SETTINGS = "[lab]\nentries_per_user = 1000\ncollect_time_ms = 3600000\n"
 DOUBTER = "return { position = function() return 'falsifier' end }"
 
 
-class Api:
-    def __init__(self, deployment: Deployment, token: str) -> None:
-        self.connection = http.client.HTTPConnection(deployment.url.removeprefix("http://"))
-        self.headers = {"Authorization": f"Bearer {token}"}
-
-    def call(self, method: str, path: str, body: object = None) -> Any:
-        text = json.dumps(body) if body else None
-        self.connection.request(method, f"/api/v1{path}", text, self.headers)
-        response = self.connection.getresponse()
-        reply = json.load(response)
-        assert response.status < 300, reply
-        return reply
-
-    def enter(self, lab: str, name: str) -> None:
-        self.call("PUT", f"/labs/{lab}/avatars/{name}", {"kind": "remote"})
-
-
 def push(deployment: Deployment, folder: Path, avatars: dict[str, str]) -> None:
     write_files(folder, {"lab.scg": CLAIM, "lab.conf": SETTINGS, **avatars})
     deployment.run("lab", "push", folder, "--with-avatars")
 
 
-def cpu_seconds(pid: int) -> float:
-    """Of a process and all below it."""
-    try:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except FileNotFoundError:
-        return 0
-    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-    return own + sum(cpu_seconds(int(child)) for child in children)
-
-
 def resting_share(deployment: Deployment, seconds: int = 20) -> float:
-    pids = [service["pid"] for service in deployment.json("status")["services"]]
-    before = sum(map(cpu_seconds, pids))
-    time.sleep(seconds)
-    return (sum(map(cpu_seconds, pids)) - before) / seconds
+    with Meter(deployment).running() as used:
+        time.sleep(seconds)
+    return sum(used.values()) / seconds
 
 
 def move_ms(deployment: Deployment, folder: Path) -> float:
