@@ -15,6 +15,8 @@
 #define MATCH_JSON                                                                                 \
     "jsonb_build_object('id', m.id, 'lab', l.name, 'lab_version', t.lab_version,"                  \
     "    'tournament', t.id, 'round', m.round, 'scholar', s.name, 'state', m.state,"               \
+    "    'judging', EXISTS (SELECT FROM prompt WHERE match_id = m.id AND scholar_id = s.id"        \
+    "                       AND outcome IS NOT NULL AND NOT taken),"                               \
     "    'prompts', ARRAY("                                                                        \
     "        SELECT jsonb_build_object('id', id, 'number', number, 'kind', text::json ->> 'kind'," \
     "                   'family', text::json ->> 'family', 'collected', collected,"                \

@@ -103,7 +103,7 @@ static bool post_trial(ScgRequest *request, GError **error)
 const ScgRoute scg_routes_trials[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/house",
-     .access = SCG_ACCESS_LAB_MEMBER,
+     .access = SCG_ACCESS_LAB_READER,
      .summary = "The owner's hosted avatars, against which a trial can be played",
      .query = SCG_PAGE_QUERY,
      .handler = list_house},

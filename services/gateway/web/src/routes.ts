@@ -7,4 +7,11 @@ export type PageLoader = () => Promise<{ default: ComponentType<never> }>;
 export const routes: Record<string, PageLoader> = {
   "/": () => import("./labs/LabsPage"),
   "/signin": () => import("./account/SignInPage"),
+  "/learn": () => import("./learn/LearnPage"),
+  "/inbox": () => import("./play/InboxPage"),
+  "/play/practice/:id": () => import("./play/PracticePage"),
+  "/play/:id": () => import("./play/MatchPage"),
+  "/labs/:lab/practice": () => import("./play/PracticeSetupPage"),
+  "/labs/:lab/games": () => import("./replay/GamesPage"),
+  "/games/:id": () => import("./replay/GamePage"),
 };

@@ -66,9 +66,12 @@ export function DeclarationView({ declaration, lit }: { declaration: Declaration
   const definition = kind === "type" ? result : body;
   let head = functionTex(name) + (brackets && `(${brackets})`);
   if (result && kind !== "type") head += `\\in ${tex(result)}`;
+  // A reduction's parameters are moves.
+  const isPicked = params.some((param) => param.term === lit?.term);
   return (
     <div class="formula" role="group" aria-label={`The formula of ${name}`} tabIndex={0}>
-      <Tex source={definition ? `${head}\\coloneqq{}` : head} />{" "}
+      <Step source={head} side={isPicked ? lit?.side : undefined} />
+      {definition && <Tex source="{}\coloneqq{}" />}{" "}
       <span class="formula-body">
         {definition ? (
           <Played term={definition} lit={lit} />
@@ -77,6 +80,15 @@ export function DeclarationView({ declaration, lit }: { declaration: Declaration
         )}
       </span>
     </div>
+  );
+}
+
+function Step({ source, side }: { source: string; side?: Side }) {
+  if (!side) return <Tex source={source} />;
+  return (
+    <mark class={`formula-lit ${side}`} aria-current="step">
+      <Tex source={source} />
+    </mark>
   );
 }
 
@@ -98,14 +110,7 @@ function Played({ term, lit }: { term: Term; lit?: Lit }) {
     );
   };
   const isLit = lit?.term === term;
-  const step = (source: string) =>
-    isLit ? (
-      <mark class={`formula-lit ${lit.side}`} aria-current="step">
-        <Tex source={source} />
-      </mark>
-    ) : (
-      <Tex source={source} />
-    );
+  const step = (source: string) => <Step source={source} side={isLit ? lit.side : undefined} />;
   const reach = (children: ComponentChildren) => (
     <span class={isLit ? "formula-reach" : undefined}>{children}</span>
   );

@@ -1,0 +1,74 @@
+// Prompts, matches and practices, as docs/boards.md describes them.
+import type { Json } from "../api/json";
+import type { Domain, Side } from "../formula/types";
+import type { Played } from "../replay/types";
+import type { Fields, Scope } from "../value/values";
+
+export type PromptKind = "propose" | "cut" | "choose" | "position" | "respond" | "branch" | "value";
+
+export interface Prompt {
+  id: number;
+  kind: PromptKind;
+  family: string;
+  refusal?: string;
+  left_ms?: number;
+  params?: Fields;
+  given?: Fields;
+  domains?: Record<string, Domain>;
+  size?: number;
+  claims?: Fields[];
+  records?: Fields[];
+  hints?: Json[];
+  point?: string;
+  role?: Side;
+  forced?: Side;
+  defends?: boolean;
+  may_pass?: boolean;
+  bindings?: Fields;
+  domain?: Domain;
+  history?: { point: string; by: Side; value?: Json; secret?: boolean }[];
+}
+
+export interface ListedPrompt {
+  id: number;
+  number: number;
+  kind: PromptKind;
+  family: string;
+  collected: boolean;
+  left_ms: number;
+}
+
+export interface Match {
+  id: number;
+  lab: string;
+  lab_version: number;
+  tournament: number;
+  round: number;
+  scholar: string;
+  state: string;
+  judging: boolean;
+  prompts: ListedPrompt[];
+  games?: number[] | null;
+}
+
+export interface Practice {
+  id: number;
+  lab: string;
+  lab_version: number;
+  against: string | null;
+  family: string;
+  step: number;
+  prompts: Prompt[];
+  games: Played[];
+  labels: Scope["labels"];
+}
+
+export const TASKS: Record<PromptKind, string> = {
+  propose: "Propose a claim",
+  cut: "Offer some claims",
+  choose: "Choose a claim",
+  position: "Take a side",
+  respond: "Respond to a claim",
+  branch: "Pick a side of the formula",
+  value: "Pick a value",
+};

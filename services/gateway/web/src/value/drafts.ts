@@ -1,0 +1,111 @@
+// A draft is a value as it is being entered: a number, or a row of them, may still be text, any
+// part may be {"$text"} as pasted, and what is not chosen yet is null.
+import { api, path, withQuery } from "../api/client";
+import { parseJson, type Json } from "../api/json";
+import type { Domain } from "../formula/types";
+import { hashOf, isRecord, nodeNames, type Fields, type Scope } from "./values";
+
+const STARTERS: Record<string, Json> = {
+  graph: { nodes: 5, edges: [] },
+  digraph: { nodes: 5, edges: [] },
+  dag: { nodes: 5, edges: [] },
+  cnf: { $text: "p cnf 2 2\n1 2 0\n-1 -2 0\n" },
+  qbf: { $text: "p cnf 2 2\na 1 0\ne 2 0\n1 2 0\n-1 -2 0\n" },
+  algo: "return function(input)\n  return input\nend\n",
+  string: "",
+};
+
+/** Whether the gateway reads the type's usual files. */
+export const hasFiles = ({ type }: Domain) => /^(graph|digraph|dag|cnf|qbf)$/.test(type);
+export const isNumber = (domain?: Domain) => domain?.type === "int" || domain?.type === "real";
+export const isText = ({ type }: Domain) => type === "string" || type === "algo";
+
+export function pastedText(draft: Json | undefined): string | undefined {
+  return isRecord(draft) && typeof draft.$text === "string" ? draft.$text : undefined;
+}
+
+export function mapFields<A, B>(fields: Record<string, A>, change: (value: A, name: string) => B) {
+  return Object.fromEntries(Object.entries(fields).map(([name, v]) => [name, change(v, name)]));
+}
+
+export function blank(domain: Domain): Json {
+  const { type, of, fields, members, size = 0 } = domain;
+  if (members) return null;
+  if (fields) return mapFields(fields, blank);
+  if (!of) return STARTERS[type] ?? null;
+  const hasRows = !isNumber(of) && !(type === "set" && of.members) && size <= 50;
+  return hasRows ? Array.from({ length: size }, () => blank(of)) : [];
+}
+
+function readNumber(text: string, domain: Domain, name: string, scope: Scope): Json {
+  const node = nodeNames(domain, scope)?.indexOf(text) ?? -1;
+  if (node >= 0) return node;
+  const digits = text.replace("−", "-");
+  if (/^[+-]?\d+$/.test(digits)) return parseJson(BigInt(digits).toString());
+  if (domain.type === "int") throw new Error(`“${text}” is no whole number, which ${name} needs`);
+  const [above = "", below = "1", ...rest] = digits.split("/");
+  const real = Number(above) / Number(below);
+  if (above === "" || rest.length > 0 || !Number.isFinite(real))
+    throw new Error(`“${text}” is no number, which ${name} needs; write it as 0.25 or 1/4`);
+  return real;
+}
+
+function readRow(text: string, of: Domain, name: string, scope: Scope): Json {
+  const names = new Set(nodeNames(of, scope));
+  return text
+    .replace(/^\s*[[{]|[\]}]\s*$/g, "")
+    .split(/[,;\r\n]/)
+    .flatMap((piece) => (names.has(piece.trim()) ? [piece.trim()] : piece.split(/\s+/)))
+    .filter(Boolean)
+    .map((word) => readNumber(word, of, name, scope));
+}
+
+function readPasted(text: string, domain: Domain, name: string, scope: Scope): Json {
+  if (hasFiles(domain)) return { $text: text, $type: domain.type };
+  if (isNumber(domain.of)) return readDraft(text, domain, name, scope);
+  try {
+    return parseJson(text);
+  } catch (thrown) {
+    throw new Error(`the text for ${name} is not JSON: ${(thrown as Error).message}`);
+  }
+}
+
+/** Throws if a part cannot be read. Whether the value is legal is for the referee to say. */
+export function readDraft(
+  draft: Json | undefined,
+  domain: Domain,
+  name: string,
+  scope: Scope,
+): Json {
+  const { of, fields } = domain;
+  const pasted = pastedText(draft);
+  if (pasted !== undefined) return readPasted(pasted, domain, name, scope);
+  const typed = typeof draft === "string" ? draft.trim() : undefined;
+  if (draft == null || (typed === "" && isNumber(domain)))
+    throw new Error(`give a value for ${name}`);
+  if (hashOf(draft)) return draft;
+  if (typed !== undefined && isNumber(domain)) return readNumber(typed, domain, name, scope);
+  if (typed !== undefined && of) return readRow(typed, of, name, scope);
+  if (of && Array.isArray(draft))
+    return draft.map((member, index) => readDraft(member, of, `${name}[${index}]`, scope));
+  if (fields && isRecord(draft))
+    return mapFields(fields, (field, key) => readDraft(draft[key], field, `${name}.${key}`, scope));
+  return draft;
+}
+
+export function readFile(file: Blob, type: string) {
+  return api.post<{ value: Json; summary: string }>(withQuery("/readings", { type }), file);
+}
+
+/** An answer as the referee takes it: with its pasted files read, and no references. */
+export async function spellOut(value: Json): Promise<Json> {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return Promise.all(value.map(spellOut));
+  const [hash, text] = [hashOf(value), pastedText(value)];
+  if (hash) return api.get<Json>(path`/values/${hash}`);
+  if (text !== undefined)
+    return spellOut((await readFile(new Blob([text]), String(value.$type))).value);
+  const fields: Fields = {};
+  for (const [name, field] of Object.entries(value)) fields[name] = await spellOut(field);
+  return fields;
+}

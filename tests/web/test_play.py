@@ -1,0 +1,219 @@
+"""Playing and replaying in the browser."""
+
+import pytest
+from selenium.webdriver.common.keys import Keys
+
+BIG = 2**53 + 1  # 3 × 107 × 28059810762433
+PATH = {"nodes": 3, "edges": [[0, 1], [1, 2]]}
+EVERY_TYPE = """
+claim Same(wanted in bool) =
+    (exists r in {flag: bool, share: real[0, 1], word: string, rows: list<list<int>>})
+    (exists g in graph) (exists f in cnf) (exists s in set<variables(f)>)
+    check(r = {flag: wanted, share: 0.001, word: "<b>", rows: [[1, -2]]}
+          and g = make_graph(6, [[0, 5]]) and s = {2} and satisfies(f, s))
+"""
+DOUBTER = """return {
+  propose = function() return {k = 1} end,
+  position = function() return "falsifier" end,
+}"""
+
+
+def ok(caller, *request):
+    status, answer = caller.http(*request)
+    assert status == 200, answer
+    return answer
+
+
+@pytest.fixture(scope="module")
+def ada(deployment):
+    for lab in ("prime", "min-basis", "clique"):
+        deployment.run("lab", "push", lab, "--with-avatars")
+    clique = ok(deployment, "GET", "/labs/clique/files")["files"]["lab.scg"]
+    for lab, text in (("pairs", clique), ("types", EVERY_TYPE)):
+        files = {"lab.scg": text, "avatars/doubter.lua": DOUBTER}
+        ok(deployment, "PUT", f"/labs/{lab}", {"files": files, "with_avatars": True})
+    return deployment.user("ada")
+
+
+def practice(user, lab, **plan):
+    """The address of a new practice."""
+    ok(user, "POST", f"/labs/{lab}/join", {})
+    return f"/play/practice/{ok(user, 'POST', f'/labs/{lab}/practice', plan)['id']}"
+
+
+def tab_to(page, name):
+    focused = "const e = document.activeElement; return e.ariaLabel ?? e.textContent"
+    for _ in range(40):
+        page.press(Keys.TAB)
+        if page.driver.execute_script(focused) == name:
+            return
+    raise AssertionError(f"Tab does not reach {name}")
+
+
+def test_a_visitor_loses_a_first_game_learns_why_and_wins(deployment, browse):
+    page = browse(deployment.caller("visitor"), "/learn")
+    page.audit("learn")
+    page.click("It is true")
+    page.see("Tutor picked x = 2")
+    page.click("9")
+    page.click("Play")
+    page.see("You lost", "x = 2 needs y = 10", "the mistake was the side", "✗ false")
+    page.audit("learn-lost")
+    page.click("Try again")
+    page.click("It is false")
+    page.click("1")
+    page.click("Play")
+    page.see("You won", "you found a counterexample")
+    page.driver.back()
+    page.see("Your move: pick a value")
+
+
+def test_a_new_users_first_game_survives_a_refusal_a_reload_and_an_outage(deployment, ada, browse):
+    page = browse(deployment.user("newcomer"), "/labs/prime/practice")
+    page.choose("Opponent", "novice")
+    page.choose("Claim", "I propose one")
+    page.audit("practice")
+    page.click("Start")
+    page.fill("n", "eleven")
+    page.click("Propose")
+    page.see("“eleven” is no whole number")
+    page.fill("n", 143)
+    page.click("Propose")
+    page.click("It is false")
+    page.fill("k", 143)
+    page.click("Play")
+    page.see("That is not legal", "k must be in")
+    page.audit("board-refused")
+    page.fill("k", 13)
+    page.reload()
+    assert page.named("input", "k").get_attribute("value") == "13"
+    page.set_offline(True)
+    page.click("Play")
+    page.see("Your move will be sent")
+    page.set_offline(False)
+    page.see("You won", "To blame: novice", "✓ true")
+    assert deployment.export("prime") == []
+
+
+def test_a_graph_is_played_by_keyboard(ada, browse):
+    plan = {"against": "doubter", "params": {"g": PATH, "k": 2}}
+    page = browse(ada, practice(ada, "pairs", **plan))
+    tab_to(page, "It is true")
+    page.press(Keys.ENTER)
+    page.see("Picked: 0 of 2")
+    for name in ("node 0", "node 2", "Play"):
+        tab_to(page, name)
+        page.press(Keys.SPACE)
+    page.see("You lost", "✗ false", "To blame: You")
+    page.press(Keys.LEFT)
+    page.see("You picked s = {0, 2}")
+
+
+def test_every_type_has_an_input(ada, browse, tmp_path):
+    page = browse(ada, practice(ada, "types", against="doubter", params={"wanted": True}))
+    page.click("It is true")
+    page.click("true")
+    page.named("input", "r.share, as a slider").send_keys(Keys.RIGHT)
+    page.fill("r.word", "<b>")
+    page.click("Add to r.rows")
+    page.fill("r.rows[0]", "1, -2")
+    page.audit("board-record")
+    page.click("Play")
+    for name in ("Add a node", "node 5", "node 0", "Play"):
+        page.click(name)
+    page.see("f, as text")
+    (tmp_path / "f.cnf").write_bytes(b"\xef\xbb\xbfp cnf 2 2\r\n1 2 0\r\n-1 0\r\n")
+    page.find("input[type=file]").send_keys(str(tmp_path / "f.cnf"))
+    page.see("Read f.cnf")
+    page.click("Play")
+    page.click("x2 = false")
+    page.see("Satisfied: 2 of 2")
+    page.click("Play")
+    page.see("You won", "this game is a proof")
+    assert 'word: "<b>"' in page.text
+
+
+def test_claims_are_chosen_offered_and_strengthened(ada, browse):
+    plan = {"against": "novice", "params": {"g": PATH}}
+    page = browse(ada, practice(ada, "clique", **plan, cut=2))
+    page.click("Choose claim 2")
+    page.see("Your move: take a side")
+
+    page.open(practice(ada, "clique", **plan, cut=1, propose=True))
+    page.click("3")
+    page.click("Offer")
+    page.see("Your move: take a side", "k\u00a0=\u00a03")
+
+    page.open(practice(ada, "pairs", against="doubter", params={"g": PATH}, game="binary"))
+    for name in ("Strengthen it", "2", "Strengthen", "Paste s"):
+        page.click(name)
+    page.fill("s, as text", "{1, 2}")
+    page.click("Play")
+    page.see("You won", "k\u00a0=\u00a02")
+
+
+def test_two_people_play_each_other_and_share_the_replay(deployment, ada, browse):
+    bob = deployment.user("bob")
+    for person in (ada, bob):
+        ok(person, "POST", "/labs/prime/join", {"play": True})
+    first = browse(ada, "/inbox")
+    first.see("No game waits for you")
+    plan = {"format": "round-robin", "entrants": "people", "encounters": 1, "params": {"n": BIG}}
+    ok(deployment, "POST", "/labs/prime/tournaments", plan)
+    first.see("Take a side", "to open")
+    first.audit("inbox")
+    first.click("Move")
+    first.see(str(BIG))
+    assert "bob" not in first.text
+    first.click("It is true")
+    first.see("Waiting for your opponent")
+
+    second = browse(bob, "/inbox")
+    second.click("Move")
+    second.click("It is false")
+    second.fill("k", BIG)
+    second.click("Play")
+    second.see("That is not legal", str(BIG))
+    assert second.all("[role=timer]")
+    second.audit("match")
+    second.fill("k", BIG // 3)
+    second.press(Keys.ENTER)
+    second.see("The match is over", "Won")
+    first.see("The match is over", "Lost")
+
+    (game,) = deployment.export("prime")
+    assert (game["claim"]["params"], game["moves"][0]["value"]) == ({"n": BIG}, BIG // 3)
+    first.click(f"Game {game['id']}")
+    first.see("bob won", "To blame: ada", "The deciding atom", str(BIG))
+    first.audit("replay")
+    first.press(Keys.LEFT)
+    first.see("Move 1 of 1")
+    link = first.named("input", "A link to this step").get_attribute("value")
+    second.visit(deployment.caller("visitor"), link.removeprefix(deployment.url))
+    second.see("Move 1 of 1", f"bob picked k = {BIG // 3}")
+
+
+def test_a_huge_graph_is_summarised_and_never_fetched(ada, browse):
+    star = {"nodes": 60_000, "edges": [[0, v] for v in range(1, 60_000)]}
+    params = {"g": ok(ada, "POST", "/values", star), "k": 2}
+    page = browse(ada, practice(ada, "pairs", against="doubter", params=params))
+    page.see("a graph of 60,000 nodes, 59,999 edges")
+    page.click("It is true")
+    page.fill("s", "59999, 0")
+    page.click("Play")
+    page.see("You won", "a graph of 60,000 nodes")
+    assert not [url for url in page.requests() if url.endswith(params["g"]["$value"])]
+
+
+def test_a_labs_games_are_paged(deployment, ada, browse):
+    start = ("tournament", "start", "min-basis", "--format", "round-robin", "--entrants", "hosted")
+    deployment.run(*start, "--encounters", 20, "--wait")
+    newest = [f"#{game['id']}" for game in reversed(deployment.export("min-basis"))]
+    page = browse(ada, "/labs/min-basis/games")
+    listed = "return [...document.querySelectorAll('tbody td:first-child')].map((e) => e.innerText)"
+    assert page.driver.execute_script(listed) == newest[:50]
+    page.audit("games")
+    page.click("Next page")
+    page.wait(lambda: page.driver.execute_script(listed) == newest[50:100], "the next 50 show")
+    page.choose("Show", "mine")
+    page.see("No games to show")
