@@ -247,9 +247,29 @@ static json_t *describe_push(ScgDb *db, gint64 lab_id, bool changed, json_t *ava
                      (json_int_t)scg_db_int(row, 0, 3), "avatars", avatars);
 }
 
-json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars, gint64 *lab_id,
-                     GError **error)
+/* The lab's row is locked. Without a `base`, a push replaces whatever is there. */
+static bool check_base(ScgDb *db, gint64 lab_id, const json_t *base, GError **error)
 {
+    if (!json_is_integer(base))
+        return true;
+    g_autoptr(PGresult) row = scg_db_query(db, "SELECT version, name FROM lab WHERE id = $1",
+                                           SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row == NULL || scg_db_int(row, 0, 0) == json_integer_value(base))
+        return row != NULL;
+    if (json_integer_value(base) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "there is a lab \"%s\" already; choose another name",
+                        scg_db_text(row, 0, 1));
+    return scg_fail(error, SCG_ERROR_CONFLICT,
+                    "these files began from version %lld, but the lab is at version %s; start "
+                    "again from that one",
+                    json_integer_value(base), scg_db_text(row, 0, 0));
+}
+
+json_t *scg_push_lab(const ScgRequest *request, const json_t *body, gint64 *lab_id, GError **error)
+{
+    json_t *files = json_object_get(body, "files");
+    bool with_avatars = json_is_true(json_object_get(body, "with_avatars"));
     const char *name = scg_request_param(request, "lab");
     g_auto(Draft) draft = {0};
     if (!scg_check_name("a lab", name, error) || !compile(request, name, files, &draft, error))
@@ -258,6 +278,7 @@ json_t *scg_push_lab(const ScgRequest *request, json_t *files, bool with_avatars
     gint64 owner = 0;
     bool changed = false;
     if (transaction == NULL || !lock_own_lab(request, name, lab_id, &owner, error) ||
+        !check_base(request->db, *lab_id, json_object_get(body, "base_version"), error) ||
         !store_if_changed(request->db, *lab_id, &draft, &changed, error))
         return NULL;
     g_autoptr(json_t) avatars = with_avatars ? enter_house_avatars(request, *lab_id, owner,

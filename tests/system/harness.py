@@ -75,12 +75,14 @@ class Caller(Scg):
     token = ""
     name = "admin"
 
-    def http(self, method: str, path: str, body: Any = None) -> tuple[int, Any]:
+    def http(
+        self, method: str, path: str, body: Any = None, more_headers: dict[str, str] | None = None
+    ) -> tuple[int, Any]:
         """The status and the answer (JSON, or else text) of a request below /api/v1."""
         headers = {"Authorization": f"Bearer {self.token.strip()}"} if self.token else {}
         sent = body if body is None or isinstance(body, bytes) else json.dumps(body)
         with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=90)) as wire:
-            wire.request(method, "/api/v1" + path, sent, headers)
+            wire.request(method, "/api/v1" + path, sent, headers | (more_headers or {}))
             response = wire.getresponse()
             text = response.read().decode()
         is_json = response.getheader("Content-Type", "").endswith(("/json", "+json"))

@@ -12,6 +12,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.expected_conditions import alert_is_present
 
 from harness import ROOT, Caller, wait_until
 
@@ -27,7 +28,8 @@ const usable = [...document.querySelectorAll(selector)].filter(
 return usable.find((e) => e.closest("main")) ?? usable[0];
 """
 RUN_AXE = """
-axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => arguments[0](violations
+const done = arguments[0];
+axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => done(violations
     .filter((v) => ["serious", "critical"].includes(v.impact))
     .map((v) => `${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`)));
 """
@@ -150,6 +152,14 @@ class Browser:
 
     def press(self, *keys: str) -> None:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+
+    def answer(self, question: str, reply: str | bool = True) -> None:
+        """Accepts, dismisses or fills in the browser's own dialogue, which must ask `question`."""
+        dialogue = wait_until(lambda: alert_is_present()(self.driver), question, PATIENCE_S)
+        assert question in dialogue.text
+        if isinstance(reply, str):
+            dialogue.send_keys(reply)
+        dialogue.accept() if reply else dialogue.dismiss()
 
     def set_offline(self, offline: bool) -> None:
         self.expect_error("ERR_INTERNET_DISCONNECTED")

@@ -1,14 +1,166 @@
-"""The app as a whole: what it weighs, and what others' text and pages can do to it."""
+"""The app as a whole: the way in, what it weighs, and what others' text and pages can do to it."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from selenium.webdriver.common.keys import Keys
+
+MARKUP = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
+EVEN = "claim Even(n in int[0, 9]) = (exists k in int[0, n]) n = 2 * k"
+
+
+@pytest.fixture
+def visitor(deployment):
+    return deployment.caller("visitor")
+
+
+@pytest.fixture
+def other_origin(tmp_path):
+    """Another port of the same host, to which even a SameSite cookie gives no protection."""
+    (tmp_path / "index.html").write_text('<link rel="icon" href="data:,"><h1>Elsewhere</h1>')
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_the_demos_link_opens_on_results_and_a_waiting_game(deployment, visitor, browse):
+    page = browse(visitor)
+    page.see("No lab is open to you yet")
+    page.audit("labs-empty")
+    link = deployment.run("demo").stdout.split()[-1].removeprefix(deployment.url)
+    page.open(link).see("A game is waiting for you", "admin", "min-basis")
+    assert page.path == "/"
+    page.audit("labs")
+    page.click("min-basis")
+    page.see("The smallest basis of a directed graph", "believed true", "House avatars")
+    page.find(".formula .katex")
+    page.audit("lab")
+    page.open("/labs/basis-to-sources").audit("metalab-home")
+
+    page.expect_error("status of 401")
+    page.visit(visitor, link).see("The link is unknown, used")
+
+
+def test_labs_are_found_by_words_and_by_formula(deployment, visitor, browse):
+    deployment.run("lab", "push", "prime")
+    assert deployment.http("PUT", "/labs/even", {"files": {"lab.scg": EVEN}})[0] == 200
+    page = browse(visitor)
+    page.fill("Words to search for", "primes" + Keys.ENTER)
+    page.see("Show all labs", "prime")
+    assert "even" not in [link.text for link in page.all("h2 a")]
+    page.click("By formula")
+    page.fill("A claim", EVEN.replace("Even", "Twice").replace("k", "half"))
+    page.click("Search")
+    page.see("the same claim", "even")
+    page.reload()
+    page.audit("search")
+    page.driver.back()
+    page.wait(lambda: page.all("h2 a")[:1] and page.all("h2 a")[0].text == "prime", "it is back")
 
 
 def test_the_first_page_is_light(deployment, browse):
-    deployment.run("lab", "push", "prime")
     page = browse(deployment, "/")
-    page.see("prime", "admin")
-    page.audit("labs")
+    page.driver.execute_cdp_cmd("Network.clearBrowserCache", {})
+    page.reload()
     sizes = page.driver.execute_script(
         "return performance.getEntriesByType('resource')"
         ".filter((r) => r.name.endsWith('.js')).map((r) => r.encodedBodySize)"
     )
     print(f"the first page's script is {sum(sizes)} bytes")
     assert 5000 < sum(sizes) < 150_000
+
+
+def test_users_text_and_markdown_stay_inert(deployment, browse):
+    readme = f"""# {MARKUP}
+
+{MARKUP}
+
+Inline {MARKUP} and **bold**, [script](javascript:document.title='ran'), [data](data:text/html,x),
+[signing out](/api/v1/logout), ![picture](https://pictures.example/p.png "title")
+"""
+    files = {"lab.scg": r'claim Says() = "<b>x</b>" = "\\href{x}{y}"', "README.md": readme}
+    assert deployment.http("PUT", "/labs/marked", {"files": files})[0] == 200
+    deployment.http("POST", "/tokens", {"name": MARKUP})
+    deployment.http("POST", "/users", {"name": "marked", "full_name": MARKUP})
+    page = browse(deployment)
+    for path in ("/", "/?words=marked", "/account", "/admin/accounts", "/labs/marked"):
+        page.open(path).see(MARKUP)
+        assert not page.all("main img, main script, .formula a, .formula b")
+        assert page.driver.title != "ran"
+    assert page.find(".prose strong").text == "bold"
+    links = [link.get_attribute("href") for link in page.all(".prose a")]
+    assert links == ["https://pictures.example/p.png"]
+
+
+def test_the_policy_stops_markup_that_got_in(deployment, visitor, browse):
+    with build_opener(ProxyHandler({})).open(deployment.url + "/labs/any") as answer:
+        policy = answer.headers["Content-Security-Policy"]
+    assert "unsafe" not in policy and "*" not in policy
+    assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+    page = browse(visitor)
+    page.expect_error("Content Security Policy")
+    refused = page.driver.execute_async_script(
+        """document.addEventListener("securitypolicyviolation", (e) => arguments[0](e.blockedURI));
+        const script = document.createElement("script");
+        script.text = "document.title = 'ran'";
+        document.body.append(script);"""
+    )
+    assert refused == "inline" and page.driver.title != "ran"
+
+
+def test_the_cookie_is_of_no_use_to_scripts_or_other_origins(
+    deployment, visitor, browse, other_origin
+):
+    ada = deployment.user("ada")
+    page = browse(visitor, ada.json("web")["path"])
+    page.named("a", "ada")
+    [cookie] = page.driver.execute_cdp_cmd("Storage.getCookies", {})["cookies"]
+    assert cookie["httpOnly"] and cookie["sameSite"] == "Strict"
+    before = ada.http("GET", "/tokens")
+
+    page.expect_error(other_origin)
+    page.expect_error(deployment.url)
+    page.driver.get(other_origin)
+    outcomes = page.driver.execute_async_script(
+        """const [api, done] = arguments;
+        const post = (route, body, more) =>
+            fetch(api + route, {method: "POST", credentials: "include", body, ...more});
+        Promise.allSettled([
+            post("/tokens", '{"name": "theirs"}', {mode: "no-cors"}),
+            post("/logout", "{}", {mode: "no-cors"}),
+            post("/tokens", '{"name": "theirs"}', {headers: {"X-Requested-With": "scg"}}),
+            fetch(api + "/me", {credentials: "include"}),
+        ]).then((all) => done(all.map(({status}) => status)));""",
+        deployment.url + "/api/v1",
+    )
+    assert outcomes == ["rejected"] * 4
+    page.driver.execute_script(
+        """document.body.innerHTML = `<form method="post" enctype="text/plain"
+            action="${arguments[0]}/api/v1/tokens"><input name='{"name": "a' value='b"}'></form>`;
+        document.forms[0].submit();""",
+        deployment.url,
+    )
+    page.see("a page of another origin may change nothing here")
+    assert ada.http("GET", "/tokens") == before
+    page.requests().remove(other_origin)
+    page.open("/").named("a", "ada")
+
+
+def test_each_guard_of_the_cookie_holds_alone(deployment):
+    browser = deployment.caller("browser")
+    cookie = {"Cookie": f"scg_session={deployment.user('bo').token}"}
+    own = {**cookie, "X-Requested-With": "scg"}
+    for headers, status in (
+        ({**own, "Origin": deployment.url}, 200),
+        (cookie, 403),
+        ({**own, "Origin": "https://elsewhere.example"}, 403),
+        ({**own, "Origin": "null"}, 403),
+        ({**own, "Sec-Fetch-Site": "same-site"}, 403),
+    ):
+        assert browser.http("POST", "/tokens", {"name": "one"}, headers)[0] == status, headers
+    assert len(browser.http("GET", "/tokens", None, cookie)[1]["tokens"]) == 2

@@ -97,6 +97,7 @@ static bool get_files(ScgRequest *request, GError **error)
 static const ScgField PUSH_FIELDS[] = {
     {"files", SCG_FIELD_OBJECT, true},
     {"with_avatars", SCG_FIELD_BOOLEAN, false},
+    {"base_version", SCG_FIELD_INTEGER, false},
     {0},
 };
 
@@ -106,9 +107,7 @@ static bool put_lab(ScgRequest *request, GError **error)
     if (body == NULL)
         return false;
     gint64 lab_id;
-    json_t *pushed =
-        scg_push_lab(request, json_object_get(body, "files"),
-                     json_is_true(json_object_get(body, "with_avatars")), &lab_id, error);
+    json_t *pushed = scg_push_lab(request, body, &lab_id, error);
     if (pushed == NULL)
         return false;
     scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, lab_id);

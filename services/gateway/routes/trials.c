@@ -13,7 +13,7 @@ static const ScgRate TRIAL_RATE = {.interval_us = 2 * G_TIME_SPAN_SECOND, .burst
 
 static const ScgField TRIAL_FIELDS[] = {
     {"source", SCG_FIELD_STRING, true},
-    {"against", SCG_FIELD_STRING, true},
+    {"against", SCG_FIELD_STRING, false},
     {"family", SCG_FIELD_STRING, false},
     {"game", SCG_FIELD_STRING, false},
     {"encounters", SCG_FIELD_INTEGER, false},

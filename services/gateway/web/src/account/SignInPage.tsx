@@ -1,28 +1,79 @@
 import { useLocation } from "preact-iso";
-import { useState } from "preact/hooks";
-import { api } from "../api/client";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api, withQuery } from "../api/client";
 import { useAction } from "../api/hooks";
 import { useSession } from "../api/session";
 import { Card, Field, Form, Page } from "../ui";
+import { secretInAddress, useEnter } from "./entering";
 
 export default function SignInPage() {
-  const { refresh } = useSession();
-  const { route } = useLocation();
+  const { user, signup } = useSession();
+  const { next } = useLocation().query;
+  const enter = useEnter();
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
   const signIn = useAction(async () => {
-    await api.post("/login", { name, password, cookie: true });
-    await refresh();
-    route("/", true);
+    await api.post("/login", { name: name.trim(), password, cookie: true });
+    await enter();
   });
+  const link = secretInAddress("link");
   return (
     <Page title="Sign in" narrow>
+      {link && <LinkSignIn key={link} link={link} present={user?.name} />}
       <Card>
         <Form action={signIn} submit="Sign in">
-          <Field label="Name" value={name} onValue={setName} />
-          <Field label="Password" type="password" value={password} onValue={setPassword} />
+          <Field
+            label="Name"
+            required
+            autoComplete="username"
+            autoCapitalize="none"
+            value={name}
+            onValue={setName}
+          />
+          <Field
+            label="Password"
+            type="password"
+            required
+            autoComplete="current-password"
+            value={password}
+            onValue={setPassword}
+          />
         </Form>
       </Card>
+      <p>
+        New here?{" "}
+        <a href={withQuery("/signup", { next })}>
+          {signup === "open" ? "Make an account" : "Use your invitation"}
+        </a>
+        .
+      </p>
+      <p class="muted">
+        No password? Where you use the command, <code>scg web</code> prints a link that signs you
+        in. An administrator can also invite you anew.
+      </p>
     </Page>
+  );
+}
+
+/** Somebody else's link must not swap a user's account unnoticed, so a user is asked first. */
+function LinkSignIn({ link, present }: { link: string; present?: string }) {
+  const enter = useEnter();
+  const use = useAction(async () => {
+    await api.post("/session", { link });
+    await enter();
+  });
+  const atOnce = useRef(present === undefined ? use.run : undefined);
+  useEffect(() => void atOnce.current?.(), []);
+  return (
+    <Card>
+      <Form action={use} submit="Use the link">
+        {present && !atOnce.current && (
+          <p>
+            You are signed in as <b>{present}</b>. This link signs you in as whoever it was made
+            for. <a href="/">Stay as you are</a>, or:
+          </p>
+        )}
+      </Form>
+    </Card>
   );
 }

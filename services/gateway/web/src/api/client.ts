@@ -74,7 +74,8 @@ async function request<T>(method: string, route: string, body?: unknown, signal?
 export const api = {
   get: <T>(route: string, query?: Query, signal?: AbortSignal) =>
     request<T>("GET", withQuery(route, query), undefined, signal),
-  post: <T>(route: string, body: unknown = {}) => request<T>("POST", route, body),
+  /** A route that takes no body is given null. */
+  post: <T>(route: string, body: unknown = {}) => request<T>("POST", route, body ?? undefined),
   put: <T>(route: string, body?: unknown) => request<T>("PUT", route, body),
   delete: <T>(route: string) => request<T>("DELETE", route),
 };

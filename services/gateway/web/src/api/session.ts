@@ -23,3 +23,11 @@ export function useSession(): Session {
 export function ownsLab(user: User | null, lab: string): boolean {
   return user !== null && (user.role === "admin" || user.owns.includes(lab));
 }
+
+export function isMember(user: User | null, lab: string): boolean {
+  return ownsLab(user, lab) || (user?.member_of.includes(lab) ?? false);
+}
+
+export function mayOwnLabs(user: User | null): boolean {
+  return user !== null && user.role !== "scholar";
+}

@@ -1,3 +1,4 @@
+import { Character } from "../account/Character";
 import { useSession } from "../api/session";
 import logo from "../style/logo.svg";
 import { Tabs, useSignInAddress } from "../ui";
@@ -23,7 +24,8 @@ export function Header() {
       </a>
       <Tabs label="Site" tabs={tabs} />
       <a class="account" href={user ? "/account" : signIn}>
-        {user?.name ?? "Sign in"}
+        {user && <Character of={user.character} size={28} />}
+        <span>{user?.name ?? "Sign in"}</span>
       </a>
     </header>
   );

@@ -47,6 +47,17 @@ const theme = EditorView.theme({
   ".cm-lint-marker-error::before": { content: '"!"' },
 });
 
+// Left to type over coloured text, Chromium writes a style attribute, which the policy refuses.
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || state.readOnly || state.selection.main.empty)
+      return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 const fromOutside = Annotation.define<true>();
 
 function diagnostic(doc: Text, { line, column, message }: EditorProblem): Diagnostic {
@@ -71,6 +82,7 @@ export function mount(
     extensions: [
       LANGUAGES[language],
       theme,
+      typeOverSelection,
       syntaxHighlighting(colours),
       lineNumbers(),
       lintGutter(),

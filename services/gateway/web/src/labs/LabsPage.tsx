@@ -1,20 +1,93 @@
+import "./labs.css";
+import { useLocation } from "preact-iso";
 import { path } from "../api/client";
-import { usePaged } from "../api/hooks";
+import { useApi, usePaged } from "../api/hooks";
+import { mayOwnLabs, useSession } from "../api/session";
 import type { LabSummary } from "../api/types";
-import { Page, PagedTable } from "../ui";
+import { Badge, Empty, Loaded, Notice, Page, Pager, count } from "../ui";
+import { SearchForm, SearchResults } from "./Search";
 
 export default function LabsPage() {
-  const labs = usePaged<LabSummary>("/labs", "labs");
+  const { user } = useSession();
+  const { words = "", formula = "" } = useLocation().query;
   return (
-    <Page title="Labs">
-      <PagedTable
-        label="Labs"
-        of={labs}
-        columns={[
-          { title: "Lab", cell: (lab) => <a href={path`/labs/${lab.name}`}>{lab.name}</a> },
-          { title: "Games", numeric: true, cell: (lab) => lab.game_count },
-        ]}
-      />
+    <Page
+      title="Labs"
+      lead={
+        <>
+          A lab poses claims, and its scholars settle them by playing.{" "}
+          <a href="/learn">Learn the game in two minutes</a>.
+        </>
+      }
+      actions={
+        mayOwnLabs(user) && (
+          <a class="button" href="/new-lab">
+            New lab
+          </a>
+        )
+      }
+    >
+      {user && <Waiting />}
+      <SearchForm key={`${words}\n${formula}`} words={words} formula={formula} />
+      {words || formula ? <SearchResults words={words} formula={formula} /> : <AllLabs />}
     </Page>
+  );
+}
+
+function Waiting() {
+  const inbox = useApi<{ matches: unknown[] }>("/inbox", { limit: 1 });
+  if (!inbox.data?.matches.length) return null;
+  return (
+    <Notice>
+      <div class="row spread">
+        <b>A game is waiting for you.</b>
+        <a class="button primary" href="/inbox">
+          Play now
+        </a>
+      </div>
+    </Notice>
+  );
+}
+
+function AllLabs() {
+  const labs = usePaged<LabSummary>("/labs", "labs", { limit: 48 });
+  return (
+    <>
+      <Loaded of={labs}>
+        {(shown) =>
+          shown.length === 0 ? (
+            <Empty>No lab is open to you yet.</Empty>
+          ) : (
+            <div class="grid">
+              {shown.map((lab) => (
+                <LabCard key={lab.name} lab={lab} />
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+      <Pager of={labs} />
+    </>
+  );
+}
+
+function LabCard({ lab }: { lab: LabSummary }) {
+  const { user } = useSession();
+  const owned = user?.owns.includes(lab.name);
+  return (
+    <article class="card lab-card">
+      <div class="row">
+        <h2>
+          <a href={path`/labs/${lab.name}`}>{lab.name}</a>
+        </h2>
+        {owned && <Badge tone="accent">yours</Badge>}
+        {!owned && user?.member_of.includes(lab.name) && <Badge tone="good">joined</Badge>}
+        {lab.visibility === "invitation" && <Badge>by invitation</Badge>}
+      </div>
+      <p>{lab.title || lab.family_names.join(", ")}</p>
+      <small>
+        {count(lab.scholar_count, "scholar")} · {count(lab.game_count, "game")} · by {lab.owner}
+      </small>
+    </article>
   );
 }

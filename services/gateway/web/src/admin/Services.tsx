@@ -1,0 +1,97 @@
+import { useEffect } from "preact/hooks";
+import { path } from "../api/client";
+import { useApi } from "../api/hooks";
+import { Badge, Card, Loaded, Notice, Table, sentence } from "../ui";
+
+const REFRESH_MS = 3000;
+
+interface Status {
+  services: { kind: string; pid: number; host: string; ready?: boolean }[];
+  workers?: {
+    name: string;
+    kind: string;
+    slots: number;
+    busy: number;
+    games: number;
+    offers: string[];
+    state: string;
+  }[];
+  queues?: {
+    lab: string;
+    queued: number;
+    running: number;
+    parked: number;
+    waiting_for: string | string[] | null;
+  }[];
+  problems?: { what: string; remedy: string }[];
+}
+
+const figure = (number: number) => number.toLocaleString("en");
+
+export function Services() {
+  const status = useApi<Status>("/status");
+  const { reload } = status;
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [reload]);
+  return (
+    <Loaded of={status}>
+      {({ services, workers = [], queues = [], problems = [] }) => (
+        <>
+          {problems.map(({ what, remedy }) => (
+            <Notice key={what} tone="warn">
+              <b>{sentence(what)}</b> {sentence(remedy)}
+            </Notice>
+          ))}
+          <Card title="Queues">
+            <Table
+              label="Queues"
+              rows={queues}
+              empty="No match is waiting or running."
+              columns={[
+                { title: "Lab", cell: ({ lab }) => <a href={path`/labs/${lab}`}>{lab}</a> },
+                { title: "Queued", numeric: true, cell: (queue) => figure(queue.queued) },
+                { title: "Running", numeric: true, cell: (queue) => figure(queue.running) },
+                { title: "Parked", numeric: true, cell: (queue) => figure(queue.parked) },
+                { title: "Waiting for", cell: (queue) => [queue.waiting_for].flat().join(", ") },
+              ]}
+            />
+          </Card>
+          <Card title="Workers">
+            <Table
+              label="Workers"
+              rows={workers}
+              empty="No worker is connected."
+              columns={[
+                { title: "Name", cell: (worker) => worker.name },
+                { title: "Kind", minor: true, cell: (worker) => worker.kind },
+                { title: "State", cell: (worker) => <Badge>{worker.state}</Badge> },
+                { title: "Busy", numeric: true, cell: ({ busy, slots }) => `${busy} of ${slots}` },
+                { title: "Games", numeric: true, cell: (worker) => figure(worker.games) },
+                { title: "Offers", minor: true, cell: (worker) => worker.offers.join(", ") },
+              ]}
+            />
+          </Card>
+          <Card title="Services">
+            <Table
+              label="Services"
+              rows={services}
+              columns={[
+                { title: "Kind", cell: (service) => service.kind },
+                { title: "Host", minor: true, cell: (service) => service.host },
+                { title: "Process", numeric: true, cell: (service) => service.pid },
+                {
+                  title: "State",
+                  cell: ({ ready = true }) => (
+                    <Badge tone={ready ? "good" : "warn"}>{ready ? "running" : "not ready"}</Badge>
+                  ),
+                },
+              ]}
+            />
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,56 @@
+import { path } from "../api/client";
+import { usePaged } from "../api/hooks";
+import { MembersOnly } from "../labs/TakePart";
+import { Badge, Page, PagedTable, Time } from "../ui";
+
+interface OwnAvatar {
+  name: string;
+  kind: string;
+  version: number;
+  pushed_at: string;
+  suspended: boolean;
+}
+
+export default function AvatarsPage({ lab }: { lab: string }) {
+  return (
+    <Page
+      lab={lab}
+      title="Your avatars"
+      lead="An avatar is a program that plays for you, in every tournament."
+      actions={
+        <a class="button primary" href={path`/labs/${lab}/new-avatar`}>
+          Write an avatar
+        </a>
+      }
+    >
+      <MembersOnly lab={lab}>
+        <OwnAvatars lab={lab} />
+      </MembersOnly>
+    </Page>
+  );
+}
+
+function OwnAvatars({ lab }: { lab: string }) {
+  const avatars = usePaged<OwnAvatar>(path`/labs/${lab}/avatars`, "avatars");
+  return (
+    <PagedTable
+      label="Your avatars"
+      of={avatars}
+      empty="You have none in this lab. A new one starts from a skeleton that already plays."
+      columns={[
+        {
+          title: "Avatar",
+          cell: ({ name, suspended }) => (
+            <>
+              <a href={path`/labs/${lab}/avatars/${name}`}>{name}</a>{" "}
+              {suspended && <Badge tone="bad">suspended until its next version</Badge>}
+            </>
+          ),
+        },
+        { title: "Kind", cell: (avatar) => avatar.kind },
+        { title: "Version", numeric: true, cell: (avatar) => avatar.version },
+        { title: "Pushed", cell: (avatar) => <Time at={avatar.pushed_at} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,133 @@
+"""Accounts, and the pages of authors, owners and administrators."""
+
+from selenium.webdriver.common.keys import Keys
+
+PASSWORD = "correct horse"
+
+
+def test_from_an_invitation_to_a_character_and_a_token(deployment, browse):
+    page = browse(deployment, "/admin")
+    page.see("gateway", "matcher", "No match is waiting")
+    page.audit("admin")
+    page.click("Accounts")
+    page.fill("Name", "ada")
+    page.click("Invite")
+    link = page.named("input", "The invitation").get_attribute("value")
+    page.audit("admin-accounts")
+
+    page.visit(deployment.caller("visitor"), link.removeprefix(deployment.url))
+    page.audit("signup")
+    page.fill("New password", PASSWORD + Keys.ENTER)
+    page.click("ada")
+    page.named("input", "none").send_keys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+    page.reload()
+    page.see("Not saved yet")
+    page.click("Save the character")
+    page.see("Saved.")
+    page.fill("What it is for", "laptop" + Keys.ENTER)
+    ada = deployment.caller("ada", page.named("input", "The new token").get_attribute("value"))
+    assert ada.http("GET", "/me")[1]["character"] == {"hat": "wizard"}
+    page.audit("account")
+    page.click("Revoke laptop")
+    page.answer("Revoke")
+    page.wait(lambda: ada.http("GET", "/me")[0] == 401, "the token is revoked")
+    page.click("Your profile")
+    page.see("In no lab yet")
+    page.audit("profile")
+    page.open("/admin").see("for administrators")
+
+    page.open("/account").click("Sign out")
+    page.named("a", "Sign in")
+    page.open("/account").click("Sign in")
+    page.fill("Name", "ada")
+    page.expect_error("status of 401")
+    page.fill("Password", "wrong" + Keys.ENTER)
+    page.see("The name or the password is wrong")
+    page.audit("signin")
+    page.fill("Password", PASSWORD + Keys.ENTER)
+    page.see("Your character")
+
+    # Somebody else's link is not followed unasked.
+    page.open(deployment.json("web")["path"]).see("You are signed in as ada")
+    page.click("Use the link")
+    page.named("a", "admin")
+
+
+def test_a_revoked_cookie_makes_a_visitor(deployment, browse):
+    page = browse(deployment.user("gone"))
+    deployment.run("user", "reset", "gone")
+    page.open("/").named("a", "Sign in")
+
+
+def test_an_author_joins_writes_tries_and_pushes(deployment, browse):
+    deployment.run("lab", "push", "prime", "--with-avatars")
+    bo = deployment.user("bo")
+    page = browse(bo, "/labs/prime")
+    page.audit("lab-empty")
+    page.click("Join")
+    page.click("Write an avatar")
+    page.click("Try")
+    page.see("Against expert, your avatar won")
+    page.audit("avatar-new")
+
+    skeleton = bo.http("GET", "/labs/prime/skeleton")[1]["source"]
+    page.edit("The avatar's source", "local fine = 1\nretur {")
+    page.fill("The avatar's name", "bo-1" + Keys.ENTER)
+    page.answer("avatar.lua:2", False)
+    assert bo.http("GET", "/labs/prime/avatars")[1]["avatars"] == []
+    page.edit("The avatar's source", 'print("<i>hello</i>")\n' + skeleton)
+    page.reload()
+    page.fill("The avatar's name", "bo-1" + Keys.ENTER)
+    page.see("Version 1 is entered")
+
+    deployment.run("tournament", "start", "prime", "--rounds", 1, "--encounters", 2, "--wait")
+    page.click("Refresh")
+    page.see("Tournament", "<i>hello</i>")
+    page.edit("The avatar's source", skeleton)
+    page.click("Push")
+    page.see("Version 2 is entered")
+    assert bo.http("GET", "/labs/prime/avatars/bo-1")[1]["source"] == skeleton
+    page.audit("avatar")
+    page.click("Avatars")
+    page.see("hosted")
+    page.audit("avatars")
+    page.click("prime")
+    page.click("Enter in person")
+    page.see("You are entered in person")
+
+
+def test_an_owner_sees_errors_while_typing_and_loses_nothing(deployment, browse):
+    owner = deployment.user("teacher", "owner")
+    claim = "claim Even(n in int[0, 9]) =\n  (exists half in int[0, n]) n = 2 * half\n"
+    owner.http("PUT", "/labs/taken", {"files": {"lab.scg": claim}})
+    page = browse(owner)
+    page.click("New lab")
+    page.see("No errors. The lab poses Wins")
+    page.edit("lab.scg", claim.replace("* half", "* hafl"))
+    page.see("1 error", "lab.scg:2:38", 'did you mean "half"')
+    page.audit("lab-editor")
+    page.set_offline(True)
+    page.edit("lab.scg", claim)
+    page.see("cannot be reached")
+    page.set_offline(False)
+    page.see("The lab poses Even")
+
+    page.expect_error("status of 409")
+    page.fill("The lab's name", "taken" + Keys.ENTER)
+    page.see('There is a lab "taken" already')
+    page.reload()
+    page.fill("The lab's name", "even" + Keys.ENTER)
+    page.see("Take part", "2 scholars")
+
+    page.click("Edit")
+    page.click("Add a file")
+    page.answer("The file's name", "lab.conf")
+    page.edit("lab.conf", "[lab]\nvisibility = invitation\n")
+    files = owner.http("GET", "/labs/even/files")[1]["files"]
+    owner.http("PUT", "/labs/even", {"files": files | {"README.md": "# From elsewhere"}})
+    page.click("Push the changes")
+    page.see("Version 2 was pushed while you were editing version 1")
+    page.click("Let mine replace it")
+    page.click("Push the changes")
+    page.see("Version 3 is pushed")
+    assert owner.http("GET", "/labs/even")[1]["visibility"] == "invitation"
