@@ -15,6 +15,7 @@ def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
             shown = deployment.run("demo").stdout
             for part in ("expert", "believed-true", "$ scg game", "consistent", "What to try next"):
                 assert part in shown
+            assert "/signin#link=" in shown.splitlines()[-1]
             # The spring, the river, the east well's loop and the mill's.
             assert held_true(deployment) == [4]
         deployment.run("demo", "--graph", graph)

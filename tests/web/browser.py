@@ -187,6 +187,7 @@ class Browser:
         file.parent.mkdir(parents=True, exist_ok=True)
         height = self.driver.execute_script("return document.body.scrollHeight")
         self.look((size[0], min(max(height, 400), 2000)), scheme)
+        self.driver.execute_script("scrollTo(0, 0)")
         self.driver.save_screenshot(str(file))
         self.look(size, scheme)
 

@@ -23,7 +23,7 @@ export function Header() {
         <span>Scientific Community Game</span>
       </a>
       <Tabs label="Site" tabs={tabs} />
-      <a class="account" href={user ? "/account" : signIn}>
+      <a class="account" href={user ? "/account" : signIn} aria-label={user?.name}>
         {user && <Character of={user.character} size={28} />}
         <span>{user?.name ?? "Sign in"}</span>
       </a>

@@ -129,7 +129,7 @@ export function LabEditor(props: { lab?: string; stored: Version; onPushed: () =
               </small>
             )}
           </Form>
-          {pushed && !draft && <PushedNotice lab={name} pushed={pushed} />}
+          {pushed && <PushedNotice lab={name} pushed={pushed} />}
         </Card>
       </div>
     </div>

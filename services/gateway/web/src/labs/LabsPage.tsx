@@ -4,6 +4,7 @@ import { path } from "../api/client";
 import { useApi, usePaged } from "../api/hooks";
 import { mayOwnLabs, useSession } from "../api/session";
 import type { LabSummary } from "../api/types";
+import type { Match } from "../play/types";
 import { Badge, Empty, Loaded, Notice, Page, Pager, count } from "../ui";
 import { SearchForm, SearchResults } from "./Search";
 
@@ -35,8 +36,8 @@ export default function LabsPage() {
 }
 
 function Waiting() {
-  const inbox = useApi<{ matches: unknown[] }>("/inbox", { limit: 1 });
-  if (!inbox.data?.matches.length) return null;
+  const inbox = useApi<{ matches: Match[] }>("/inbox", { limit: 20 });
+  if (!inbox.data?.matches.some(({ prompts }) => prompts.length > 0)) return null;
   return (
     <Notice>
       <div class="row spread">

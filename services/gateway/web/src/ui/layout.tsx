@@ -36,7 +36,9 @@ export function Page({ title, lab, lead, actions, narrow, children }: PageProps)
 
 function LabTabs({ lab }: { lab: string }) {
   const { user } = useSession();
-  const here = useLocation().path.replace("/claims/", "/beliefs/");
+  const here = useLocation()
+    .path.replace(/(?<=^\/labs\/[^/]+)\/claims\//, "/beliefs/")
+    .replace(/(?<=^\/labs\/[^/]+)\/new-avatar$/, "/avatars");
   const home = path`/labs/${lab}`;
   const labels = ["Practice", "Standings", "Tournaments", "Games", "Beliefs", "Records"];
   if (user) labels.push("Positions", "Avatars");
