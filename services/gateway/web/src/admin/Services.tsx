@@ -1,6 +1,6 @@
-import { useEffect } from "preact/hooks";
 import { path } from "../api/client";
 import { useApi } from "../api/hooks";
+import { usePolling } from "../play/hooks";
 import { Badge, Card, Loaded, Notice, Table, sentence } from "../ui";
 
 const REFRESH_MS = 3000;
@@ -19,9 +19,8 @@ interface Status {
   queues?: {
     lab: string;
     queued: number;
-    running: number;
     parked: number;
-    waiting_for: string | string[] | null;
+    waiting_for: string | null;
   }[];
   problems?: { what: string; remedy: string }[];
 }
@@ -30,11 +29,7 @@ const figure = (number: number) => number.toLocaleString("en");
 
 export function Services() {
   const status = useApi<Status>("/status");
-  const { reload } = status;
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
+  usePolling(status.reload, REFRESH_MS);
   return (
     <Loaded of={status}>
       {({ services, workers = [], queues = [], problems = [] }) => (
@@ -51,10 +46,13 @@ export function Services() {
               empty="No match is waiting or running."
               columns={[
                 { title: "Lab", cell: ({ lab }) => <a href={path`/labs/${lab}`}>{lab}</a> },
-                { title: "Queued", numeric: true, cell: (queue) => figure(queue.queued) },
-                { title: "Running", numeric: true, cell: (queue) => figure(queue.running) },
+                {
+                  title: "Matches queued or running",
+                  numeric: true,
+                  cell: (queue) => figure(queue.queued),
+                },
                 { title: "Parked", numeric: true, cell: (queue) => figure(queue.parked) },
-                { title: "Waiting for", cell: (queue) => [queue.waiting_for].flat().join(", ") },
+                { title: "Waiting for", cell: (queue) => queue.waiting_for },
               ]}
             />
           </Card>
