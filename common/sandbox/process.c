@@ -4,6 +4,7 @@
 #include "sandbox/process.h"
 
 #include "sandbox/output.h"
+#include "sandbox/tray.h"
 #include "sandbox/wire.h"
 
 #include <errno.h>
@@ -17,10 +18,11 @@
 
 enum {
     GRACE_MS = 2,
-    LONGEST_POLL_MS = 250,
+    LONGEST_POLL_MS = 5, /* a reply in the tray starts the next request's clock when it is seen */
     /* Counted in polls and not by the wall clock, which runs on while we are stopped too. */
     STALL_MS = 30000,
     READ_BYTES = 16384,
+    MAX_RINGS = 1000, /* before one reply: those of earlier batches may still be unread */
 };
 
 struct ScgProcess {
@@ -30,6 +32,8 @@ struct ScgProcess {
     size_t sent;
     GString *inbox;
     size_t consumed;
+    ScgTray *tray;
+    size_t taken; /* from the tray */
 };
 
 typedef struct {
@@ -40,14 +44,15 @@ typedef struct {
     gint64 stalled_ms; /* spent in polls since the child's clock last moved */
 } Stopwatch;
 
-/* The child gets `socket` and nothing else of ours. In a process group of its own, it does not see
- * a terminal's Ctrl-C. Returns an errno. */
-static int spawn_bare(const char *program, int socket, pid_t *pid)
+/* The child gets `socket`, `tray` and nothing else of ours. In a process group of its own, it does
+ * not see a terminal's Ctrl-C. Returns an errno. */
+static int spawn_bare(const char *program, int socket, int tray, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDIN_FILENO + 1);
+    posix_spawn_file_actions_adddup2(&files, tray, SCG_TRAY_FD);
+    posix_spawn_file_actions_addclosefrom_np(&files, SCG_TRAY_FD + 1);
 
     sigset_t signals;
     posix_spawnattr_t attributes;
@@ -60,7 +65,8 @@ static int spawn_bare(const char *program, int socket, pid_t *pid)
                                               POSIX_SPAWN_SETPGROUP);
 
     char *arguments[] = {"scg-sandbox", NULL};
-    char *environment[] = {NULL};
+    /* Lua frees blocks by the hundred, and by default malloc keeps only 7 of a size at hand. */
+    char *environment[] = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=1000", NULL};
     int failure = posix_spawn(pid, program, &files, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -74,16 +80,24 @@ ScgProcess *scg_process_spawn(const char *program, GError **error)
         return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not make a sandbox's socket: %s",
                              g_strerror(errno));
     pid_t pid = 0;
-    int failure = spawn_bare(program, sockets[1], &pid);
+    int tray_fd = scg_tray_create();
+    ScgTray *tray = tray_fd >= 0 ? scg_tray_map(tray_fd) : NULL;
+    int failure = tray != NULL ? spawn_bare(program, sockets[1], tray_fd, &pid) : errno;
     close(sockets[1]);
+    if (tray_fd >= 0)
+        close(tray_fd);
     if (failure != 0) {
+        g_clear_pointer(&tray, scg_tray_unmap);
         close(sockets[0]);
         return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not start \"%s\": %s", program,
                              g_strerror(failure));
     }
     ScgProcess *process = g_new(ScgProcess, 1);
-    *process = (ScgProcess){
-        .pid = pid, .socket = sockets[0], .outbox = g_string_new(""), .inbox = g_string_new("")};
+    *process = (ScgProcess){.pid = pid,
+                            .socket = sockets[0],
+                            .outbox = g_string_new(""),
+                            .inbox = g_string_new(""),
+                            .tray = tray};
     return process;
 }
 
@@ -104,6 +118,7 @@ void scg_process_free(ScgProcess *process)
 {
     reap(process);
     close(process->socket);
+    scg_tray_unmap(process->tray);
     g_string_free(process->outbox, true);
     g_string_free(process->inbox, true);
     g_free(process);
@@ -111,6 +126,10 @@ void scg_process_free(ScgProcess *process)
 
 GString *scg_process_outbox(ScgProcess *process)
 {
+    if (process->outbox->len == 0) {
+        scg_tray_empty(process->tray);
+        process->taken = 0;
+    }
     return process->outbox;
 }
 
@@ -152,19 +171,24 @@ static void send_some(ScgProcess *process)
         empty_box(&process->outbox, &process->sent);
 }
 
-/* False at the end of the input. */
-static bool receive_some(ScgProcess *process)
+typedef enum { INPUT_NONE, INPUT_SOME, INPUT_ENDED } Input;
+
+/* The socket is read first and filed last: whatever the child laid in the tray before it wrote
+ * those bytes is then in sight. */
+static Input receive_some(ScgProcess *process, bool readable)
 {
     char bytes[READ_BYTES];
-    ssize_t count = recv(process->socket, bytes, sizeof bytes, MSG_DONTWAIT);
-    if (count <= 0)
-        return count < 0 && (errno == EAGAIN || errno == EINTR);
+    ssize_t count = readable ? recv(process->socket, bytes, sizeof bytes, MSG_DONTWAIT) : 0;
+    bool ended = readable && (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR));
     if (process->consumed == process->inbox->len)
         empty_box(&process->inbox, &process->consumed);
     g_string_erase(process->inbox, 0, (gssize)process->consumed);
     process->consumed = 0;
-    g_string_append_len(process->inbox, bytes, count);
-    return true;
+    bool in_tray = scg_tray_take(process->tray, &process->taken, process->inbox);
+    g_string_append_len(process->inbox, bytes, MAX(count, 0));
+    if (in_tray || count > 0)
+        return INPUT_SOME;
+    return ended ? INPUT_ENDED : INPUT_NONE;
 }
 
 static gint64 cpu_time_us(pid_t pid)
@@ -203,8 +227,9 @@ static bool pump(ScgProcess *process, Stopwatch *watch, GError **error)
     if (ready < 0)
         return errno == EINTR || scg_fail(error, SCG_ERROR_UNAVAILABLE,
                                           "could not wait for a sandbox: %s", g_strerror(errno));
-    if ((item.revents & ~POLLOUT) != 0)
-        return receive_some(process) || explain_death(process, error);
+    Input input = receive_some(process, (item.revents & ~POLLOUT) != 0);
+    if (input != INPUT_NONE)
+        return input == INPUT_SOME || explain_death(process, error);
     if (timeout_ms == 0)
         return scg_fail(error, SCG_ERROR_TIMEOUT,
                         "the code used up its %" G_GINT64_FORMAT " ms of processor time",
@@ -224,7 +249,7 @@ bool scg_process_await(ScgProcess *process, gint64 cpu_ms, GString *log, ScgFram
     while (true) {
         bool whole = scg_frame_peek(process->inbox->str + process->consumed,
                                     process->inbox->len - process->consumed, reply);
-        if (reply->size > SCG_ANSWER_MAX_BYTES || printed > SCG_PRINT_MAX_BYTES)
+        if (reply->size > SCG_ANSWER_MAX_BYTES || printed > SCG_PRINT_MAX_BYTES + MAX_RINGS)
             return scg_fail(error, SCG_ERROR_CRASHED, "the code's process sent too much");
         if (!whole) {
             if (!pump(process, &watch, error))
@@ -235,6 +260,7 @@ bool scg_process_await(ScgProcess *process, gint64 cpu_ms, GString *log, ScgFram
         if (reply->type != SCG_FRAME_PRINT)
             return true;
         printed += MAX(reply->size, 1);
-        scg_output_print(log, reply->bytes, reply->size);
+        if (reply->size > 0)
+            scg_output_print(log, reply->bytes, reply->size);
     }
 }

@@ -9,7 +9,8 @@ ScgProcess *scg_process_spawn(const char *program, GError **error);
 /* Kills and reaps it. */
 void scg_process_free(ScgProcess *process);
 
-/* Frames appended here are sent while a reply is awaited. Borrowed. */
+/* Frames appended here are sent while a reply is awaited. Ask for it only when all earlier replies
+ * have come. Borrowed. */
 GString *scg_process_outbox(ScgProcess *process);
 
 /* Waits for the next reply, while the child uses at most `cpu_ms`. What it prints meanwhile goes to

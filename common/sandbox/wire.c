@@ -10,7 +10,18 @@
 
 enum { TAG_SLOT = 100 };
 
-#define PUT(out, variable) g_string_append_len(out, (const char *)&(variable), sizeof(variable))
+/* GLib's own append is a call to a general insert, which is slow for a few bytes. */
+static inline void put_bytes(GString *out, const void *bytes, size_t size)
+{
+    size_t at = out->len;
+    if (at + size >= out->allocated_len)
+        g_string_set_size(out, at + size);
+    memcpy(out->str + at, bytes, size);
+    out->len = at + size;
+    out->str[out->len] = '\0';
+}
+
+#define PUT(out, variable) put_bytes(out, &(variable), sizeof(variable))
 
 static void put_count(GString *out, size_t count)
 {
@@ -22,7 +33,7 @@ static void put_text(GString *out, const char *text)
 {
     size_t length = strlen(text);
     put_count(out, length);
-    g_string_append_len(out, text, (gssize)length + 1);
+    put_bytes(out, text, length + 1);
 }
 
 static void put_graph(GString *out, const ScgValue *graph)
@@ -141,7 +152,8 @@ static const char *take_text(Reader *reader)
 {
     guint32 length = 0;
     const char *text = TAKE(reader, length) ? take(reader, (size_t)length + 1) : NULL;
-    bool sound = text != NULL && text[length] == '\0' && g_utf8_validate_len(text, length, NULL);
+    bool sound = text != NULL && text[length] == '\0' &&
+                 (reader->slots != NULL || g_utf8_validate_len(text, length, NULL));
     return sound ? text : NULL;
 }
 

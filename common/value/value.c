@@ -140,16 +140,11 @@ static int compare_fields(const void *a, const void *b)
 }
 
 /* One block holds the fields, then the pointers to their names, then the names. */
-ScgValue *scg_value_record(const char *const *names, ScgValue *const *fields, size_t count)
+static ScgValue *sorted_record(const Field *sorted, size_t count)
 {
-    g_autofree Field *sorted = g_new(Field, count + 1);
     size_t size = count * (sizeof(ScgValue *) + sizeof(char *));
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = (Field){names[i], fields[i]};
-        size += strlen(names[i]) + 1;
-    }
-    qsort(sorted, count, sizeof(Field), compare_fields);
-
+    for (size_t i = 0; i < count; i++)
+        size += strlen(sorted[i].name) + 1;
     ScgValue *record = scg_value_allocate(SCG_KIND_RECORD, size);
     record->names = (char **)(record->members + count);
     char *next_name = (char *)(record->names + count);
@@ -159,6 +154,26 @@ ScgValue *scg_value_record(const char *const *names, ScgValue *const *fields, si
         next_name = g_stpcpy(next_name, sorted[i].name) + 1;
     }
     return record;
+}
+
+ScgValue *scg_value_record(const char *const *names, ScgValue *const *fields, size_t count)
+{
+    /* Most records are small and nearly in order, which suits sorting by insertion. */
+    Field few[24];
+    if (count <= G_N_ELEMENTS(few)) {
+        for (size_t i = 0; i < count; i++) {
+            size_t place = i;
+            for (; place > 0 && strcmp(few[place - 1].name, names[i]) > 0; place--)
+                few[place] = few[place - 1];
+            few[place] = (Field){names[i], fields[i]};
+        }
+        return sorted_record(few, count);
+    }
+    g_autofree Field *many = g_new(Field, count);
+    for (size_t i = 0; i < count; i++)
+        many[i] = (Field){names[i], fields[i]};
+    qsort(many, count, sizeof(Field), compare_fields);
+    return sorted_record(many, count);
 }
 
 ScgKind scg_value_kind(const ScgValue *value)

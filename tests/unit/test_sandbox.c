@@ -259,6 +259,29 @@ static void test_a_failure_costs_only_its_own_prompt(void **state)
     assert_contains(scg_hosted_avatar_log(avatar), "error at F.x: test.lua:1: five\n");
 }
 
+/* Small replies go by the tray, and from the first that does not fit, all go by the socket. */
+static void test_replies_keep_their_order_whatever_their_sizes(void **state)
+{
+    enum { COUNT = 700 };
+    g_autoptr(ScgHostedAvatar) avatar =
+        avatar_running(*state, "return string.rep('a', p.x)", AMPLE_MS);
+    const gint64 longest[] = {0, 7, 4090, 40000, 3};
+    for (size_t batch = 0; batch < G_N_ELEMENTS(longest); batch++) {
+        ScgValue *prompts[COUNT];
+        ScgReply replies[COUNT];
+        for (int i = 0; i < COUNT; i++)
+            prompts[i] = prompt_with(scg_value_int(i % 100 == 9 ? longest[batch] : i % 3), 1);
+        scg_hosted_avatar_ask(avatar, prompts, COUNT, replies);
+        for (int i = 0; i < COUNT; i++) {
+            assert_null(replies[i].error);
+            assert_int_equal(strlen(scg_value_as_text(replies[i].value)),
+                             scg_value_as_int(scg_value_field(prompts[i], "x")));
+            scg_value_unref(replies[i].value);
+            scg_value_unref(prompts[i]);
+        }
+    }
+}
+
 static void test_the_log_is_clean_and_capped(void **state)
 {
     g_autoptr(ScgHostedAvatar) avatar = avatar_running(
@@ -373,6 +396,7 @@ int main(void)
         POOL_TEST(test_random_numbers_follow_the_prompts_seed),
         POOL_TEST(test_globals_last_as_long_as_the_avatar),
         POOL_TEST(test_a_failure_costs_only_its_own_prompt),
+        POOL_TEST(test_replies_keep_their_order_whatever_their_sizes),
         POOL_TEST(test_the_log_is_clean_and_capped),
         POOL_TEST(test_a_large_graph_is_one_table_and_costs_no_allowance),
         POOL_TEST(test_builtins_see_a_graph_as_it_is_now),

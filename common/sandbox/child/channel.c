@@ -1,5 +1,7 @@
 #include "sandbox/child/channel.h"
 
+#include "sandbox/tray.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,17 +12,35 @@ struct ScgChannel {
     GString *in;
     size_t consumed;
     GString *out;
+    ScgTray *tray;
+    bool ring_due; /* the last frame went into the tray */
 };
 
 ScgChannel *scg_channel_new(void)
 {
     ScgChannel *channel = g_new(ScgChannel, 1);
-    *channel = (ScgChannel){.in = g_string_new(""), .out = g_string_new("")};
+    *channel = (ScgChannel){
+        .in = g_string_new(""), .out = g_string_new(""), .tray = scg_tray_map(SCG_TRAY_FD)};
+    if (channel->tray == NULL || close(SCG_TRAY_FD) != 0)
+        _exit(1);
     return channel;
+}
+
+static void write_all(const void *bytes, size_t size)
+{
+    for (size_t sent = 0; sent < size;) {
+        ssize_t count = write(STDIN_FILENO, (const char *)bytes + sent, size - sent);
+        if (count < 0 && errno != EINTR)
+            _exit(0);
+        sent += (size_t)MAX(count, 0);
+    }
 }
 
 static void read_more(ScgChannel *channel)
 {
+    if (channel->ring_due)
+        write_all(&(ScgFrameHeader){.type = SCG_FRAME_PRINT}, sizeof(ScgFrameHeader));
+    channel->ring_due = false;
     g_string_erase(channel->in, 0, (gssize)channel->consumed);
     channel->consumed = 0;
     size_t kept = channel->in->len;
@@ -48,12 +68,9 @@ ScgValue *scg_channel_receive(ScgChannel *channel, ScgValue *const *slots, ScgFr
 static void flush_frame(ScgChannel *channel, size_t begin)
 {
     scg_frame_end(channel->out, begin);
-    for (size_t sent = 0; sent < channel->out->len;) {
-        ssize_t count = write(STDIN_FILENO, channel->out->str + sent, channel->out->len - sent);
-        if (count < 0 && errno != EINTR)
-            _exit(0);
-        sent += (size_t)MAX(count, 0);
-    }
+    channel->ring_due = scg_tray_put(channel->tray, channel->out);
+    if (!channel->ring_due)
+        write_all(channel->out->str, channel->out->len);
     g_string_truncate(channel->out, 0);
 }
 
