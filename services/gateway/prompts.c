@@ -2,19 +2,20 @@
 
 #include "gateway/render.h"
 
+/* A crash that loses a collection only gives the scholar more time, so none waits for the disk. */
 static const char COLLECT[] =
-    "WITH oldest AS (SELECT * FROM open_prompt WHERE id = ANY (ARRAY("
-    "    SELECT own.id FROM unnest($1::int[]) scholar, LATERAL ("
-    "        SELECT id FROM open_prompt WHERE scholar_id = scholar ORDER BY id LIMIT $2) own"
-    "    ORDER BY own.id LIMIT $2))),"
+    "WITH oldest AS (SELECT own.* FROM unnest($1::int[]) scholar, LATERAL ("
+    "        SELECT * FROM open_prompt WHERE scholar_id = scholar ORDER BY id LIMIT $2) own"
+    "    ORDER BY own.id LIMIT $2),"
     "started AS (UPDATE prompt SET collected = true, due_at = (SELECT play_time()) + move_time"
     "    WHERE id = ANY (ARRAY(SELECT id FROM open_prompt"
     "                          WHERE id = ANY (ARRAY(SELECT id FROM oldest WHERE NOT collected))"
     "                            AND NOT collected ORDER BY id FOR UPDATE))) "
-    "SELECT o.id, s.name, o.match_id, o.refusal, o.text,"
-    "       greatest(0, 1000 * extract(epoch FROM CASE WHEN o.collected"
-    "           THEN o.due_at - (SELECT play_time()) ELSE o.move_time END))::bigint "
-    "FROM oldest o JOIN scholar s ON s.id = o.scholar_id ORDER BY o.id";
+    "SELECT id, (SELECT name FROM scholar WHERE id = o.scholar_id), match_id, refusal, text,"
+    "       greatest(0, 1000 * extract(epoch FROM CASE WHEN collected"
+    "           THEN due_at - (SELECT play_time()) ELSE move_time END))::bigint,"
+    "       (SELECT set_config('synchronous_commit', 'off', true)) "
+    "FROM oldest o ORDER BY id";
 
 enum { ID, SCHOLAR, MATCH, REFUSAL, TEXT, LEFT_MS };
 
@@ -46,23 +47,33 @@ GString *scg_prompts_collect(ScgDb *db, const char *scholars, gint64 limit, int 
     return g_string_append(out, "]}");
 }
 
-/* Rows are locked in order of id, as the matcher locks them. */
+/* Rows are locked in order of id, as the matcher locks them. Of two answers, the first is found. */
 static const char ANSWER[] =
-    "WITH given AS (SELECT * FROM unnest($2::bigint[], $3::outcome[], $4::text[])"
-    "               WITH ORDINALITY AS given (id, outcome, answer, place)),"
-    "first AS (SELECT DISTINCT ON (id) * FROM given ORDER BY id, place),"
-    "own AS (SELECT id, scholar_id, answered_at IS NOT NULL AS answered,"
-    "               outcome IS NULL AND NOT taken AS open FROM prompt"
-    "        WHERE id = ANY ($2) AND scholar_id = ANY ($1::int[]) ORDER BY id FOR UPDATE),"
-    "stored AS (UPDATE prompt SET outcome = first.outcome, answer = first.answer,"
+    "WITH own AS (SELECT id, scholar_id, answered_at IS NOT NULL AS answered,"
+    "                    outcome IS NULL AND NOT taken AS open FROM prompt"
+    "             WHERE id = ANY ($2::bigint[]) AND scholar_id + 0 = ANY ($1::int[])"
+    "             ORDER BY id FOR UPDATE),"
+    "stored AS (UPDATE prompt SET outcome = ($3::outcome[])[array_position($2, id)],"
+    "                             answer = ($4::text[])[array_position($2, id)],"
     "                             answered_at = (SELECT play_time())"
-    "           FROM first WHERE prompt.id = first.id"
-    "            AND prompt.id = ANY (ARRAY(SELECT id FROM own WHERE open))),"
+    "           WHERE id = ANY (ARRAY(SELECT id FROM own WHERE open))),"
     "attended AS (INSERT INTO attendance"
     "             SELECT DISTINCT scholar_id, (SELECT play_time()) FROM own WHERE open ORDER BY 1"
     "             ON CONFLICT (scholar_id) DO UPDATE SET answered_at = excluded.answered_at) "
-    "SELECT own.open AND first.place = given.place, own.open OR own.answered "
-    "FROM given JOIN first USING (id) LEFT JOIN own USING (id) ORDER BY given.place";
+    "SELECT array_position($2, id), open FROM own WHERE open OR answered";
+
+static void set_statuses(ScgAnswer *answers, size_t count, const PGresult *rows)
+{
+    for (size_t i = 0; i < count; i++)
+        answers[i].status = "closed";
+    for (int row = 0; row < PQntuples(rows); row++) {
+        size_t first = (size_t)scg_db_int(rows, row, 0) - 1;
+        answers[first].status = scg_db_bool(rows, row, 1) ? "accepted" : "repeated";
+        for (size_t i = first + 1; i < count; i++)
+            if (answers[i].prompt == answers[first].prompt)
+                answers[i].status = "repeated";
+    }
+}
 
 bool scg_prompts_answer(ScgDb *db, const char *scholars, ScgAnswer *answers, size_t count,
                         GError **error)
@@ -79,9 +90,7 @@ bool scg_prompts_answer(ScgDb *db, const char *scholars, ScgAnswer *answers, siz
         scg_db_keyed(db), ANSWER,
         SCG_ARGS(scholars, scg_array_text(ids), scg_array_text(outcomes), scg_array_text(values)),
         error);
-    for (int i = 0; rows != NULL && i < (int)count; i++)
-        answers[i].status = scg_db_bool(rows, i, 0)   ? "accepted"
-                            : scg_db_bool(rows, i, 1) ? "repeated"
-                                                      : "closed";
+    if (rows != NULL)
+        set_statuses(answers, count, rows);
     return rows != NULL;
 }

@@ -26,18 +26,20 @@ static const char STORE_PROMPTS[] =
     "place)),"
     "known AS (SELECT id, match_id, number, due_at - answered_at AS time_left FROM prompt"
     "          WHERE match_id = ANY ($1::bigint[]) AND NOT taken ORDER BY id FOR UPDATE),"
+    "both_lists AS (SELECT * FROM listed FULL JOIN known USING (match_id, number)),"
     "done AS (UPDATE prompt SET taken = true, text = '', answer = NULL WHERE id = ANY (ARRAY("
-    "    SELECT id FROM known LEFT JOIN listed USING (match_id, number)"
-    "    WHERE listed.place IS NULL OR listed.refusal IS NOT NULL))) "
+    "    SELECT id FROM both_lists WHERE id IS NOT NULL AND (place IS NULL OR refusal IS NOT NULL)"
+    "))),"
+    /* The matches are of one tournament. */
+    "clocks AS MATERIALIZED (SELECT * FROM scholar_clocks(($1::bigint[])[1])) "
     "INSERT INTO prompt (match_id, number, scholar_id, text, refusal, move_time, collect_time,"
     "                    collected, due_at) "
-    "SELECT l.match_id, l.number, l.scholar_id, l.text, l.refusal, c.move_time, c.collect_time,"
-    "       known.id IS NOT NULL,"
-    "       (SELECT play_time()) + CASE WHEN known.id IS NULL THEN c.collect_time"
-    "                                   ELSE coalesce(known.time_left, c.move_time) END "
-    "FROM listed l LEFT JOIN known USING (match_id, number), seat_clocks(l.match_id, l.scholar_id) "
-    "c "
-    "WHERE known.id IS NULL OR l.refusal IS NOT NULL ORDER BY l.place";
+    "SELECT match_id, number, scholar_id, text, refusal, move_time, collect_time, id IS NOT NULL,"
+    "       (SELECT play_time()) + CASE WHEN id IS NULL THEN collect_time"
+    "                                   ELSE coalesce(time_left, move_time) END "
+    "FROM (SELECT *, (SELECT kind FROM scholar WHERE id = scholar_id) FROM both_lists"
+    "      WHERE id IS NULL OR refusal IS NOT NULL OFFSET 0) asked "
+    "JOIN clocks USING (kind) ORDER BY place";
 
 enum { MATCHES, PROMPT_MATCH, NUMBER, SCHOLAR, TEXT, REFUSAL, PROMPT_COLUMNS };
 
