@@ -135,7 +135,7 @@ static ScgStep step_all(Loop *loop)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(PGresult) labs =
-        scg_db_query(scg_db_keyed(loop->db), loop->follower->labs_behind_sql, SCG_NO_ARGS, &error);
+        scg_db_query(loop->db, loop->follower->labs_behind_sql, SCG_NO_ARGS, &error);
     scg_service_report(loop->service, &error);
     ScgStep outcome = SCG_STEP_SKIPPED;
     for (int row = 0; labs != NULL && row < PQntuples(labs); row++) {
@@ -148,7 +148,8 @@ static ScgStep step_all(Loop *loop)
 
 void scg_follow(ScgService *service, const ScgFollower *follower)
 {
-    Loop loop = {.service = service, .db = scg_service_db(service), .follower = follower};
+    Loop loop = {
+        .service = service, .db = scg_db_keyed(scg_service_db(service)), .follower = follower};
     ScgPace pace = {0};
     gint64 rest_until = 0;
     bool due = true;

@@ -21,6 +21,7 @@ struct Session {
     bool in_transaction;
     bool plans_by_keys;   /* changes only between transactions, so no rollback undoes it */
     GHashTable *prepared; /* names, by their statements' texts */
+    gint64 planned_us;    /* spent in those since their plans were made */
 };
 
 /* JIT compiling costs more than any of our statements takes. A frozen service must not keep its
@@ -31,7 +32,9 @@ static const char SESSION_SETUP[] = "SET jit = off;"
                                     "SET statement_timeout = '120s';"
                                     "SET idle_in_transaction_session_timeout = '30s'";
 
-/* A kept plan must stay good while its tables grow a thousandfold. */
+/* A kept plan should stay good while its tables grow a thousandfold. One that does not is soon made
+ * again, since all are dropped once they have run for so long. */
+static const gint64 REPLAN_AFTER_US = 2 * G_TIME_SPAN_SECOND;
 static const char PLAN_BY_KEYS[] = "SET plan_cache_mode = force_generic_plan;"
                                    "SET enable_seqscan = off; SET enable_bitmapscan = off;"
                                    "SET enable_hashjoin = off; SET enable_mergejoin = off";
@@ -132,7 +135,13 @@ static bool get_ready(ScgDb *db, GError **error)
     bool keyed = db == &session->keyed;
     if (!ensure_connected(db, error))
         return false;
-    if (session->in_transaction || session->plans_by_keys == keyed)
+    if (session->in_transaction)
+        return true;
+    if (session->planned_us > REPLAN_AFTER_US) {
+        session->planned_us = 0;
+        PQclear(PQexec(session->connection, "DISCARD PLANS"));
+    }
+    if (session->plans_by_keys == keyed)
         return true;
     g_autoptr(PGresult) result =
         checked(db, PQexec(session->connection, keyed ? PLAN_BY_KEYS : PLAN_FREELY), error);
@@ -155,9 +164,11 @@ static PGresult *query_prepared(ScgDb *db, const char *sql, ScgArgs args, GError
         g_hash_table_insert(session->prepared, g_strdup(sql), kept);
         name = kept;
     }
-    return checked(
-        db, PQexecPrepared(session->connection, name, args.count, args.values, NULL, NULL, 0),
-        error);
+    gint64 began = g_get_monotonic_time();
+    PGresult *result =
+        PQexecPrepared(session->connection, name, args.count, args.values, NULL, NULL, 0);
+    session->planned_us += g_get_monotonic_time() - began;
+    return checked(db, result, error);
 }
 
 PGresult *scg_db_query(ScgDb *db, const char *sql, ScgArgs args, GError **error)

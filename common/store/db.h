@@ -17,8 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgDb, scg_db_free)
 
 /* Another handle on the same connection, for frequent statements that find a few rows by their
  * keys. Planning those costs several times more than running them, so each is planned once, for any
- * arguments, on indexes alone, and kept: its text must be a constant. A transaction's statements
- * all go by the handle that began it. Free only the handle that scg_db_new gave. */
+ * arguments, on indexes alone, and kept: its text must be a constant. Its joins are nested loops,
+ * so join two long lists only by FULL JOIN, which cannot be one. A transaction's statements all go
+ * by the handle that began it. Free only the handle that scg_db_new gave. */
 ScgDb *scg_db_keyed(ScgDb *db);
 
 /* A statement's $1, $2... as text; NULL is SQL's null. */

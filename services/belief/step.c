@@ -77,13 +77,15 @@ static bool sweep_on(const ScgEvidence *evidence, Cursor *cursor, GHashTable *cl
 {
     if (cursor->sweep_after[0] == '\0')
         return true;
-    g_autoptr(PGresult) rows =
-        scg_db_query(evidence->db,
-                     "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 "
-                     "AND (contested OR $3) ORDER BY claim_id LIMIT $4",
-                     SCG_ARGS(SCG_INT(evidence->lab_id), cursor->sweep_after,
-                              SCG_INT(cursor->sweep_all), SCG_INT(SWEEP_CLAIMS)),
-                     error);
+    static const char all[] =
+        "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 "
+        "ORDER BY claim_id LIMIT $3";
+    static const char contested[] =
+        "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 AND contested "
+        "ORDER BY claim_id LIMIT $3";
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db, cursor->sweep_all ? all : contested,
+        SCG_ARGS(SCG_INT(evidence->lab_id), cursor->sweep_after, SCG_INT(SWEEP_CLAIMS)), error);
     if (rows == NULL)
         return false;
     int row = 0;

@@ -122,7 +122,7 @@ static bool find_tie(ScgRequest *request, GError **error)
     if (lab == NULL && tournament == 0 && game == 0)
         return scg_fail(error, SCG_ERROR_INVALID, "name a lab, with ?lab=");
     g_autoptr(PGresult) row =
-        scg_db_query(request->db, sql,
+        scg_db_query(scg_db_keyed(request->db), sql,
                      SCG_ARGS(lab, SCG_INT(tournament), SCG_INT(game), SCG_READER(request),
                               SCG_IS_ADMIN(request), SCG_INT(request->caller.scholar)),
                      error);

@@ -6,7 +6,7 @@
 #include <sys/eventfd.h>
 
 /* A commit costs as much as a hundred games, so results wait a little for company. */
-enum { GATHER_US = 20000, RETRY_US = 200000, BATCH_BYTES = 8 << 20 };
+enum { GATHER_US = 50000, RETRY_US = 200000, BATCH_BYTES = 8 << 20 };
 
 typedef struct {
     GPtrArray *unstored;

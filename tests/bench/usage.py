@@ -39,30 +39,38 @@ class Meter:
         self.kinds: dict[int, str] = {s["pid"]: s["kind"] for s in services if s["pid"]}
         supervisor = Path(f"/proc/{next(iter(self.kinds))}/stat").read_text()
         self.supervisor = int(supervisor.rpartition(")")[2].split()[1])
-        backends = deployment.sql(
+        self.deployment = deployment
+
+    def backends(self) -> dict[int, str]:
+        rows = self.deployment.sql(
             "SELECT pid, substr(application_name, 5) FROM pg_stat_activity "
             "WHERE application_name LIKE 'scg-%'"
         )
-        self.backends = {pid: f"postgres for {client}" for pid, client in backends}
+        return {pid: f"postgres for {client}" for pid, client in rows}
 
-    def seconds(self) -> dict[str, float]:
-        stages: dict[str, float] = defaultdict(float, supervisor=own_seconds(self.supervisor))
+    def seconds(self) -> dict[tuple[str, int], float]:
+        """By stage and process. A child that has ended counts with its parent."""
+        clocks = {("supervisor", 0): own_seconds(self.supervisor)}
         for pid, kind in self.kinds.items():
             below = "sandboxes" if kind == "referee" else kind
-            stages[kind] += own_seconds(pid)
-            stages[below] += reaped_seconds(pid)
+            clocks[kind, pid] = own_seconds(pid)
+            clocks[below, -pid] = reaped_seconds(pid)
             for child in children(pid):
                 with suppress(OSError):
-                    stages[self.backends.get(child, below)] += own_seconds(child)
-        return stages
+                    clocks[below, child] = own_seconds(child)
+        return clocks
 
     @contextmanager
     def running(self) -> Iterator[dict[str, float]]:
         """Yields a table, which has each stage's CPU seconds once the block is over."""
-        used: dict[str, float] = {}
+        used: dict[str, float] = defaultdict(float)
         before = self.seconds()
         yield used
-        used.update({stage: now - before[stage] for stage, now in self.seconds().items()})
+        after = self.seconds()
+        backends = self.backends()
+        for key in before.keys() | after.keys():
+            stage, pid = key
+            used[backends.get(pid, stage)] += after.get(key, 0) - before.get(key, 0)
 
     def megabytes(self, field: str) -> float:
         """Of scg's own processes. `field` is Rss, or Pss, which counts a shared page once."""

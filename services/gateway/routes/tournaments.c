@@ -38,7 +38,7 @@ static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
         "              ORDER BY 1) AS missing_services"
         "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
     PGresult *rows =
-        scg_db_query(request->db, sql,
+        scg_db_query(scg_db_keyed(request->db), sql,
                      SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE,
                               "{matcher,referee,strength,belief,metalab}", SCG_OWNS_LAB(request)),
                      error);
