@@ -47,10 +47,11 @@ export function InWords({ declaration: { kind, body } }: { declaration: Declarat
   );
 }
 
-export function Definitions({ declarations }: { declarations: Declaration[] }) {
+export function Definitions(props: { declarations: Declaration[]; open?: boolean }) {
+  const { declarations, open } = props;
   if (declarations.length === 0) return null;
   return (
-    <details>
+    <details open={open}>
       <summary>Definitions: {declarations.map(({ name }) => name).join(", ")}</summary>
       {declarations.map((declaration) => (
         <DeclarationView key={declaration.name} declaration={declaration} />

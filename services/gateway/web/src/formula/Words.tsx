@@ -30,7 +30,12 @@ export function Words({ term }: { term: Term }) {
   const range = <RangeWords binder={term} />;
   const secretly = term.secret && ", picked in secret,";
   const joint = term.kind === "infix" && CONNECTIVES.get(term.name ?? "");
-  if (joint) return <>{[joint[0], inner(0), joint[1], inner(1)]}</>;
+  if (joint) {
+    // A chain, "a and b and c", has its first word once.
+    const isChain = part(term, 0).kind === "infix" && part(term, 0).name === term.name;
+    const opens = !isChain || term.name === "implies";
+    return <>{[opens && joint[0], inner(0), joint[1], inner(1)]}</>;
+  }
   switch (term.kind) {
     case "forall":
       return <>{["for every ", range, secretly || ",", " ", inner(2)]}</>;

@@ -13,6 +13,7 @@ import { pastedText } from "../value/drafts";
 import { useGround } from "../value/ValueInput";
 import { Bindings } from "../value/ValueView";
 import type { Scope } from "../value/values";
+import { AboutLab } from "./AboutLab";
 import { ANSWERS } from "./answers";
 import type { Sender } from "./hooks";
 import { MoveList, MoveWords, Who } from "./Moves";
@@ -98,19 +99,40 @@ export function Board(props: BoardProps) {
     note: clock ?? <Badge tone="accent">Your move</Badge>,
   };
   const them = { ...opponent, side: role && otherSide(role), forced: forced && forced !== role };
+  const definitions = withDefinitions(declarations, family).filter((d) => d !== declaration);
   const last = history.at(-1);
   const inInput = pastedText(draft) === undefined ? ground.name : undefined;
   return (
     <div class="split">
       <div class="stack">
         <Seats seats={[you, them]} />
+        {forced && (
+          <Notice tone="warn">
+            You both took the same side, so this is a test.{" "}
+            {forced === role
+              ? "You are forced to the other side here: losing costs you nothing."
+              : "Your opponent is forced to the other side here: show that you can hold yours."}
+          </Notice>
+        )}
         <Card>
+          {coach && <Notice>{coach}</Notice>}
           <DeclarationView
             declaration={declaration}
             lit={place && role && { term: place.term, side: role }}
           />
           {!place && <InWords declaration={declaration} />}
-          {coach && <Notice>{coach}</Notice>}
+          {!place && <Definitions declarations={definitions} open={definitions.length <= 2} />}
+          {place && declaration.name !== family && (
+            <p class="muted">
+              Play has gone from {family} into its part {declaration.name}.
+            </p>
+          )}
+          {role && prompt.defends === (role === "falsifier") && (
+            <p class="muted">
+              This part is negated, or is a premise, so the roles are swapped: here you{" "}
+              {prompt.defends ? "defend" : "attack"}.
+            </p>
+          )}
           {last && last.by !== role && (
             <p>
               <Who side={last.by}>{opponent.name}</Who> picked{" "}
@@ -129,14 +151,6 @@ export function Board(props: BoardProps) {
         </Card>
       </div>
       <div class="stack">
-        {forced && (
-          <Notice tone="warn">
-            You both took the same side, so this is a test.{" "}
-            {forced === role
-              ? "You are forced to the other side here: losing costs you nothing."
-              : "Your opponent is forced to the other side here: show that you can hold yours."}
-          </Notice>
-        )}
         <Card title="The game">
           {prompt.params && <ClaimName claim={{ family, params }} />}
           <MoveList moves={history} around={history.length}>
@@ -147,11 +161,10 @@ export function Board(props: BoardProps) {
               </>
             )}
           </MoveList>
-          <Definitions
-            declarations={withDefinitions(declarations, family).filter((d) => d !== declaration)}
-          />
+          {place && <Definitions declarations={definitions} />}
         </Card>
         {props.children}
+        {prompt.lab && <AboutLab lab={prompt.lab} />}
       </div>
     </div>
   );

@@ -145,7 +145,9 @@ export default function MatchPage({ id }: { id: string }) {
   const pinned = open.find(({ number }) => String(number) === asked);
   const listed = pinned ?? (isJudging ? undefined : (open.find((p) => p.collected) ?? open[0]));
   useEffect(() => {
-    if (listed && listed !== pinned) setAsked(String(listed.number));
+    // The page stays mounted while the next one loads, and must leave that one's address alone.
+    const isHere = location.pathname === path`/play/${id}`;
+    if (isHere && listed && listed !== pinned) setAsked(String(listed.number));
   });
 
   const isLive = match?.state === "queued" || match?.state === "parked";

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Json } from "../api/json";
 import { placeOf } from "../formula/places";
 import type { Declaration, Side } from "../formula/types";
+import { Name } from "../value/Name";
 import { brief, type Scope } from "../value/values";
 
 const MOST_SHOWN = 60;
@@ -20,7 +21,8 @@ export function MoveWords({ declarations, point, value, scope }: MoveProps) {
   const pick = placeOf(declarations, point)?.pick;
   if (value === "pass" && pick?.domain.type !== "string") return <>to pass</>;
   if (!pick) return <>the {String(value)} side</>;
-  const variable = <span class="value-name">{pick.variable}</span>;
+  const variable = <Name of={pick.variable} />;
+  if (pick.domain.type === "algo") return <>{variable}, a program</>;
   if (value === undefined) return <>{variable}, in secret</>;
   return (
     <>

@@ -9,6 +9,7 @@ export type PromptKind = "propose" | "cut" | "choose" | "position" | "respond" |
 export interface Prompt {
   id: number;
   kind: PromptKind;
+  lab?: string;
   family: string;
   refusal?: string;
   left_ms?: number;

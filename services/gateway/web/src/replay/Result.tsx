@@ -46,7 +46,8 @@ function Blame({ game, name, loser, proof }: ResultProps & { loser: string }) {
   const isSecret = game.moves.some((move) => move.secret);
   return (
     <>
-      {name(loser)}. Either the claim is not {said}, or a better move was there to find
+      {name(loser)}. Either the claim is {said === "true" ? "false" : "true"}, or a better move was
+      there to find
       {isSecret && ", though secret moves may leave some luck"}.
     </>
   );
@@ -63,7 +64,7 @@ function Opening({ game, name }: ResultProps) {
   return (
     <p>
       {name(game.proponent)} proposed <ClaimName claim={game.proposal} />
-      {game.response && `, and ${name(opponent)} ${verbs[game.response] ?? "responded"}`}. Payoffs:{" "}
+      {game.response && `. ${name(opponent)} ${verbs[game.response] ?? "responded"}`}. Payoffs:{" "}
       {game.proponent_payoff} and {game.opponent_payoff}.
     </p>
   );

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { literal, otherSide, withValues } from "../formula/places";
+import { literal, withValues } from "../formula/places";
 import { infix, part } from "../formula/terms";
 import { tex } from "../formula/tex";
 import { TermView } from "../formula/Typeset";
@@ -23,7 +23,7 @@ function Atom({ atom, decided }: { atom: Term; decided: Decided }) {
     </>
   );
   return (
-    <dl class="play-atom">
+    <dl class="play-atom values">
       {row("The deciding atom", <TermView term={atom} />)}
       {tex(filled) !== tex(atom) && row("With its values", <TermView term={filled} />)}
       {compared && tex(compared) !== tex(filled) && row("That is", <TermView term={compared} />)}
@@ -61,11 +61,9 @@ export function Verdict(props: {
       )}
       {decided.leaf !== null && (
         <p>
-          {who(decided.defender)} needed it to be {isScore ? "at least 0" : "true"}, and{" "}
-          {who(otherSide(decided.defender))} {isScore ? "below 0" : "false"}.{" "}
-          {decided.defender === "falsifier" &&
-            "The roles were swapped here, as they are under a “not”. "}
-          So {who(decided.winner)} won.
+          {decided.defender === "falsifier" && "The roles are swapped here, as under a “not”. "}
+          {who(decided.defender)} needed it to be {isScore ? "at least 0" : "true"}.{" "}
+          {who(decided.winner)} won.
         </p>
       )}
       {decided.proof && <p>The loser had no move on the way, so this game is a proof.</p>}

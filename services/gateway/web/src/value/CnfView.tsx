@@ -1,4 +1,5 @@
 import { count } from "../ui";
+import { Name } from "./Name";
 import type { Cnf } from "./values";
 
 export const isListable = ({ variables, clauses }: Cnf) =>
@@ -8,8 +9,7 @@ export function Variable({ number }: { number: number }) {
   return (
     <span>
       {number < 0 && "¬"}
-      <span class="value-name">x</span>
-      <sub>{Math.abs(number)}</sub>
+      <Name of={`x${Math.abs(number)}`} />
     </span>
   );
 }
@@ -32,6 +32,11 @@ export function CnfView({ cnf, truths }: { cnf: Cnf; truths?: number[] }) {
           )}
         </div>
       )}
+      {truths && (
+        <p class="muted" role="status">
+          Satisfied: {cnf.clauses.filter(holds).length} of {count(cnf.clauses.length, "clause")}
+        </p>
+      )}
       <ul class="value-clauses" aria-label="Clauses">
         {cnf.clauses.map((clause, index) => (
           <li key={index} class={truths && (holds(clause) ? "holds" : "fails")}>
@@ -45,11 +50,6 @@ export function CnfView({ cnf, truths }: { cnf: Cnf; truths?: number[] }) {
         ))}
         {cnf.clauses.length === 0 && <li>no clauses</li>}
       </ul>
-      {truths && (
-        <p class="muted" role="status">
-          Satisfied: {cnf.clauses.filter(holds).length} of {count(cnf.clauses.length, "clause")}
-        </p>
-      )}
     </div>
   );
 }

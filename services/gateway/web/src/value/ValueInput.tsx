@@ -138,7 +138,7 @@ function Control(props: InputProps) {
     return (
       <Field
         label={name}
-        hint={`${domain.size ?? "Any number of"} ${of?.nodes_of ? "nodes" : "numbers"}, such as 0, 2, 1`}
+        hint={`${of?.nodes_of ? "Nodes" : "Numbers"} with commas between${domain.size === undefined ? "" : `: ${domain.size} in all`}`}
         value={Array.isArray(draft) ? draft.join(", ") : String(draft)}
         onValue={onDraft}
         autocomplete="off"

@@ -6,6 +6,7 @@ import type { Domain } from "../formula/types";
 import { Button, Loading, Problem, download } from "../ui";
 import { CnfView, isListable } from "./CnfView";
 import { GraphView, isDrawable } from "./GraphView";
+import { Name } from "./Name";
 import { useValue } from "./useValue";
 import {
   brief,
@@ -89,7 +90,7 @@ export function Bindings({ scope, without }: { scope: Scope; without?: string })
             class={isWide(value) || scope.domains[name]?.type === "algo" ? "wide" : undefined}
           >
             <dt>
-              <span class="value-name">{name}</span> = {scope.labels[name]?.name}
+              <Name of={name} /> = {scope.labels[name]?.name}
             </dt>
             <dd>
               <ValueView {...{ value, name, scope }} domain={scope.domains[name]} />
