@@ -24,8 +24,6 @@ zsock_t *scg_bus_socket(int type)
         zsock_set_router_mandatory(socket, true);
     if (type == ZMQ_DEALER)
         zsock_set_immediate(socket, true);
-    if (type == ZMQ_SUB)
-        zsock_set_subscribe(socket, "");
     return socket;
 }
 

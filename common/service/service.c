@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "bus/hints.h"
 #include "service/peers.h"
 #include "store/migrate.h"
 
@@ -24,6 +25,7 @@ struct ScgService {
     ScgPeers publishers;
     ScgPeers matchers;
     guint32 hinted; /* a bit for each topic */
+    guint32 subscribed;
     guint64 beats;
     gint64 next_beat;
     char *last_report;
@@ -92,6 +94,9 @@ void scg_service_hint(ScgService *service, Scg__Hint__Topic topic, gint64 lab_id
 
 bool scg_service_hinted(ScgService *service, Scg__Hint__Topic topic)
 {
+    if ((service->subscribed >> topic & 1U) == 0)
+        scg_hints_subscribe(service->publishers.socket, topic);
+    service->subscribed |= 1U << topic;
     bool hinted = (service->hinted >> topic) & 1U;
     service->hinted &= ~(1U << topic);
     return hinted;
@@ -119,7 +124,7 @@ static void beat(ScgService *service)
         "FROM live_service";
     g_autoptr(GError) error = NULL;
     g_autoptr(PGresult) rows =
-        scg_db_query(service->db, sql,
+        scg_db_query(scg_db_keyed(service->db), sql,
                      SCG_ARGS(service->id, service->kind, g_get_host_name(), SCG_INT(getpid()),
                               service->hints_address, service->bus_address),
                      &error);

@@ -54,5 +54,5 @@ bool scg_roster_save(ScgRoster *roster, ScgDb *db, GError **error)
         scg_array_add_int(workers.at[5], (gint64)hello->games);
     }
     g_hash_table_remove_all(roster->hellos);
-    return scg_columns_run(db, SAVE_WORKERS, &workers, error);
+    return scg_columns_run(scg_db_keyed(db), SAVE_WORKERS, &workers, error);
 }

@@ -120,9 +120,9 @@ ScgChild *scg_servers_redis(const ScgServers *servers, char **url)
 {
     g_autofree char *socket = g_build_filename(servers->sockets, "redis", NULL);
     *url = g_strconcat("unix://", socket, NULL);
-    /* Nothing is saved: the queues are refilled from PostgreSQL. */
-    const char *const command[] = {"redis-server",   "--port",     "0",       "--unixsocket",
-                                   socket,           "--save",     "",        "--dir",
-                                   servers->sockets, "--loglevel", "warning", NULL};
+    /* Nothing is saved: the queues are refilled from PostgreSQL. No chore of its own is urgent. */
+    const char *const command[] = {
+        "redis-server", "--port",         "0",          "--unixsocket", socket, "--save", "",
+        "--dir",        servers->sockets, "--loglevel", "warning",      "--hz", "2",      NULL};
     return server_new(servers, "redis", NULL, command);
 }
