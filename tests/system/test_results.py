@@ -8,21 +8,10 @@ from contextlib import closing
 
 import pytest
 
+from even_lab import EVEN, HOPEFUL, RIGHT, ok
 from harness import wait_until
 
-LAB = "claim Even(n in int[0, 99]) = (exists k in int[0, 99]) 2 * k = n\n"
-RIGHT = """return {
-  position = function(p) return p.params.n % 2 == 0 and "verifier" or "falsifier" end,
-  value = function(p) return p.bindings.n // 2 end,
-}"""
-HOPEFUL = RIGHT.replace("p.params.n % 2 == 0", "true")
-HOUSE = {"lab.scg": LAB, "avatars/right.lua": RIGHT, "avatars/hopeful.lua": HOPEFUL}
-
-
-def ok(caller, *request):
-    status, answer = caller.http(*request)
-    assert status == 200, answer
-    return answer
+HOUSE = {"lab.scg": EVEN, "avatars/right.lua": RIGHT, "avatars/hopeful.lua": HOPEFUL}
 
 
 def pages(caller, path, key):
@@ -138,7 +127,7 @@ def test_a_running_tournament_shows_its_results_to_the_owner_alone(deployment):
     assert ok(bo, "GET", results)["results"] == []
     assert ok(bo, "GET", "/labs/running/positions")["positions"] == []
     assert ok(bo, "GET", "/labs/running/beliefs?search=Even&unplayed=true")["claims"] == []
-    for part in ("", "/evidence", "/history"):
+    for part in ("", "/evidence", "/history", "/labels"):
         assert bo.http("GET", f"/labs/running/claims/{claim}{part}")[0] == 404
 
 
@@ -162,7 +151,7 @@ def test_a_check_gives_every_problem_with_its_place(deployment):
     assert not broken["ok"] and (3, 7) in [(p["line"], p["column"]) for p in broken["problems"]]
     twice = check({"lab.scg": "claim A(n in nat) = m = 1\nclaim B(n in nat) = n = k\n"})
     assert [(p["line"], p["column"]) for p in twice["problems"]] == [(1, 21), (2, 25)]
-    [absent] = check({"lab.scg": '\nimport "nowhere"\n' + LAB})["problems"]
+    [absent] = check({"lab.scg": '\nimport "nowhere"\n' + EVEN})["problems"]
     assert absent["line"] == 2 and "nowhere" in absent["message"]
     assert deployment.http("GET", "/labs/draft")[0] == 404
 

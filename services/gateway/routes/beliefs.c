@@ -21,10 +21,10 @@ enum { MAX_SEARCH_BYTES = 200 };
     "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id WHERE c.lab_id = $1 "
 
 /* Of such a claim `c`: members of its object. */
-#define BELIEF_MEMBERS                                                                           \
-    "'belief', c.belief, 'status', c.status, 'games', coalesce(c.games, 0),"                     \
-    "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', coalesce(evidence_against, " \
-    "0),"                                                                                        \
+#define BELIEF_MEMBERS                                                       \
+    "'belief', c.belief, 'status', c.status, 'games', coalesce(c.games, 0)," \
+    "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', "        \
+    "coalesce(evidence_against, 0),"                                         \
     "'proof_game', proof_game, 'derived_verdict', derived_verdict(c.id, $3, $4)"
 
 /* The columns that follow those: the claim, and whether a record may imply it. */

@@ -1,6 +1,7 @@
 /* One claim: its evidence and history, and the positions that the caller holds. */
 #include "gateway/claims.h"
 
+#include "gateway/labels.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 
@@ -13,8 +14,7 @@ static bool list_evidence(ScgRequest *request, GError **error)
         "    'likes', likes, 'liked', liked) "
         "FROM (SELECT * FROM judged_game"
         "      WHERE claim_id = $1 AND evidence IS NOT NULL AND ($2::bigint IS NULL OR id < $2)"
-        "        AND ($4 OR coalesce(tournament_id, 0) NOT IN (SELECT "
-        "unnest(secret_tournaments())))"
+        "      AND ($4 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments())))"
         "      ORDER BY id DESC LIMIT $3) g "
         "JOIN scholar w ON w.id = winner_id,"
         "LATERAL (SELECT count(*) AS likes, count(*) FILTER (WHERE account_id = $5) > 0 AS liked"
@@ -65,6 +65,21 @@ static bool get_history(ScgRequest *request, GError **error)
     return row != NULL && scg_reply_about_claim(request, row);
 }
 
+static bool get_labels(ScgRequest *request, GError **error)
+{
+    ScgStoredLab lab;
+    g_autofree char *claim = scg_request_claim(request, &lab, error);
+    if (claim == NULL)
+        return false;
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db, "SELECT params FROM claim WHERE id = $1", SCG_ARGS(claim), error);
+    if (row == NULL)
+        return false;
+    g_autoptr(json_t) params = json_loads(scg_db_text(row, 0, 0), 0, NULL);
+    json_t *labels = scg_labels_of(request, lab.id, params, error);
+    return labels != NULL && scg_reply_json(request, 200, json_pack("{so}", "labels", labels));
+}
+
 /* Holding a position tells who won, so it shows no sooner than the game that began it. */
 static bool list_positions(ScgRequest *request, GError **error)
 {
@@ -107,6 +122,11 @@ const ScgRoute scg_routes_claims[] = {
      .summary = "Who has supported and refuted a claim, how often, and how strong they are",
      .reads_much = true,
      .handler = get_history},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/claims/{claim}/labels",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "What people call a claim's parameters, and their nodes",
+     .handler = get_labels},
     {.method = "GET",
      .pattern = "/labs/{lab}/positions",
      .access = SCG_ACCESS_LAB_MEMBER,

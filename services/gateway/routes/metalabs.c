@@ -17,14 +17,15 @@ static bool write_pair(GString *out, const PGresult *rows, int row)
 
 static bool list_pairs(ScgRequest *request, GError **error)
 {
-    static const char *const statuses[] = {"consistent", "pending", "conflict",
-                                           "refuted",    "failed",  NULL};
-    /* Where a pair does not fit, it has what stands behind each side's verdict, with a few games.
-     */
+    static const char *const statuses[] = {"consistent", "pending", "conflict", "refuted",
+                                           "failed",     "misfit",  NULL};
+    /* A pair that does not fit has what stands behind each side's verdict, with a few games. */
     static const char sql[] =
         "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
         "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
-        "      AND ($6::text IS NULL OR status = $6) AND ($7::text IS NULL OR reduction = $7)"
+        "      AND ($6::text IS NULL OR status = $6"
+        "           OR $6 = 'misfit' AND status IN ('conflict', 'refuted'))"
+        "      AND ($7::text IS NULL OR reduction = $7)"
         "      AND id > coalesce($2::bigint, 0) AND ($4 OR may_read_pair(pair, $5))"
         "      ORDER BY id LIMIT $3) p "
         "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "

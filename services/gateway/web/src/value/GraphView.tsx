@@ -24,7 +24,12 @@ function useLayout({ graph, names, layout: given }: GraphProps): Layout | undefi
   useEffect(() => {
     if (key === undefined) return;
     const asked = JSON.parse(key) as [Graph, boolean];
-    void import("./layout").then(({ layOut }) => setFound({ key, layout: layOut(...asked) }));
+    // Imports may end in any order, and an older key's must not have the last word.
+    let stale = false;
+    void import("./layout").then(
+      ({ layOut }) => stale || setFound({ key, layout: layOut(...asked) }),
+    );
+    return () => void (stale = true);
   }, [key]);
   return given ?? (found?.key === key ? found?.layout : undefined);
 }

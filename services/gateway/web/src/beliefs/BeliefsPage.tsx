@@ -1,0 +1,121 @@
+import { useEffect, useState } from "preact/hooks";
+import { path } from "../api/client";
+import { usePaged } from "../api/hooks";
+import { LabFrame } from "../labs/LabFrame";
+import { Live, useFresh } from "../standings/live";
+import { Share, figure } from "../standings/words";
+import { Badge, Checkbox, Field, PagedTable, Select, useQuery } from "../ui";
+import { ClaimLink } from "./ClaimLink";
+import { Status } from "./Status";
+import { SweepPlot } from "./SweepPlot";
+import type { Belief } from "./types";
+
+const TYPING_MS = 300;
+
+const STATUSES = [
+  ["", "Any"],
+  ["true", "Held true"],
+  ["false", "Held false"],
+  ["disputed", "Disputed"],
+  ["open", "Open"],
+  ["proved-true", "Proved true"],
+  ["proved-false", "Proved false"],
+] as const;
+
+/** Searches once the user has stopped typing. */
+function Search() {
+  const [search, setSearch] = useQuery("search");
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => {
+      setSearch(typed);
+      setTyped(undefined);
+    }, TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, setSearch]);
+  return (
+    <Field
+      label="Search"
+      type="search"
+      placeholder="a word, or n = 7"
+      maxLength={60}
+      value={typed ?? search}
+      onValue={setTyped}
+    />
+  );
+}
+
+function Verdicts({ row: { status, implied_by, derived_verdict } }: { row: Belief }) {
+  const derived = implied_by ? true : derived_verdict?.truth;
+  return (
+    <>
+      <Status status={status} /> {derived !== undefined && <Badge>derived {String(derived)}</Badge>}
+    </>
+  );
+}
+
+function Beliefs({ lab, families }: { lab: string; families: string[] }) {
+  const [search] = useQuery("search");
+  const [family, setFamily] = useQuery("family");
+  const [status, setStatus] = useQuery("status");
+  const [unplayed, setUnplayed] = useQuery("unplayed", "false");
+  const query = { search, family, status, unplayed, order: "telling" };
+  const beliefs = useFresh(usePaged<Belief>(path`/labs/${lab}/beliefs`, "claims", query));
+  return (
+    <>
+      <div class="row fields" role="search">
+        <Search />
+        <Select label="Status" value={status} onValue={setStatus} options={STATUSES} />
+        {families.length > 1 && (
+          <Select
+            label="Family"
+            value={family}
+            onValue={setFamily}
+            options={[["", "Any"], ...families]}
+          />
+        )}
+        <Checkbox
+          label="Unplayed claims too"
+          value={unplayed === "true"}
+          onValue={(ticked) => setUnplayed(String(ticked))}
+        />
+      </div>
+      <SweepPlot lab={lab} query={{ search, family, status }} />
+      <PagedTable
+        of={beliefs}
+        label="Beliefs"
+        empty={search || family || status ? "No claim fits." : "No claim has been played yet."}
+        columns={[
+          { title: "Claim", cell: ({ claim }) => <ClaimLink lab={lab} claim={claim} /> },
+          { title: "Status", cell: (row) => <Verdicts row={row} /> },
+          {
+            title: "Belief",
+            numeric: true,
+            cell: ({ belief }) => belief !== null && <Share value={belief} />,
+          },
+          { title: "For", numeric: true, minor: true, cell: (row) => figure(row.evidence_for) },
+          {
+            title: "Against",
+            numeric: true,
+            minor: true,
+            cell: (row) => figure(row.evidence_against),
+          },
+          { title: "Games", numeric: true, minor: true, cell: ({ games }) => figure(games) },
+        ]}
+      />
+    </>
+  );
+}
+
+export default function BeliefsPage({ lab }: { lab: string }) {
+  return (
+    <LabFrame lab={lab} title="Beliefs">
+      {({ family_names }) => (
+        <Live lab={lab}>
+          <Beliefs lab={lab} families={family_names} />
+        </Live>
+      )}
+    </LabFrame>
+  );
+}

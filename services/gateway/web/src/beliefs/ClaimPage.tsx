@@ -1,0 +1,113 @@
+import { path } from "../api/client";
+import { useApi } from "../api/hooks";
+import { ClaimName } from "../formula/ClaimName";
+import { Formula } from "../formula/Formula";
+import { Live, useFresh } from "../standings/live";
+import { GameLink, figure } from "../standings/words";
+import { Card, Loaded, Notice, Page, Time, count } from "../ui";
+import { claimAddress } from "./ClaimLink";
+import { EvidenceCard, HistoryCard } from "./Evidence";
+import { ParamsAndMoves } from "./Moves";
+import { Status, statusWords } from "./Status";
+import type { Belief, DerivedVerdict, Witness } from "./types";
+
+type Found = Belief & { witness: Witness | null };
+
+function meaningOf(status: string): string {
+  if (status.startsWith("proved")) return "It is settled, whatever the crowd believes.";
+  if (status.startsWith("believed"))
+    return "The weight of the games says so, but a better player could still overturn it.";
+  return status === "disputed" ? "The games disagree." : "No game has settled it yet.";
+}
+
+function Derived({
+  verdict: { truth, origin, path: steps, contradicted },
+}: {
+  verdict: DerivedVerdict;
+}) {
+  return (
+    <Notice tone={contradicted ? "warn" : "accent"}>
+      Derived {String(truth)}, from{" "}
+      <a href={claimAddress(origin.lab, origin.id)}>
+        a claim of {origin.lab} that is {statusWords(origin.status)}
+      </a>
+      , by{" "}
+      {steps.map(({ metalab, reduction }, index) => [
+        index > 0 && ", then ",
+        <a key={index} href={path`/metalabs/${metalab}`}>
+          {reduction}
+        </a>,
+      ])}
+      .{contradicted && " Another chain of reductions gives the opposite."}
+    </Notice>
+  );
+}
+
+function Standing({ lab, found }: { lab: string; found: Found }) {
+  const { status, belief, games, evidence_for, evidence_against, implied_by } = found;
+  return (
+    <>
+      <p>
+        <Status status={status} /> {meaningOf(status)}{" "}
+        {belief !== null &&
+          `Belief is ${belief.toFixed(2)}: of ${count(games, "game")}, ${figure(evidence_for)} ` +
+            `count for it and ${figure(evidence_against)} against.`}
+      </p>
+      {implied_by && (
+        <Notice>
+          Derived true: it is weaker than <a href={claimAddress(lab, implied_by)}>a record</a>.
+        </Notice>
+      )}
+      {found.derived_verdict && <Derived verdict={found.derived_verdict} />}
+    </>
+  );
+}
+
+function WitnessCard({ lab, found: { claim, witness } }: { lab: string; found: Found }) {
+  if (!witness && Object.keys(claim.params).length === 0) return null;
+  return (
+    <Card title={witness ? "Witness" : "Parameters"}>
+      {witness && (
+        <p>
+          The winning moves of <GameLink id={witness.game} />
+          {witness.finder && `, by ${witness.finder}`}, <Time at={witness.found_at} />.
+        </p>
+      )}
+      <ParamsAndMoves lab={lab} claim={claim} moves={witness?.moves ?? []} />
+    </Card>
+  );
+}
+
+function ClaimView({ lab, id }: { lab: string; id: string }) {
+  const found = useFresh(useApi<Found>(path`/labs/${lab}/claims/${id}`));
+  const claim = found.data?.claim;
+  return (
+    <Page
+      lab={lab}
+      title={claim ? `A claim of ${claim.family}` : "Claim"}
+      lead={claim && <ClaimName claim={claim} />}
+    >
+      <Loaded of={found}>
+        {(shown) => (
+          <>
+            <Standing lab={lab} found={shown} />
+            <Card>
+              <Formula lab={lab} family={shown.claim.family} definitions />
+            </Card>
+            <WitnessCard lab={lab} found={shown} />
+            <EvidenceCard lab={lab} claim={id} />
+            <HistoryCard lab={lab} claim={id} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+export default function ClaimPage(props: { lab: string; id: string }) {
+  return (
+    <Live lab={props.lab}>
+      <ClaimView {...props} />
+    </Live>
+  );
+}

@@ -1,0 +1,108 @@
+import { useState } from "preact/hooks";
+import { api, path } from "../api/client";
+import { useAction, usePaged } from "../api/hooks";
+import { isMember, useSession } from "../api/session";
+import { ClaimName } from "../formula/ClaimName";
+import { Live, useFresh } from "../standings/live";
+import { GameLink } from "../standings/words";
+import {
+  Badge,
+  Button,
+  Checkbox,
+  Empty,
+  Notice,
+  Page,
+  PagedTable,
+  Problem,
+  SignedIn,
+  useQuery,
+} from "../ui";
+import { ClaimLink } from "./ClaimLink";
+import { Status, heldVerdict } from "./Status";
+import type { Position } from "./types";
+
+const QUESTION = "Give up this position? Your evidence on the claim will count no longer.";
+
+function Crowd({ row: { status, position } }: { row: Position }) {
+  const differs = heldVerdict(status) === (position !== "verifier");
+  return (
+    <>
+      <Status status={status} /> {differs && <Badge tone="warn">against you</Badge>}
+    </>
+  );
+}
+
+function Positions({ lab }: { lab: string }) {
+  const [contradicted, setContradicted] = useQuery("contradicted", "false");
+  const route = path`/labs/${lab}/positions`;
+  const positions = useFresh(usePaged<Position>(route, "positions", { contradicted }));
+  const [revised, setRevised] = useState<Position>();
+  const revise = useAction(async (row: Position) => {
+    await api.post(path`/labs/${lab}/revisions`, { claim: row.claim.id, scholar: row.scholar });
+    setRevised(row);
+    positions.reload();
+  });
+  return (
+    <>
+      <Checkbox
+        label="Only where the crowd disagrees"
+        value={contradicted === "true"}
+        onValue={(ticked) => setContradicted(String(ticked))}
+      />
+      <Problem error={revise.error} />
+      {revised && (
+        <Notice tone="good">
+          {revised.scholar} will be asked afresh about <ClaimName claim={revised.claim} />.
+        </Notice>
+      )}
+      <PagedTable
+        of={positions}
+        label="Positions"
+        empty="You hold no such position."
+        columns={[
+          { title: "Claim", cell: ({ claim }) => <ClaimLink lab={lab} claim={claim} /> },
+          {
+            title: "You say",
+            cell: (row) => (
+              <>
+                <b>{String(row.position === "verifier")}</b> <small>as {row.scholar}</small>
+              </>
+            ),
+          },
+          { title: "The crowd", cell: (row) => <Crowd row={row} /> },
+          { title: "Since", minor: true, cell: ({ since_game }) => <GameLink id={since_game} /> },
+          {
+            title: "Give up",
+            numeric: true,
+            cell: (row) => (
+              <Button onClick={() => confirm(QUESTION) && revise.run(row)}>Revise</Button>
+            ),
+          },
+        ]}
+      />
+    </>
+  );
+}
+
+export default function PositionsPage({ lab }: { lab: string }) {
+  const { user } = useSession();
+  return (
+    <Page
+      lab={lab}
+      title="My positions"
+      lead="Whoever wins on a side that they chose holds it, and defends it in later games until they revise it."
+    >
+      <SignedIn>
+        {isMember(user, lab) ? (
+          <Live lab={lab}>
+            <Positions lab={lab} />
+          </Live>
+        ) : (
+          <Empty>
+            <a href={path`/labs/${lab}`}>Join the lab</a> and win a game to hold one.
+          </Empty>
+        )}
+      </SignedIn>
+    </Page>
+  );
+}

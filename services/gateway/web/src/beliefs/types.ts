@@ -1,0 +1,68 @@
+// Beliefs as the API gives them. docs/api.md describes each member.
+import type { Json } from "../api/json";
+import type { Claim } from "../api/types";
+
+export interface DerivedVerdict {
+  truth: boolean;
+  origin: { id: string; lab: string; family: string; status: string };
+  path: { metalab: string; reduction: string }[];
+  contradicted: boolean;
+}
+
+export interface Belief {
+  claim: Claim;
+  status: string;
+  belief: number | null;
+  games: number;
+  evidence_for: number;
+  evidence_against: number;
+  implied_by: string | null;
+  derived_verdict: DerivedVerdict | null;
+}
+
+export interface WinningMove {
+  point: string;
+  value: Json;
+}
+
+export interface Witness {
+  game: number;
+  finder: string | null;
+  found_at: string;
+  moves: WinningMove[];
+}
+
+export interface Evidence {
+  game: number;
+  verdict: boolean;
+  proof: boolean;
+  retired: boolean;
+  played_at: string;
+  winner: string;
+  loser: string | null;
+  own: boolean;
+  likes: number;
+  liked: boolean;
+}
+
+export interface History {
+  breakthroughs: { scholar: string; kind: string; game: number; points: number }[];
+  scholars: { name: string; strength: number; supported: number; refuted: number; lost: number }[];
+}
+
+export interface ClaimRecord {
+  claim: Claim;
+  status: string;
+  finder: string | null;
+  found_at: string | null;
+  game: number | null;
+  witness: WinningMove[] | null;
+}
+
+export interface Position {
+  claim: Claim;
+  scholar: string;
+  position: "verifier" | "falsifier";
+  since_game: number;
+  status: string;
+}

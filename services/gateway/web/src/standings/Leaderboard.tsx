@@ -1,0 +1,55 @@
+import { path, type Query } from "../api/client";
+import { useApi, type Paged } from "../api/hooks";
+import { Badge, PagedTable, useQuery, type Column } from "../ui";
+import { useFresh } from "./live";
+import type { Board, Standing } from "./types";
+import { ScholarLink, Share, figure } from "./words";
+
+export type PagedBoard = Paged<Standing> & { board?: Board };
+
+/** One page of a leaderboard, kept fresh, with what the answer says of the whole. */
+export function useBoard(lab: string, query: Query): PagedBoard {
+  const parameter = "scholars_from";
+  const [cursor] = useQuery(parameter);
+  const route = path`/labs/${lab}/leaderboard`;
+  const { data: board, ...rest } = useFresh(useApi<Board>(route, { limit: 50, cursor, ...query }));
+  return { ...rest, board, data: board?.scholars, parameter, cursor, next: board?.next ?? null };
+}
+
+export function Leaderboard(props: { lab: string; of: PagedBoard; tournament?: number }) {
+  const { lab, of, tournament } = props;
+  const { rank_by, groups = 0, scholars = [] } = of.board ?? {};
+  const columns: Column<Standing>[] = [
+    { title: "Rank", numeric: true, cell: ({ rank }) => rank },
+    {
+      title: "Scholar",
+      cell: ({ name, provisional }) => (
+        <>
+          <ScholarLink {...{ lab, name, tournament }} /> {provisional && <Badge>provisional</Badge>}
+        </>
+      ),
+    },
+    {
+      title: "Strength",
+      numeric: true,
+      minor: rank_by !== "strength",
+      cell: ({ strength }) => <Share value={strength} digits={3} />,
+    },
+    { title: "Faults", numeric: true, minor: rank_by !== "faults", cell: (s) => figure(s.faults) },
+    { title: "Payoff", numeric: true, minor: rank_by !== "payoff", cell: (s) => figure(s.payoff) },
+    { title: "Forfeits", numeric: true, minor: true, cell: (s) => figure(s.forfeits) },
+    { title: "Encounters", numeric: true, cell: (s) => figure(s.encounters) },
+  ];
+  if (groups > 1) columns.push({ title: "Group", numeric: true, cell: ({ group }) => group });
+  return (
+    <>
+      <PagedTable of={of} label="Leaderboard" columns={columns} empty="Nobody has entered yet." />
+      {scholars.some(({ provisional }) => provisional) && (
+        <small>A scholar with under 10 encounters is provisional, and listed after the rest.</small>
+      )}
+      {groups > 1 && (
+        <small>No chain of games links two groups, so their strengths are not comparable.</small>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,145 @@
+// Who met whom in a tournament: a cross table, a bracket, and the list of matches.
+import { path } from "../api/client";
+import { useApi, usePaged } from "../api/hooks";
+import { Card, Loaded, PagedTable, count } from "../ui";
+import { useFresh } from "./live";
+import type { Match, Result, Standing, Tournament } from "./types";
+import { ScholarLink, figure } from "./words";
+
+const CROSSED_SCHOLARS = 16;
+const BRACKET_ROUNDS = 5;
+
+function Cell({ own, other }: { own?: Result; other?: Result }) {
+  if (!own || !other) return <td />;
+  const lead = own.payoff - other.payoff;
+  return (
+    <td
+      class={lead > 0 ? "ahead" : lead < 0 ? "behind" : undefined}
+      title={`${own.scholar} against ${own.opponent}, in ${count(own.encounters, "encounter")}`}
+    >
+      {figure(own.payoff)}–{figure(other.payoff)}
+    </td>
+  );
+}
+
+export function CrossTable(props: { tournament: Tournament; scholars: Standing[] }) {
+  const { id, lab, entrant_count } = props.tournament;
+  const names = props.scholars.slice(0, CROSSED_SCHOLARS).map(({ name }) => name);
+  const query = { scholars: [...names].sort().join(), limit: 10_000 };
+  const found = useFresh(useApi<{ results: Result[] }>(path`/tournaments/${id}/results`, query));
+  const table = ({ results }: { results: Result[] }) => {
+    const byPair = new Map(results.map((row) => [`${row.scholar} ${row.opponent}`, row]));
+    const of = (scholar: string, opponent: string) => byPair.get(`${scholar} ${opponent}`);
+    return (
+      <div class="table" role="group" aria-label="Cross table" tabIndex={0}>
+        <table class="cross-table">
+          <thead>
+            <tr>
+              <th scope="col">Scholar</th>
+              {names.map((name, index) => (
+                <th key={name} scope="col" title={name} aria-label={name}>
+                  {index + 1}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {names.map((name, index) => (
+              <tr key={name}>
+                <th scope="row">
+                  {index + 1}. <ScholarLink lab={lab} name={name} tournament={id} />
+                </th>
+                {names.map((other) =>
+                  other === name ? (
+                    <td key={other} class="self" />
+                  ) : (
+                    <Cell key={other} own={of(name, other)} other={of(other, name)} />
+                  ),
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    );
+  };
+  return (
+    <Card title="Cross table">
+      <Loaded of={found}>{table}</Loaded>
+      <small>
+        The points of the row's scholar, then those of the column's.
+        {entrant_count > names.length && ` These are the first ${names.length} on this page.`}
+      </small>
+    </Card>
+  );
+}
+
+function Seat({ match, name }: { match: Match; name: string | null }) {
+  if (name === null) return <div class="bracket-seat muted">bye</div>;
+  const through = match.state === "bye" || (match.knocked_out ?? name) !== name;
+  return (
+    <div class={through ? "bracket-seat through" : "bracket-seat"}>
+      {name}{" "}
+      {through && (
+        <span role="img" aria-label="goes on">
+          ✓
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function Bracket({ tournament: { id, round, rounds } }: { tournament: Tournament }) {
+  const last = rounds ?? round;
+  const first = Math.max(1, last - BRACKET_ROUNDS + 1);
+  const route = path`/tournaments/${id}/matches`;
+  const found = useFresh(useApi<{ matches: Match[] }>(route, { from_round: first }));
+  const title = (number: number) =>
+    ["Final", "Semi-finals", "Quarter-finals"][last - number] ?? `Round ${number}`;
+  const columns = ({ matches }: { matches: Match[] }) =>
+    [...new Set(matches.map((match) => match.round))].map((number) => (
+      <section key={number}>
+        <h3>{title(number)}</h3>
+        <ol>
+          {matches
+            .filter((match) => match.round === number)
+            .sort((a, b) => a.board - b.board)
+            .map((match) => (
+              <li key={match.id}>
+                <Seat match={match} name={match.first} />
+                <Seat match={match} name={match.second} />
+              </li>
+            ))}
+        </ol>
+      </section>
+    ));
+  return (
+    <Card title="Bracket">
+      <div class="bracket" role="group" aria-label="Bracket" tabIndex={0}>
+        <Loaded of={found}>{columns}</Loaded>
+      </div>
+      {first > 1 && <small>It starts at round {first}. The matches list those before.</small>}
+    </Card>
+  );
+}
+
+export function Matches({ tournament: { id, lab } }: { tournament: Tournament }) {
+  const route = path`/tournaments/${id}/matches`;
+  const matches = useFresh(usePaged<Match>(route, "matches", { limit: 20 }));
+  const link = (name: string | null) => name && <ScholarLink {...{ lab, name }} tournament={id} />;
+  return (
+    <Card title="Matches">
+      <PagedTable
+        of={matches}
+        label="Matches"
+        empty="Nobody has been paired yet."
+        columns={[
+          { title: "Round", numeric: true, cell: ({ round }) => round },
+          { title: "Scholar", cell: ({ first }) => link(first) },
+          { title: "Opponent", cell: ({ second }) => link(second) },
+          { title: "State", cell: ({ state }) => (state === "parked" ? "awaits a move" : state) },
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,158 @@
+import { useState } from "preact/hooks";
+import { api, path, withQuery } from "../api/client";
+import { useAction, useApi, type Action } from "../api/hooks";
+import { isMember, ownsLab, useSession } from "../api/session";
+import { Button, Card, Empty, Loaded, Notice, Page, Problem, Time, count, sentence } from "../ui";
+import { Leaderboard, useBoard } from "./Leaderboard";
+import { Live, useFresh } from "./live";
+import { Bracket, CrossTable, Matches } from "./Pairings";
+import type { Tournament } from "./types";
+import { StateBadge, figure, tournamentName } from "./words";
+
+function Progress({ tournament }: { tournament: Tournament }) {
+  const { state, round, rounds, matches_played, matches_planned, starts_at, deadline } = tournament;
+  const missing = tournament.missing_services ?? [];
+  if (state === "scheduled")
+    return (
+      <Notice>
+        It starts {starts_at && <Time at={starts_at} />}.
+        {deadline && ` Avatars must be in by ${new Date(deadline).toLocaleString()}.`}
+      </Notice>
+    );
+  if (state !== "running") return null;
+  return (
+    <Card>
+      <p>
+        Round {figure(round)}
+        {rounds ? ` of ${figure(rounds)}` : ""}: {count(matches_played, "match", "matches")} played
+        {matches_planned ? `, of ${figure(matches_planned)}` : ""}.
+      </p>
+      {matches_planned ? (
+        <progress
+          class="tournament-progress"
+          aria-label="Matches played"
+          value={matches_played}
+          max={matches_planned}
+        />
+      ) : null}
+      {missing.length > 0 && (
+        <Notice tone="warn">It waits for services that are down: {missing.join(", ")}.</Notice>
+      )}
+    </Card>
+  );
+}
+
+function Notes({ tournament }: { tournament: Tournament }) {
+  const { winner, reason, warning, void_games, void_reason } = tournament;
+  return (
+    <>
+      {winner && <Notice tone="good">The winner is {winner}.</Notice>}
+      {reason && <Notice tone="warn">It ended early: {reason}.</Notice>}
+      {warning && <Notice tone="warn">{sentence(warning)}</Notice>}
+      {void_games > 0 && (
+        <Notice tone="warn">
+          {count(void_games, "void game")}, which count for nobody.{" "}
+          {void_reason && sentence(void_reason)}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Results({ tournament, owns }: { tournament: Tournament; owns: boolean }) {
+  const { id, lab, format, ended_at, hidden, games } = tournament;
+  const board = useBoard(lab, { tournament: id });
+  const seesPairings = owns || ended_at !== null || (format === "open" && !hidden);
+  const crossed = format !== "knockout" && format !== "gauntlet" && games > 0;
+  return (
+    <>
+      {seesPairings && format === "knockout" && <Bracket tournament={tournament} />}
+      <Leaderboard lab={lab} of={board} tournament={id} />
+      {seesPairings && crossed && board.data && (
+        <CrossTable tournament={tournament} scholars={board.data} />
+      )}
+      {seesPairings ? (
+        <Matches tournament={tournament} />
+      ) : (
+        <Empty>Pairings and games stay hidden until the tournament ends.</Empty>
+      )}
+    </>
+  );
+}
+
+function Actions(props: { tournament: Tournament; owns: boolean; stop: Action<[string]> }) {
+  const { tournament, owns, stop } = props;
+  const { id, lab, ended_at } = tournament;
+  const { user } = useSession();
+  const [verb, label, question] = owns
+    ? ["cancel", "Cancel tournament", "Cancel it? Unfinished matches are dropped; results stand."]
+    : ["withdraw", "Withdraw", "Withdraw your scholars? They will not be paired again."];
+  return (
+    <>
+      <a class="button" href={withQuery(path`/labs/${lab}/games`, { tournament: id })}>
+        Its games
+      </a>
+      {owns && (
+        <a class="button" href={withQuery(path`/labs/${lab}/manage/grades`, { tournament: id })}>
+          Grades
+        </a>
+      )}
+      {ended_at === null && isMember(user, lab) && (
+        <Button kind="danger" busy={stop.busy} onClick={() => confirm(question) && stop.run(verb)}>
+          {label}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Lead({ tournament }: { tournament: Tournament }) {
+  const { state, family, against, entrant_count, games, ended_at } = tournament;
+  return (
+    <>
+      <StateBadge state={state} /> {family}
+      {against && `, against ${against}`} · {count(entrant_count, "entrant")} ·{" "}
+      {count(games, "game")} {ended_at && ["· ", <Time key="end" at={ended_at} />]}
+    </>
+  );
+}
+
+function TournamentView({ lab, id }: { lab: string; id: string }) {
+  const found = useFresh(useApi<Tournament>(path`/tournaments/${id}`));
+  const tournament = found.data;
+  const owns = ownsLab(useSession().user, tournament?.lab ?? lab);
+  const [withdrew, setWithdrew] = useState(false);
+  const stop = useAction(async (verb: string) => {
+    await api.post(path`/tournaments/${id}/${verb}`, verb === "cancel" ? null : {});
+    found.reload();
+    if (verb === "withdraw") setWithdrew(true);
+  });
+  return (
+    <Page
+      lab={tournament?.lab ?? lab}
+      title={tournament ? tournamentName(tournament) : "Tournament"}
+      lead={tournament && <Lead tournament={tournament} />}
+      actions={tournament && <Actions {...{ tournament, owns, stop }} />}
+    >
+      <Problem error={stop.error} />
+      {withdrew && <Notice>You have withdrawn. A match that you are in is played out.</Notice>}
+      <Loaded of={found}>
+        {(shown) => (
+          <>
+            <Notes tournament={shown} />
+            <Progress tournament={shown} />
+            {shown.state !== "scheduled" && <Results tournament={shown} owns={owns} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+export default function TournamentPage(props: { lab: string; id: string }) {
+  return (
+    <Live lab={props.lab}>
+      <TournamentView {...props} />
+    </Live>
+  );
+}

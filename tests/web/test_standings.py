@@ -1,0 +1,141 @@
+"""Standings, beliefs and meta-labs, in the browser."""
+
+import pytest
+from selenium.webdriver.common.keys import Keys
+
+from even_lab import EVEN, HOPEFUL, RIGHT, ok
+from tables import rows
+
+HUGE = 2**62 + 1
+
+
+def push(deployment, lab, text, **avatars):
+    files = {f"avatars/{name}.lua": source for name, source in avatars.items()}
+    body = {"files": {"lab.scg": text, **files}, "with_avatars": True}
+    ok(deployment, "PUT", f"/labs/{lab}", body)
+
+
+def play(deployment, lab, *options):
+    return deployment.json("tournament", "start", lab, "--format", "round-robin", *options)["id"]
+
+
+@pytest.fixture(scope="module")
+def ada(deployment):
+    """A member of `even`, whose avatar has played the claims from 1 to 12."""
+    user = deployment.user("ada")
+    push(deployment, "even", EVEN, right=RIGHT, hopeful=HOPEFUL)
+    ok(user, "POST", "/labs/even/join", {})
+    ok(user, "PUT", "/labs/even/avatars/ada-1", {"source": RIGHT})
+    user.tournament = play(deployment, "even", "--param", "n=1..12", "--encounters", 12, "--wait")
+    return user
+
+
+def test_standings_follow_the_games_through_a_dropped_connection(deployment, browse):
+    push(deployment, "live", EVEN, right=RIGHT, hopeful=HOPEFUL)
+    page = browse(deployment.caller("visitor"), "/labs/live/standings")
+    assert [row[2] for row in rows(page, "Leaderboard")] == ["0.500", "0.500"]
+    assert not any("/chart-" in url for url in page.requests())
+
+    def shows(faults, encounters):
+        board = [["right", "1.000", "0", encounters], ["hopeful", "0.000", faults, encounters]]
+        return lambda: [row[1:4] + row[6:] for row in rows(page, "Leaderboard")] == board
+
+    twelve = ("--param", "n=1..12", "--encounters", 12, "--wait")
+    first = play(deployment, "live", *twelve)
+    page.wait(shows("6", "12"), "the first tournament is counted")
+    page.set_offline(True)
+    play(deployment, "live", *twelve)
+    page.set_offline(False)
+    page.wait(shows("12", "24"), "the second is counted")
+    assert "right from 1 to 1" in page.find("canvas").accessible_name
+    page.audit("standings")
+
+    page.click("Breakthroughs")
+    page.wait(lambda: rows(page, "Leaderboard") == [["1", "right", "6"]], "the refuter leads")
+    page.click("Tournaments")
+    page.audit("tournaments")
+    page.click(f"Round robin #{first}")
+    crossed = [["1. right", "", "6–0"], ["2. hopeful", "0–6", ""]]
+    page.wait(lambda: rows(page, "Cross table") == crossed, "the cross table is there")
+    page.audit("round-robin")
+
+
+def test_only_the_owner_sees_pairings_until_the_end(deployment, browse):
+    push(deployment, "slow", EVEN, right=RIGHT)
+    bo = deployment.user("bo")
+    ok(bo, "POST", "/labs/slow/join", {"play": True})
+    address = f"/labs/slow/tournaments/{play(deployment, 'slow')}"
+    page = browse(bo, address)
+    page.see("running", "stay hidden until the tournament ends")
+    page.audit("running")
+    page.visit(deployment, address).see("awaits a move")
+    page.click("Cancel tournament")
+    page.answer("Cancel it?")
+    page.see("cancelled")
+    page.visit(bo, address)
+    page.wait(lambda: rows(page, "Matches"), "the pairing is shown")
+
+
+def test_a_belief_is_found_opened_and_liked(ada, browse):
+    page = browse(ada, "/labs/even/beliefs")
+    assert "at n = 2, 4, 6, 8, 10, 12" in page.find("canvas").accessible_name
+    page.audit("beliefs")
+    page.fill("Search", "n = 8")
+    page.wait(lambda: len(rows(page, "Beliefs")) == 1, "one claim is left")
+    page.find("[aria-label=Beliefs] a").send_keys(Keys.ENTER)
+    page.see("proved true", "The winning moves", "History")
+    assert page.find(".value-bindings").text.split() == "n = 8 k = 4".split()
+    page.find("button[aria-pressed=false]").send_keys(Keys.SPACE)
+    assert page.find("button[aria-pressed=true]").accessible_name.startswith("1 like")
+    page.audit("claim")
+    page.driver.back()
+    assert page.named("input", "Search").get_attribute("value") == "n = 8"
+
+
+def test_a_position_is_revised(ada, browse):
+    page = browse(ada, "/labs/even/positions")
+    page.wait(lambda: len(rows(page, "Positions")) == 12, "each claim is held")
+    first, *others = rows(page, "Positions")
+    page.click("Revise")
+    page.answer("Give up this position?")
+    page.wait(lambda: rows(page, "Positions") == others, f"{first} is gone")
+    page.see("ada-1 will be asked afresh")
+    assert len(ok(ada, "GET", "/labs/even/positions")["positions"]) == 11
+    page.audit("positions")
+
+
+def test_a_huge_integer_keeps_its_digits(deployment, browse):
+    push(deployment, "huge", "claim Odd(n in nat) = n mod 2 = 1", one=RIGHT, other=RIGHT)
+    page = browse(deployment, "/labs/huge/manage/start")
+    page.fill("n in nat", f"{HUGE}..{HUGE + 1}")
+    page.click("Start")
+    page.see("finished")
+    page.click("Beliefs")
+    held = [[f"Odd(n = {HUGE})", "proved true"], [f"Odd(n = {HUGE + 1})", "proved false"]]
+    page.wait(lambda: [row[:2] for row in rows(page, "Beliefs")] == held, "both are settled")
+
+
+def test_a_conflict_is_followed_to_its_games(deployment, ada, browse):
+    push(deployment, "twin", EVEN.replace("Even", "Twin"), right=RIGHT, other=RIGHT)
+    imports = 'import "even"\nimport "twin"\n'
+    push(deployment, "sound", imports + "reduce Same(n in int[0, 9]) = Even(n) iff Twin(n)")
+    push(deployment, "askew", imports + "reduce Next(n in int[2, 2]) = Even(n) iff Twin(n + 1)")
+    deployment.run("tournament", "wait", ada.tournament)
+    play(deployment, "twin", "--claims", "pending", "--wait")
+
+    page = browse(ada, "/metalabs")
+    page.audit("map")
+    page.named("a", "Same no conflict")
+    page.named("a", "Next ⚠ 1 conflict").send_keys(Keys.ENTER)
+    page.see("the first is held true, and the second false", "in twin, is only believed")
+    page.audit("conflict")
+
+    [pair] = ok(ada, "GET", "/labs/askew/pairs?status=misfit")["pairs"]
+    for side in ("source_evidence", "target_evidence"):
+        game = pair[side]["games"][0]
+        page.click(f"game\u00a0{game}")
+        page.wait(lambda: page.path == f"/games/{game}", "the replay opens")
+        page.driver.back()
+    page.open("/metalabs/sound")
+    page.wait(lambda: [row[2] for row in rows(page, "Pairs")] == ["consistent"] * 9, "all fit")
+    page.audit("pairs")
