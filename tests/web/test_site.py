@@ -1,9 +1,10 @@
 """The app as a whole: the way in, what it weighs, and what others' text and pages can do to it."""
 
+import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from selenium.webdriver.common.keys import Keys
@@ -41,6 +42,9 @@ def test_the_demos_link_opens_on_results_and_a_waiting_game(deployment, visitor,
     page.find(".formula .katex")
     page.audit("lab")
     page.open("/labs/basis-to-sources").audit("metalab-home")
+    page.open("/").click("Play now")
+    page.click("Move")
+    page.see("91", "Your move")
 
     page.expect_error("status of 401")
     page.visit(visitor, link).see("The link is unknown, used")
@@ -61,6 +65,14 @@ def test_labs_are_found_by_words_and_by_formula(deployment, visitor, browse):
     page.audit("search")
     page.driver.back()
     page.wait(lambda: page.all("h2 a")[:1] and page.all("h2 a")[0].text == "prime", "it is back")
+
+
+def test_every_tab_leads_to_a_page(deployment, browse):
+    deployment.run("lab", "push", "clique")
+    page = browse(deployment, "/labs/clique")
+    for path in [tab.get_attribute("pathname") for tab in page.all("nav a")]:
+        page.open(path)
+        assert "No such page" not in page.text and not page.all("[role=alert]"), path
 
 
 def test_the_first_page_is_light(deployment, browse):
@@ -164,3 +176,16 @@ def test_each_guard_of_the_cookie_holds_alone(deployment):
     ):
         assert browser.http("POST", "/tokens", {"name": "one"}, headers)[0] == status, headers
     assert len(browser.http("GET", "/tokens", None, cookie)[1]["tokens"]) == 2
+
+
+def test_a_link_is_ones_own_and_expires_and_its_cookie_is_secure_behind_tls(deployment, visitor):
+    cy = deployment.user("cy")
+    assert "only an administrator" in cy.run("web", "--user", "admin", code=1).stderr
+    links = [deployment.json("web", "--user", "cy")["url"].split("#link=")[1] for _ in range(2)]
+    body = json.dumps({"link": links[0]}).encode()
+    request = Request(deployment.url + "/api/v1/session", body, {"X-Forwarded-Proto": "https"})
+    with build_opener(ProxyHandler({})).open(request) as answer:
+        assert json.load(answer) == {"name": "cy"}
+        assert answer.headers["Set-Cookie"].endswith("; HttpOnly; SameSite=Strict; Secure")
+    deployment.sql("UPDATE sign_in_link SET expires_at = now()")
+    assert visitor.http("POST", "/session", {"link": links[1]})[0] == 401
