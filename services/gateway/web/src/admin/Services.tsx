@@ -47,7 +47,7 @@ export function Services() {
               columns={[
                 { title: "Lab", cell: ({ lab }) => <a href={path`/labs/${lab}`}>{lab}</a> },
                 {
-                  title: "Matches queued or running",
+                  title: "Queued",
                   numeric: true,
                   cell: (queue) => figure(queue.queued),
                 },
@@ -55,6 +55,7 @@ export function Services() {
                 { title: "Waiting for", cell: (queue) => queue.waiting_for },
               ]}
             />
+            <small>Queued matches include those in play. Parked ones wait for a scholar.</small>
           </Card>
           <Card title="Workers">
             <Table
