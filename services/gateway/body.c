@@ -62,6 +62,8 @@ json_t *scg_request_object(const ScgRequest *request, GError **error)
         return NULL;
     if (!json_is_object(object))
         return scg_fail_null(error, SCG_ERROR_INVALID, "the body must be a JSON object");
+    if (request->route->fields->name == NULL && json_object_size(object) > 0)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "the body has no members here; send {}");
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
     for (const ScgField *field = request->route->fields; field->name != NULL; field++)
