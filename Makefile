@@ -1,10 +1,11 @@
 # A thin front for CMake. docs/development.md describes each target.
 PREFIX ?= /usr/local
 BENCH ?= all
+SEED ?= 1
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all demo bench test unit-test system-test fuzz lint install deb package-test clean
+.PHONY: all demo bench test unit-test system-test chaos fuzz lint install deb package-test clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
@@ -35,6 +36,11 @@ unit-test: all
 
 system-test: all
 	$(PYTHON) -m pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile
+
+chaos:
+	@ops/install-packages build run test
+	@$(MAKE) --no-print-directory all
+	PYTHONPATH=tests/system $(PYTHON) tests/chaos/chaos.py --seed $(SEED)
 
 fuzz:
 	@ops/install-packages build fuzz

@@ -1,6 +1,13 @@
+import os
+
 import pytest
 
 from harness import Deployment, Scg
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("needs_root") and os.geteuid() != 0:
+        pytest.skip("it makes network namespaces or mounts, which takes root")
 
 
 @pytest.fixture

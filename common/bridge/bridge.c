@@ -214,17 +214,23 @@ static bool has_id(const json_t *message, const char *id)
     return g_strcmp0(digits != NULL ? digits : json_string_value(given), id) == 0;
 }
 
-/* Returns the answer if the line has it, and otherwise logs the line. */
+/* Returns the line's message if it is the answer, and otherwise logs the line. */
 static json_t *read_line(ScgBridge *bridge, const char *line, size_t size, const char *id,
-                         GError **error)
+                         const char *const *keys, GError **error)
 {
-    bool looks_right = line[strspn(line, " \t")] == '{' &&
-                       memmem(line, size, "\"answer\"", strlen("\"answer\"")) != NULL;
+    bool has_key = false;
+    for (const char *const *key = keys; *key != NULL && !has_key; key++) {
+        g_autofree char *quoted = g_strconcat("\"", *key, "\"", NULL);
+        has_key = memmem(line, size, quoted, strlen(quoted)) != NULL;
+    }
+    bool looks_right = has_key && line[strspn(line, " \t")] == '{';
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) message = looks_right ? scg_json_parse(line, size, &cause) : NULL;
-    json_t *answer = json_object_get(message, "answer");
+    const json_t *answer = NULL;
+    for (const char *const *key = keys; *key != NULL && answer == NULL; key++)
+        answer = json_object_get(message, *key);
     if (answer != NULL && has_id(message, id))
-        return json_incref(answer);
+        return g_steal_pointer(&message);
     scg_transcript_add(bridge->log, line, size);
     if (cause != NULL)
         scg_fail(error, SCG_ERROR_INVALID, "the answer is not JSON: %s", cause->message);
@@ -233,7 +239,8 @@ static json_t *read_line(ScgBridge *bridge, const char *line, size_t size, const
     return NULL;
 }
 
-static json_t *read_lines(ScgBridge *bridge, const char *id, GError **error)
+static json_t *read_lines(ScgBridge *bridge, const char *id, const char *const *keys,
+                          GError **error)
 {
     GString *lines = bridge->lines;
     json_t *answer = NULL;
@@ -243,7 +250,7 @@ static json_t *read_lines(ScgBridge *bridge, const char *id, GError **error)
             memchr(lines->str + bridge->searched, '\n', lines->len - bridge->searched);
         bridge->searched = end != NULL ? (size_t)(end - lines->str) + 1 : lines->len;
         if (end != NULL) {
-            answer = read_line(bridge, lines->str + done, bridge->searched - done, id, error);
+            answer = read_line(bridge, lines->str + done, bridge->searched - done, id, keys, error);
             done = bridge->searched;
         }
     }
@@ -252,8 +259,8 @@ static json_t *read_lines(ScgBridge *bridge, const char *id, GError **error)
     return answer;
 }
 
-json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gint64 time_ms,
-                       GError **error)
+json_t *scg_bridge_exchange(ScgBridge *bridge, const char *prompt, const char *id,
+                            const char *const *keys, gint64 time_ms, GError **error)
 {
     if (!scg_bridge_start(bridge, error))
         return NULL;
@@ -265,12 +272,20 @@ json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gi
     GError *cause = NULL;
     while (cause == NULL && pump(bridge, &turn, SCG_CLOCK_TICK_MS, &cause)) {
         /* A prompt that is half sent would spoil the next one. */
-        json_t *answer = turn.unsent_size == 0 ? read_lines(bridge, id, &cause) : NULL;
+        json_t *answer = turn.unsent_size == 0 ? read_lines(bridge, id, keys, &cause) : NULL;
         if (answer != NULL)
             return answer;
     }
     give_up(bridge, cause, error);
     return NULL;
+}
+
+json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gint64 time_ms,
+                       GError **error)
+{
+    g_autoptr(json_t) message = scg_bridge_exchange(
+        bridge, prompt, id, (const char *const[]){"answer", NULL}, time_ms, error);
+    return json_incref(json_object_get(message, "answer"));
 }
 
 void scg_bridge_inspect(ScgBridge *bridge)

@@ -34,6 +34,11 @@ bool scg_bridge_check_start(ScgBridge *bridge, GError **error);
 json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gint64 time_ms,
                        GError **error);
 
+/* The same for another dialogue: returns the whole line that has `id` and one of `keys`, which is
+ * NULL-terminated. */
+json_t *scg_bridge_exchange(ScgBridge *bridge, const char *prompt, const char *id,
+                            const char *const *keys, gint64 time_ms, GError **error);
+
 /* Between prompts: ends a program that is past its memory. */
 void scg_bridge_inspect(ScgBridge *bridge);
 

@@ -3,6 +3,7 @@
 #include "base/log.h"
 
 enum { QUEUED_MESSAGES = 4096, LINGER_MS = 500, RECONNECT_MS = 50, RECONNECT_MAX_MS = 500 };
+enum { KEEPALIVE_S = 10 };
 
 void scg_bus_init(void)
 {
@@ -20,6 +21,10 @@ zsock_t *scg_bus_socket(int type)
     zsock_set_maxmsgsize(socket, SCG_BUS_MAX_MESSAGE_BYTES);
     zsock_set_reconnect_ivl(socket, RECONNECT_MS);
     zsock_set_reconnect_ivl_max(socket, RECONNECT_MAX_MS);
+    /* A peer whose machine has gone never closes its connection. */
+    zsock_set_tcp_keepalive(socket, true);
+    zsock_set_tcp_keepalive_idle(socket, KEEPALIVE_S);
+    zsock_set_tcp_keepalive_intvl(socket, KEEPALIVE_S);
     if (type == ZMQ_ROUTER)
         zsock_set_router_mandatory(socket, true);
     if (type == ZMQ_DEALER)
@@ -30,17 +35,6 @@ zsock_t *scg_bus_socket(int type)
 void scg_bus_close(zsock_t *socket)
 {
     zsock_destroy(&socket);
-}
-
-char *scg_bus_bind(zsock_t *socket, const char *address, GError **error)
-{
-    if (!g_regex_match_simple("^(tcp://127(\\.\\d+){3}:(\\d+|\\*)|ipc://.+)$", address, 0, 0))
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "will not open the bus at \"%s\"; give tcp://127.0.0.1:PORT", address);
-    if (zmq_bind(zsock_resolve(socket), address) != 0)
-        return scg_fail_null(error, SCG_ERROR_IO, "could not listen at \"%s\": %s", address,
-                             zmq_strerror(errno));
-    return zsock_last_endpoint(socket);
 }
 
 bool scg_bus_send(zsock_t *socket, GBytes *peer, Scg__Envelope *envelope)
@@ -73,11 +67,18 @@ static Scg__Envelope *unpack(zmsg_t *message, GBytes **peer)
 
 Scg__Envelope *scg_bus_receive(zsock_t *socket, GBytes **peer)
 {
+    return scg_bus_receive_signed(socket, peer, NULL);
+}
+
+Scg__Envelope *scg_bus_receive_signed(zsock_t *socket, GBytes **peer, char **key)
+{
     while (zsock_events(socket) & ZMQ_POLLIN) {
         zmsg_t *message = zmsg_recv(socket);
         if (message == NULL)
             return NULL;
         Scg__Envelope *envelope = unpack(message, peer);
+        if (envelope != NULL && key != NULL)
+            *key = g_strdup(zframe_meta(zmsg_last(message), "User-Id"));
         zmsg_destroy(&message);
         if (envelope != NULL)
             return envelope;

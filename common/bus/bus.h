@@ -18,10 +18,6 @@ zsock_t *scg_bus_socket(int type);
 void scg_bus_close(zsock_t *socket);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zsock_t, scg_bus_close)
 
-/* Binds a loopback or ipc address, and refuses any other: the bus has no authentication. A port of
- * `*` picks a free one. Returns the address for others to dial; free it with g_free. */
-char *scg_bus_bind(zsock_t *socket, const char *address, GError **error);
-
 /* Stamps the version and queues the envelope. `peer` is for a ROUTER, else NULL. False if the peer
  * is gone or its queue is full. */
 bool scg_bus_send(zsock_t *socket, GBytes *peer, Scg__Envelope *envelope);
@@ -29,5 +25,8 @@ bool scg_bus_send(zsock_t *socket, GBytes *peer, Scg__Envelope *envelope);
 /* The next envelope, of any version, or NULL when none waits. What does not unpack is logged and
  * skipped. A ROUTER's caller passes `peer`, and owns what it gets. The fields are unchecked. */
 Scg__Envelope *scg_bus_receive(zsock_t *socket, GBytes **peer);
+/* The same, and the public key with which the sender connected, to free with g_free. It means
+ * nothing unless the socket is a CURVE server: a plain peer may claim any. */
+Scg__Envelope *scg_bus_receive_signed(zsock_t *socket, GBytes **peer, char **key);
 void scg_envelope_free(Scg__Envelope *envelope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scg__Envelope, scg_envelope_free)

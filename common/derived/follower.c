@@ -1,11 +1,17 @@
 #include "derived/follower.h"
 
 #include "derived/pace.h"
+#include "monitor/metrics.h"
 
 #include <malloc.h>
 
 enum { STEP_GAMES = 50000, MAX_KEPT_LABS = 256, MAX_KEPT_BYTES = 128 << 20 };
 static const gint64 KEEP_IDLE = 5 * G_TIME_SPAN_MINUTE;
+
+static ScgMetric steps = {.name = "scg_steps_total",
+                          .help = "Times that a lab was brought forward."};
+static ScgMetric kept_labs = {.name = "scg_labs_kept",
+                              .help = "Labs that this copy has to itself."};
 
 typedef struct {
     gint64 id;
@@ -125,6 +131,7 @@ static ScgStep step_lab(Loop *loop, gint64 id)
         loop->bytes += lab->bytes;
         lab->used_at = g_get_monotonic_time();
     }
+    scg_metric_add(&steps, step >= SCG_STEP_DONE);
     if (step >= SCG_STEP_DONE)
         scg_service_hint(loop->service, loop->follower->announces, id);
     return step;
@@ -165,6 +172,7 @@ void scg_follow(ScgService *service, const ScgFollower *follower)
                 rest_until = scg_pace_after(&pace, began, g_get_monotonic_time());
         }
         release_unused(&loop);
+        scg_metric_set(&kept_labs, loop.labs.length);
         wait_ms = due ? MAX(0, (rest_until - g_get_monotonic_time() + 999) / 1000) : -1;
     }
     while (!g_queue_is_empty(&loop.labs))

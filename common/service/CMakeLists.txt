@@ -1,1 +1,1 @@
-scg_library(service scg_bus scg_store)
+scg_library(service scg_bus scg_monitor scg_store)

@@ -1,6 +1,9 @@
 #include "service/config.h"
 
 #include "base/text.h"
+#include "bus/address.h"
+#include "monitor/monitor.h"
+#include "service/secrets.h"
 
 typedef struct {
     const char *group;
@@ -12,14 +15,24 @@ typedef struct {
 
 static const Setting SETTINGS[] = {
     {"database", "url", offsetof(ScgConfig, database_url), 0, 0},
+    {"database", "password_file", offsetof(ScgConfig, database_password_file), 0, 0},
     {"redis", "url", offsetof(ScgConfig, redis_url), 0, 0},
+    {"redis", "password_file", offsetof(ScgConfig, redis_password_file), 0, 0},
     {"bus", "address", offsetof(ScgConfig, bus_address), 0, 0},
+    {"bus", "advertise", offsetof(ScgConfig, bus_advertise), 0, 0},
+    {"bus", "ports", offsetof(ScgConfig, bus_ports), 0, 0},
+    {"bus", "curve", offsetof(ScgConfig, bus_curve), 0, 0},
+    {"bus", "join", offsetof(ScgConfig, bus_join), 0, 0},
+    {"bus", "worker_key_file", offsetof(ScgConfig, worker_key_file), 0, 0},
+    {"bus", "replay_percent", offsetof(ScgConfig, replay_percent), 0, 100},
     {"bus", "lease_ms", offsetof(ScgConfig, lease_ms), 2000, 600000},
     {"http", "host", offsetof(ScgConfig, http_host), 0, 0},
     {"http", "port", offsetof(ScgConfig, http_port), 0, 65535},
     {"http", "admin_token_file", offsetof(ScgConfig, admin_token_file), 0, 0},
     {"http", "max_upload_mb", offsetof(ScgConfig, max_upload_mb), 1, 500},
     {"http", "requests_per_second", offsetof(ScgConfig, requests_per_second), 1, 1000000},
+    {"http", "proxy", offsetof(ScgConfig, http_proxy), 0, 0},
+    {"monitor", "address", offsetof(ScgConfig, monitor_address), 0, 0},
     {"accounts", "signup", offsetof(ScgConfig, signup), 0, 0},
     {"services", "matchers", offsetof(ScgConfig, matchers), 1, 32},
     {"services", "referees", offsetof(ScgConfig, referees), -1, 256},
@@ -59,7 +72,9 @@ static bool set(ScgConfig *config, const char *group, const char *key, const cha
                             key);
         char **text = G_STRUCT_MEMBER_P(config, setting->offset);
         g_free(*text);
-        *text = g_strdup(value);
+        /* The services of `scg up` start in another folder. */
+        *text = g_str_has_suffix(setting->key, "_file") ? g_canonicalize_filename(value, NULL)
+                                                        : g_strdup(value);
         return true;
     }
     return fail_unknown(group, key, error);
@@ -82,20 +97,106 @@ static bool read_file(ScgConfig *config, const char *path, GError **error)
                 return false;
         }
     }
+    return true;
+}
+
+static char *variable_of(const Setting *setting)
+{
+    g_autofree char *name = g_strdup_printf("SCG_%s_%s", setting->group, setting->key);
+    return g_ascii_strup(name, -1);
+}
+
+/* An empty variable counts as none, since compose files and units often leave them so. */
+static bool read_environment(ScgConfig *config, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
+        g_autofree char *name = variable_of(&SETTINGS[i]);
+        const char *value = g_getenv(name);
+        if (value != NULL && *value != '\0' &&
+            !set(config, SETTINGS[i].group, SETTINGS[i].key, value, error)) {
+            g_prefix_error(error, "%s: ", name);
+            return false;
+        }
+    }
+    return true;
+}
+
+void scg_config_clear_environment(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
+        g_autofree char *name = variable_of(&SETTINGS[i]);
+        g_unsetenv(name);
+    }
+}
+
+static bool read_ports(ScgConfig *config, GError **error)
+{
+    if (config->bus_ports == NULL)
+        return true;
+    g_auto(GStrv) ends = g_strsplit(config->bus_ports, "-", 2);
+    return (ends[1] != NULL &&
+            g_ascii_string_to_signed(ends[0], 10, 1, G_MAXUINT16, &config->bus_first_port, NULL) &&
+            g_ascii_string_to_signed(ends[1], 10, config->bus_first_port, G_MAXUINT16,
+                                     &config->bus_last_port, NULL)) ||
+           scg_fail(error, SCG_ERROR_INVALID, "[bus] ports is \"%s\"; give a range like 7242-7299",
+                    config->bus_ports);
+}
+
+static bool check_address(const char *key, const char *address, GError **error)
+{
+    return address == NULL ||
+           g_regex_match_simple("^(tcp://[\\w.*-]+:(\\d{1,5}|\\*)|ipc://.+)$", address, 0, 0) ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "[bus] %s is \"%s\"; give tcp://HOST:PORT or ipc://PATH", key, address);
+}
+
+static bool check_bus(ScgConfig *config, GError **error)
+{
+    if (!g_str_equal(config->bus_curve, "auto") && !g_str_equal(config->bus_curve, "always"))
+        return scg_fail(error, SCG_ERROR_INVALID, "[bus] curve is \"%s\"; give auto or always",
+                        config->bus_curve);
+    if (config->bus_advertise != NULL &&
+        !g_regex_match_simple("^[\\w.-]+$", config->bus_advertise, 0, 0))
+        return scg_fail(
+            error, SCG_ERROR_INVALID,
+            "[bus] advertise is \"%s\"; give a host's name or IPv4 address, with no port",
+            config->bus_advertise);
+    return check_address("address", config->bus_address, error) &&
+           check_address("join", config->bus_join, error) && read_ports(config, error);
+}
+
+bool scg_config_uses_curve(const ScgConfig *config)
+{
+    return g_str_equal(config->bus_curve, "always") ||
+           (config->bus_address != NULL && !scg_address_is_local(config->bus_address));
+}
+
+static bool check_signup(const ScgConfig *config, GError **error)
+{
     return g_strv_contains((const char *const[]){"open", "invitation", "off", NULL},
                            config->signup) ||
            scg_fail(error, SCG_ERROR_INVALID,
                     "[accounts] signup is \"%s\"; give open, invitation or off", config->signup);
 }
 
+static bool check_proxy(const ScgConfig *config, GError **error)
+{
+    return config->http_proxy == NULL || g_hostname_is_ip_address(config->http_proxy) ||
+           scg_fail(error, SCG_ERROR_INVALID, "[http] proxy is \"%s\"; give one IP address",
+                    config->http_proxy);
+}
+
 ScgConfig *scg_config_load(const char *path, GError **error)
 {
     g_autoptr(ScgConfig) config = g_new(ScgConfig, 1);
-    *config = (ScgConfig){.lease_ms = 5000,
+    *config = (ScgConfig){.bus_curve = g_strdup("auto"),
+                          .replay_percent = 1,
+                          .lease_ms = 5000,
                           .http_host = g_strdup("127.0.0.1"),
                           .http_port = 7240,
                           .max_upload_mb = 64,
                           .requests_per_second = 500,
+                          .monitor_address = g_strdup(SCG_MONITOR_DEFAULT_ADDRESS),
                           .signup = g_strdup("invitation"),
                           .matchers = 1,
                           .referees = -1};
@@ -103,6 +204,11 @@ ScgConfig *scg_config_load(const char *path, GError **error)
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }
+    if (!read_environment(config, error) || !check_bus(config, error) ||
+        !check_signup(config, error) || !check_proxy(config, error) ||
+        !scg_add_database_password(&config->database_url, config->database_password_file, error) ||
+        !scg_add_redis_password(&config->redis_url, config->redis_password_file, error))
+        return NULL;
     return g_steal_pointer(&config);
 }
 

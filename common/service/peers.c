@@ -9,9 +9,10 @@ static void change_missing(zsock_t *socket, char **addresses, char **except, Cha
             change(zsock_resolve(socket), *addresses);
 }
 
-void scg_peers_open(ScgPeers *peers, int socket_type)
+void scg_peers_open(ScgPeers *peers, int socket_type, const ScgGuard *guard)
 {
     peers->socket = scg_bus_socket(socket_type);
+    scg_guard_equip(guard, peers->socket);
     change_missing(peers->socket, peers->addresses, NULL, zmq_connect);
 }
 

@@ -4,12 +4,14 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "bus/hints.h"
+#include "monitor/metrics.h"
+#include "monitor/monitor.h"
 #include "service/peers.h"
 #include "store/migrate.h"
 
 #include <poll.h>
 
-enum { MAX_ITEMS = 8, RETRY_MS = 200, REPEAT_REPORT_S = 30 };
+enum { OWN_ITEMS = 3, MAX_ITEMS = 8, RETRY_MS = 200, REPEAT_REPORT_S = 30, TROUBLE_S = 5 };
 /* Services start together, so at first they look for each other more often. */
 enum { BEAT_MS = 1000, EARLY_BEAT_MS = 100, EARLY_BEATS = 15 };
 
@@ -18,6 +20,8 @@ struct ScgService {
     char *id;
     ScgConfig *config;
     ScgDb *db;
+    ScgGuard *guard;
+    ScgMonitor *monitor;
     int stop_fd;
     zsock_t *publisher;
     char *hints_address;
@@ -30,7 +34,13 @@ struct ScgService {
     gint64 next_beat;
     char *last_report;
     gint64 last_report_at;
+    char *trouble; /* the last failure of what it depends on */
+    gint64 trouble_at;
+    bool is_outdated; /* its keys, by a restore */
 };
+
+static ScgMetric errors = {.name = "scg_errors_total",
+                           .help = "Failures that the service met, and will try again after."};
 
 const char *scg_service_id(const ScgService *service)
 {
@@ -47,11 +57,23 @@ ScgDb *scg_service_db(const ScgService *service)
     return service->db;
 }
 
+ScgGuard *scg_service_guard(const ScgService *service)
+{
+    return service->guard;
+}
+
 void scg_service_report(ScgService *service, GError **error)
 {
     if (*error == NULL)
         return;
     gint64 now = g_get_monotonic_time();
+    scg_metric_add(&errors, 1);
+    if (g_error_matches(*error, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
+        g_error_matches(*error, SCG_ERROR, SCG_ERROR_IO)) {
+        g_free(service->trouble);
+        service->trouble = g_utf8_make_valid((*error)->message, -1);
+        service->trouble_at = now;
+    }
     if (g_strcmp0((*error)->message, service->last_report) != 0 ||
         now - service->last_report_at > REPEAT_REPORT_S * G_TIME_SPAN_SECOND) {
         scg_log("%s", (*error)->message);
@@ -77,7 +99,7 @@ const char *const *scg_service_matchers(const ScgService *service)
 zsock_t *scg_service_matcher_socket(ScgService *service)
 {
     if (service->matchers.socket == NULL)
-        scg_peers_open(&service->matchers, ZMQ_DEALER);
+        scg_peers_open(&service->matchers, ZMQ_DEALER, service->guard);
     return service->matchers.socket;
 }
 
@@ -118,18 +140,29 @@ static void beat(ScgService *service)
         "WITH forgotten AS (DELETE FROM service WHERE id IN ("
         "    SELECT id FROM service WHERE id <> $1 AND seen_at < now() - interval '1 hour'"
         "    FOR UPDATE SKIP LOCKED)),"
-        "announced AS (INSERT INTO service VALUES ($1, $2, $3, $4, $5, $6, now())"
-        "              ON CONFLICT (id) DO UPDATE SET seen_at = now(), bus = excluded.bus) "
-        "SELECT string_agg(DISTINCT hints, E'\\n'), string_agg(DISTINCT bus, E'\\n' ORDER BY bus) "
-        "FROM live_service";
+        "announced AS (INSERT INTO service (id, kind, host, pid, hints, bus, seen_at, curve,"
+        "                                   monitor, trouble)"
+        "              VALUES ($1, $2, $3, $4, $5, $6, now(), $7, $8, $9)"
+        "              ON CONFLICT (id) DO UPDATE SET seen_at = now(), bus = $6, trouble = $9) "
+        "SELECT string_agg(DISTINCT hints, E'\\n'), string_agg(DISTINCT bus, E'\\n' ORDER BY bus),"
+        "       (SELECT public_key FROM bus_key) "
+        "FROM live_service WHERE curve = $7";
+    if (g_get_monotonic_time() - service->trouble_at > TROUBLE_S * G_TIME_SPAN_SECOND)
+        g_clear_pointer(&service->trouble, g_free);
     g_autoptr(GError) error = NULL;
     g_autoptr(PGresult) rows =
         scg_db_query(scg_db_keyed(service->db), sql,
                      SCG_ARGS(service->id, service->kind, g_get_host_name(), SCG_INT(getpid()),
-                              service->hints_address, service->bus_address),
+                              service->hints_address, service->bus_address,
+                              SCG_INT(scg_guard_uses_curve(service->guard)),
+                              scg_monitor_address(service->monitor), service->trouble),
                      &error);
     scg_service_report(service, &error);
+    scg_monitor_beat(service->monitor, rows != NULL ? NULL : "the database does not answer");
     if (rows != NULL) {
+        service->is_outdated =
+            scg_guard_uses_curve(service->guard) &&
+            g_strcmp0(scg_db_text(rows, 0, 2), scg_guard_public_key(service->guard)->text) != 0;
         scg_peers_update(&service->publishers, g_strsplit(PQgetvalue(rows, 0, 0), "\n", -1));
         scg_peers_update(&service->matchers, g_strsplit(PQgetvalue(rows, 0, 1), "\n", -1));
     }
@@ -141,23 +174,27 @@ static void beat(ScgService *service)
 bool scg_service_wait(ScgService *service, zmq_pollitem_t *items, size_t count, long timeout_ms)
 {
     g_assert(count <= MAX_ITEMS);
-    zmq_pollitem_t all[MAX_ITEMS + 2] = {
+    zmq_pollitem_t all[OWN_ITEMS + MAX_ITEMS] = {
         {.fd = service->stop_fd, .events = ZMQ_POLLIN},
-        {.socket = zsock_resolve(service->publishers.socket), .events = ZMQ_POLLIN}};
+        {.socket = zsock_resolve(service->publishers.socket), .events = ZMQ_POLLIN},
+        scg_guard_poll_item(service->guard)};
     for (size_t i = 0; i < count; i++)
-        all[i + 2] = items[i];
+        all[OWN_ITEMS + i] = items[i];
 
     long until_beat_ms = MAX(0, (service->next_beat - g_get_monotonic_time() + 999) / 1000);
-    int ready = zmq_poll(all, (int)count + 2,
+    int ready = zmq_poll(all, OWN_ITEMS + (int)count,
                          timeout_ms < 0 ? until_beat_ms : MIN(timeout_ms, until_beat_ms));
     for (size_t i = 0; i < count; i++)
-        items[i].revents = (short)(ready > 0 ? all[i + 2].revents : 0);
+        items[i].revents = (short)(ready > 0 ? all[OWN_ITEMS + i].revents : 0);
     if (ready > 0 && all[0].revents != 0)
         return false;
+    g_autoptr(GError) error = NULL;
+    if (ready > 0 && all[2].revents != 0 && !scg_guard_answer(service->guard, &error))
+        scg_service_report(service, &error);
     read_hints(service);
     if (g_get_monotonic_time() >= service->next_beat)
         beat(service);
-    return true;
+    return !service->is_outdated;
 }
 
 static ScgConfig *read_options(const char *summary, int argc, char **argv, GError **error)
@@ -173,14 +210,16 @@ static ScgConfig *read_options(const char *summary, int argc, char **argv, GErro
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &argc, &argv, error))
         return NULL;
-    if (path == NULL || argc > 1)
+    if (argc > 1)
         return scg_fail_null(error, SCG_ERROR_USAGE, "give --config FILE, or run `scg up`");
 
     g_autoptr(ScgConfig) config = scg_config_load(path, error);
     if (config == NULL)
         return NULL;
     if (config->database_url == NULL)
-        return scg_fail_null(error, SCG_ERROR_INVALID, "%s: set url under [database]", path);
+        return scg_fail_null(error, SCG_ERROR_INVALID,
+                             "there is no database; give --config FILE with url under [database], "
+                             "set SCG_DATABASE_URL, or run `scg up`");
     if (bus != NULL) {
         g_free(config->bus_address);
         config->bus_address = g_steal_pointer(&bus);
@@ -193,25 +232,37 @@ static bool migrate_when_reachable(ScgService *service, GError **error)
 {
     g_autofree char *folder = scg_path_shared("migrations");
     struct pollfd stop = {.fd = service->stop_fd, .events = POLLIN};
-    while (!scg_db_migrate(service->db, folder, error)) {
+    while (!scg_db_migrate(service->db, folder, error) ||
+           (service->guard = scg_guard_new(service->config, service->db, error)) == NULL) {
         if (!g_error_matches(*error, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
             poll(&stop, 1, RETRY_MS) > 0)
             return false;
         scg_service_report(service, error);
+        scg_monitor_beat(service->monitor, "it is waiting for the database");
     }
     return true;
 }
 
 static bool run(ScgService *service, ScgServe serve, GError **error)
 {
-    service->hints_address = scg_bus_bind(service->publisher, "tcp://127.0.0.1:*", error);
-    if (service->hints_address == NULL || !migrate_when_reachable(service, error))
+    service->monitor = scg_monitor_new(service->config->monitor_address, error);
+    scg_metric_add(&errors, 0);
+    if (service->monitor == NULL || !migrate_when_reachable(service, error))
         return false;
+    scg_peers_open(&service->publishers, ZMQ_SUB, service->guard);
+    service->hints_address =
+        scg_guard_listen_for_services(service->guard, service->publisher, error);
+    if (service->hints_address == NULL)
+        return false;
+    g_clear_pointer(&service->trouble, g_free);
     scg_log("started");
     if (!serve(service, error))
         return false;
     if (!scg_db_run(service->db, "DELETE FROM service WHERE id = $1", SCG_ARGS(service->id), error))
         scg_service_report(service, error);
+    if (service->is_outdated)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "a restore has changed the bus's keys; stopping, to be started again");
     scg_log("stopped");
     return true;
 }
@@ -235,7 +286,6 @@ int scg_service_main(const char *kind, const char *summary, ScgServe serve, int 
                           .matchers.addresses = g_new0(char *, 1)};
     scg_bus_init();
     service.publisher = scg_bus_socket(ZMQ_PUB);
-    scg_peers_open(&service.publishers, ZMQ_SUB);
 
     bool served = run(&service, serve, &error);
     if (!served)
@@ -244,7 +294,10 @@ int scg_service_main(const char *kind, const char *summary, ScgServe serve, int 
     scg_peers_clear(&service.matchers);
     scg_peers_clear(&service.publishers);
     scg_bus_close(service.publisher);
+    scg_guard_free(service.guard);
     scg_db_free(service.db);
+    g_clear_pointer(&service.monitor, scg_monitor_free);
+    g_free(service.trouble);
     g_free(service.last_report);
     g_free(service.bus_address);
     g_free(service.hints_address);

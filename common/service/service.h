@@ -3,6 +3,7 @@
 #pragma once
 #include "bus/bus.h"
 #include "service/config.h"
+#include "service/guard.h"
 #include "store/db.h"
 
 typedef struct ScgService ScgService;
@@ -10,13 +11,14 @@ typedef struct ScgService ScgService;
 /* Runs until scg_service_wait returns false. An error ends the process. */
 typedef bool (*ScgServe)(ScgService *service, GError **error);
 
-/* A service's `main`: reads --config and --bus, waits for PostgreSQL, migrates, and serves. */
+/* A service's `main`: reads its settings, waits for PostgreSQL, migrates, and serves. */
 int scg_service_main(const char *kind, const char *summary, ScgServe serve, int argc, char **argv);
 
 /* Unique to this run of the service. */
 const char *scg_service_id(const ScgService *service);
 const ScgConfig *scg_service_config(const ScgService *service);
 ScgDb *scg_service_db(const ScgService *service);
+ScgGuard *scg_service_guard(const ScgService *service);
 
 /* The only place that a service waits: for `items` (at most 8), a hint, or `timeout_ms` (-1 for no
  * limit), but never more than a second. The first call announces the service as ready. Returns

@@ -92,7 +92,8 @@ static bool fail_with_connection(const ScgDb *db, GError **error)
 static PGresult *checked(const ScgDb *db, PGresult *result, GError **error)
 {
     ExecStatusType status = PQresultStatus(result);
-    if (status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK || status == PGRES_COPY_IN)
+    if (status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK || status == PGRES_COPY_IN ||
+        status == PGRES_COPY_OUT)
         return result;
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (message == NULL)
@@ -118,8 +119,12 @@ static bool ensure_connected(ScgDb *db, GError **error)
     PQfinish(db->session->connection);
     db->session->plans_by_keys = false;
     g_hash_table_remove_all(db->session->prepared);
-    const char *keys[] = {"connect_timeout", "client_encoding", "application_name", "dbname", NULL};
-    const char *values[] = {"5", "UTF8", g_get_prgname(), db->session->url, NULL};
+    /* Without the last three, a server whose machine has gone would be waited for for hours. */
+    const char *keys[] = {
+        "connect_timeout", "client_encoding",     "application_name", "tcp_user_timeout",
+        "keepalives_idle", "keepalives_interval", "dbname",           NULL};
+    const char *values[] = {"5", "UTF8", g_get_prgname(),  "20000",
+                            "5", "5",    db->session->url, NULL};
     db->session->connection = PQconnectdbParams(keys, values, true);
     if (PQstatus(db->session->connection) != CONNECTION_OK)
         return fail_with_connection(db, error);
@@ -197,17 +202,40 @@ bool scg_db_script(ScgDb *db, const char *sql, GError **error)
     return result != NULL;
 }
 
-bool scg_db_copy(ScgDb *db, const char *sql, const GString *rows, GError **error)
+static bool take_copy_result(ScgDb *db, GError **error)
 {
-    if (!scg_db_script(db, sql, error))
-        return false;
-    if (PQputCopyData(db->session->connection, rows->str, (int)rows->len) != 1 ||
-        PQputCopyEnd(db->session->connection, NULL) != 1)
-        return fail_with_connection(db, error);
     g_autoptr(PGresult) result = checked(db, PQgetResult(db->session->connection), error);
     for (PGresult *rest; (rest = PQgetResult(db->session->connection)) != NULL;)
         PQclear(rest);
     return result != NULL;
+}
+
+char *scg_db_copy_get(ScgDb *db, size_t *size, GError **error)
+{
+    char *row = NULL;
+    int got = PQgetCopyData(db->session->connection, &row, false);
+    if (got < 0)
+        take_copy_result(db, error);
+    *size = (size_t)MAX(got, 0);
+    return row;
+}
+
+bool scg_db_copy_put(ScgDb *db, const char *bytes, size_t size, GError **error)
+{
+    return PQputCopyData(db->session->connection, bytes, (int)size) == 1 ||
+           fail_with_connection(db, error);
+}
+
+bool scg_db_copy_end(ScgDb *db, GError **error)
+{
+    return PQputCopyEnd(db->session->connection, NULL) == 1 ? take_copy_result(db, error)
+                                                            : fail_with_connection(db, error);
+}
+
+bool scg_db_copy(ScgDb *db, const char *sql, const GString *rows, GError **error)
+{
+    return scg_db_script(db, sql, error) && scg_db_copy_put(db, rows->str, rows->len, error) &&
+           scg_db_copy_end(db, error);
 }
 
 static ScgTransaction *begin(ScgDb *db, const char *statement, GError **error)

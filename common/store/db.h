@@ -49,6 +49,14 @@ bool scg_db_script(ScgDb *db, const char *sql, GError **error);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_db_copy(ScgDb *db, const char *sql, const GString *rows, GError **error);
 
+/* After scg_db_script has begun a COPY, these stream its data. The first gives a row at a time, to
+ * free with PQfreemem, and at the end NULL. */
+char *scg_db_copy_get(ScgDb *db, size_t *size, GError **error);
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_db_copy_put(ScgDb *db, const char *bytes, size_t size, GError **error);
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_db_copy_end(ScgDb *db, GError **error);
+
 /* Rolls back when it is freed uncommitted, so hold it in a g_autoptr and just return on failure.
  * While one is open a lost connection stays lost: no statement can slip outside it. */
 typedef struct ScgTransaction ScgTransaction;

@@ -235,7 +235,10 @@ ScgOpenLab *scg_open_lab_new(ScgLab *lab)
     ScgOpenLab *open = g_new(ScgOpenLab, 1);
     open->lab = lab;
     open->sandbox = scg_sandbox_new(program, SANDBOX_CHILDREN);
-    open->host = scg_sandbox_host(open->sandbox);
+    open->externs = scg_externs_new();
+    open->book =
+        scg_call_book_new(scg_sandbox_host(open->sandbox), scg_externs_call, open->externs);
+    open->host = scg_call_book_host(open->book);
     return open;
 }
 
@@ -252,10 +255,51 @@ ScgOpenLab *scg_lab_open(const char *argument, GError **error)
     return scg_fail_null(error, SCG_ERROR_INVALID, "the lab has errors\n%s", text);
 }
 
+ScgOpenLab *scg_lab_open_to_play(const char *argument, GError **error)
+{
+    g_autoptr(ScgOpenLab) open = scg_lab_open(argument, error);
+    return open != NULL && scg_externs_cover(open->lab, error) ? g_steal_pointer(&open) : NULL;
+}
+
+static ScgValue *cast_params(const ScgFamily *family, const ScgValue *given, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)scg_value_unref);
+    for (size_t i = 0; i < scg_value_count(given); i++) {
+        const char *name = scg_value_field_name(given, i);
+        const ScgType *type = scg_family_param_find(family, name, error);
+        ScgValue *value = type != NULL ? scg_value_cast(scg_value_at(given, i), type, error) : NULL;
+        if (value == NULL)
+            return NULL;
+        g_ptr_array_add(names, (void *)name);
+        g_ptr_array_add(values, value);
+    }
+    g_ptr_array_set_free_func(values, NULL);
+    return scg_value_record((const char *const *)names->pdata, (ScgValue *const *)values->pdata,
+                            values->len);
+}
+
+ScgValue *scg_open_lab_bind(const ScgOpenLab *open, const ScgFamily *family, ScgValue *given,
+                            bool complete, GError **error)
+{
+    GError *problem = NULL;
+    ScgValue *bound = scg_family_bind(family, given, complete, open->host, &problem);
+    if (bound != NULL)
+        return bound;
+    if (problem->code != SCG_ERROR_UNAVAILABLE || scg_externs_cover(open->lab, NULL)) {
+        g_propagate_error(error, problem);
+        return NULL;
+    }
+    g_error_free(problem);
+    return cast_params(family, given, error);
+}
+
 void scg_open_lab_free(ScgOpenLab *open)
 {
     if (open == NULL)
         return;
+    scg_call_book_free(open->book);
+    scg_externs_free(open->externs);
     scg_sandbox_free(open->sandbox);
     scg_lab_free(open->lab);
     g_free(open);

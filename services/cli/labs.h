@@ -1,6 +1,6 @@
 /* labs.h - a command's LAB argument: a folder, a .scg file, or a name in the catalogue. */
 #pragma once
-#include "lang/lab.h"
+#include "cli/externs.h"
 #include "sandbox/sandbox.h"
 
 /* The folder or .scg file that `argument` stands for. Free it with g_free. */
@@ -17,15 +17,24 @@ char *scg_lab_avatar_name(const char *path);
 typedef struct {
     ScgLab *lab; /* scg_lab_source has its avatars */
     ScgSandbox *sandbox;
+    ScgExterns *externs;
+    ScgCallBook *book;
     const ScgHost *host;
 } ScgOpenLab;
 
 /* The error holds the lab's problems, with carets. */
 ScgOpenLab *scg_lab_open(const char *argument, GError **error);
+/* The same, for a command that plays it: also an error if `--extern` leaves a need unmet. */
+ScgOpenLab *scg_lab_open_to_play(const char *argument, GError **error);
 /* Takes a lab that is already compiled. */
 ScgOpenLab *scg_open_lab_new(ScgLab *lab);
 void scg_open_lab_free(ScgOpenLab *open);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgOpenLab, scg_open_lab_free)
+
+/* scg_family_bind, for a command that talks to a deployment. Where a guard needs a worker, the
+ * parameters are only cast, and the check is left to the referees. */
+ScgValue *scg_open_lab_bind(const ScgOpenLab *open, const ScgFamily *family, ScgValue *given,
+                            bool complete, GError **error);
 
 /* `problems` as text, with files named as the user, who wrote `argument`, can open them. */
 char *scg_lab_problems_text(const char *argument, const GPtrArray *problems);

@@ -4,6 +4,7 @@
 #include "gateway/access.h"
 #include "gateway/readers.h"
 #include "gateway/stream.h"
+#include "monitor/metrics.h"
 
 #include <microhttpd.h>
 #include <netdb.h>
@@ -22,6 +23,10 @@ enum {
     LINGER_S = 2,
     BUFFERED_UPLOADS = 2, /* all bodies together may be as large as this many of the largest */
 };
+
+static ScgMetric responses = {.name = "scg_http_responses_total", .help = "Requests answered."};
+static ScgMetric failures = {.name = "scg_http_failures_total",
+                             .help = "Requests answered with a status of 500 or more."};
 
 struct ScgHttpServer {
     ScgGateway *gateway;
@@ -115,6 +120,8 @@ static enum MHD_Result respond(Connection *connection)
 {
     ScgHttpResponse *reply = &connection->request.response;
     connection->state = ANSWERING;
+    scg_metric_add(&responses, 1);
+    scg_metric_add(&failures, reply->status >= MHD_HTTP_INTERNAL_SERVER_ERROR);
     struct MHD_Response *response = take_body(connection);
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
     add_policies(response, reply);
@@ -154,13 +161,10 @@ static const char *header(const Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection->handle, MHD_HEADER_KIND, name);
 }
 
-static enum MHD_Result take_headers(Connection *connection, const char *method)
+/* A proxy adds its client to the end of the header; whatever comes before is that client's word. */
+static void find_client(Connection *connection)
 {
     ScgRequest *request = &connection->request;
-    ScgGateway *gateway = connection->server->gateway;
-    *request = (ScgRequest){
-        .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
-    connection->state = READING_BODY;
     const struct sockaddr *client =
         MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
             ->client_addr;
@@ -168,6 +172,24 @@ static enum MHD_Result take_headers(Connection *connection, const char *method)
                 client->sa_family == AF_INET ? sizeof(struct sockaddr_in)
                                              : sizeof(struct sockaddr_in6),
                 request->caller.address, sizeof request->caller.address, NULL, 0, NI_NUMERICHOST);
+    const char *proxy = scg_service_config(request->gateway->service)->http_proxy;
+    const char *forwarded = header(connection, "X-Forwarded-For");
+    if (forwarded == NULL || g_strcmp0(proxy, request->caller.address) != 0)
+        return;
+    const char *comma = strrchr(forwarded, ',');
+    const char *last = comma != NULL ? comma + 1 + strspn(comma + 1, " ") : forwarded;
+    if (g_hostname_is_ip_address(last))
+        g_strlcpy(request->caller.address, last, sizeof request->caller.address);
+}
+
+static enum MHD_Result take_headers(Connection *connection, const char *method)
+{
+    ScgRequest *request = &connection->request;
+    ScgGateway *gateway = connection->server->gateway;
+    *request = (ScgRequest){
+        .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
+    connection->state = READING_BODY;
+    find_client(connection);
     scg_route_request(request, method, connection->target,
                       header(connection, MHD_HTTP_HEADER_AUTHORIZATION));
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);

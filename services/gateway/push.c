@@ -142,6 +142,8 @@ static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgH
     g_autoptr(json_t) parts =
         json_pack("{so so sO}", "settings", scg_lab_settings_json(scg_lab_settings(draft->lab)),
                   "families", scg_lab_families_json(draft->lab), "imports", draft->imports);
+    g_auto(GStrv) needs = scg_lab_needs(draft->lab);
+    g_autofree char *needs_text = g_strjoinv(" ", needs);
     g_autofree char *parts_text = scg_json_text(parts);
     return scg_db_run(
         db,
@@ -150,11 +152,12 @@ static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgH
         "        SELECT count(*) FROM current_lab WHERE id = $1 AND meaning <> $4)"
         "    WHERE id = $1 RETURNING id, version, epoch) "
         "INSERT INTO lab_version (lab_id, version, epoch, bundle, files, meaning, readme,"
-        "                         settings, families, imports) "
-        "SELECT id, version, epoch, $2, $3, $4, $5, settings, families, imports "
+        "                         settings, families, imports, needs) "
+        "SELECT id, version, epoch, $2, $3, $4, $5, settings, families, imports,"
+        "       string_to_array($7, ' ') "
         "FROM raised, jsonb_to_record($6) AS (settings jsonb, families jsonb, imports jsonb)",
         SCG_ARGS(SCG_INT(lab_id), bundle->text, files->text, draft->meaning.text,
-                 readme != NULL ? readme : "", parts_text),
+                 readme != NULL ? readme : "", parts_text, needs_text),
         error);
 }
 

@@ -3,14 +3,14 @@
 
 #include <sodium.h>
 
-enum { FIELD_COUNT = 27 };
+enum { FIELD_COUNT = 29 };
 #define MICROSECONDS_FROM_1970_TO_2000 G_GINT64_CONSTANT(946684800000000)
 
 static const char COPY_GAMES[] =
     "COPY game (id, lab_id, epoch, played_at, match_id, tournament_id, round, encounter, verifier,"
     "    falsifier, replaces, lifted_from, claim_id, status_before, proposal_id, margin, proposer,"
     "    forced, winner, ended, proof, moves, reason, response, proponent_payoff, opponent_payoff,"
-    "    distance) FROM STDIN (FORMAT binary)";
+    "    distance, externs, referee_id) FROM STDIN (FORMAT binary)";
 
 static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dispute",
                                         [SCG__RESPONSE__RESPONSE_STRENGTHEN] = "strengthen",
@@ -153,6 +153,8 @@ bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError
         put_setting(packed, head, row);
         put_play(packed, row->game);
         put_binary(packed, row->game->binary);
+        put_text(packed, *row->game->externs != '\0' ? row->game->externs : NULL);
+        put_int_unless_zero(packed, row->referee_id, 4);
     }
     put_big_endian(packed, -1, 2);
     return scg_db_copy(db, COPY_GAMES, packed, error);

@@ -25,6 +25,7 @@ typedef struct {
     gint64 played_at; /* microseconds since 1970 */
     gint64 replaces;
     gint64 lifted_from;
+    gint64 referee_id;
     const char *status_before;
     gint64 id; /* once it is stored */
 } ScgGameRow;

@@ -1,6 +1,7 @@
 #include "matcher/job.h"
 
 #include "matcher/parking.h"
+#include "matcher/spot_check.h"
 
 void scg_job_free(ScgJob *job)
 {
@@ -10,6 +11,7 @@ void scg_job_free(ScgJob *job)
     scg_match_clear(&job->match);
     g_clear_pointer(&job->briefing, scg_briefing_unref);
     scg_resumption_free(job->resumption);
+    g_clear_pointer(&job->spot_check, scg_spot_check_free);
     g_clear_pointer(&job->errand.request, scg_envelope_free);
     g_clear_pointer(&job->errand.work, scg_envelope_free);
     g_bytes_unref(job->errand.asker);
@@ -95,11 +97,25 @@ static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *w
     message.lab = tournament->bundle;
     message.task_case = SCG__JOB__TASK_MATCH;
     message.match = &task;
+    message.match_id = (guint64)job->match.id;
+    return send_as(message, id, router, worker);
+}
+
+static bool send_replay(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    Scg__RejudgeTask task = scg_spot_check_task(job->spot_check);
+    Scg__Job message = SCG__JOB__INIT;
+    message.lab = job->tournament->bundle;
+    message.task_case = SCG__JOB__TASK_REJUDGE;
+    message.rejudge = &task;
+    message.match_id = (guint64)job->match.id;
     return send_as(message, id, router, worker);
 }
 
 bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
 {
+    if (job->spot_check != NULL)
+        return send_replay(job, id, router, worker);
     return job->tournament != NULL ? send_match(job, id, router, worker)
                                    : send_as(*job->errand.work->job, id, router, worker);
 }
@@ -129,6 +145,7 @@ void scg_job_make_void(ScgJob *job, const char *reason)
     envelope.result = &result;
     g_clear_pointer(&job->result, scg_envelope_free);
     job->result = copy_envelope(&envelope);
+    job->referee_id = 0;
 }
 
 void scg_job_count(const ScgJob *job, GHashTable *by_lab)

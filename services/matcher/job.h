@@ -30,7 +30,9 @@ typedef struct {
     /* ...or, where `tournament` is NULL, an errand. */
     ScgErrand errand;
 
-    Scg__Envelope *result; /* a Result that has been checked; NULL until there is one */
+    Scg__Envelope *result;           /* a Result that has been checked; NULL until there is one */
+    gint64 referee_id;               /* who gave it */
+    struct ScgSpotCheck *spot_check; /* while the match is being replayed, this has its result */
     size_t result_bytes;
     guint kills; /* workers that died with this job and no other */
     guint failures;

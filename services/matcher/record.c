@@ -24,7 +24,7 @@ static const char END_STEPS[] =
     "  AND (match.step, match.first, match.second) = (done.step, done.first, done.second) "
     "RETURNING n";
 
-static bool store_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
+bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
     g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < jobs->len; i++) {
@@ -110,6 +110,7 @@ static GArray *list_games(const GPtrArray *jobs)
             row.match_id = job->match.id;
             row.round = job->match.round;
             row.played_at = now;
+            row.referee_id = job->referee_id;
             g_array_append_val(rows, row);
         }
     }
@@ -161,7 +162,7 @@ bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError
     for (guint i = 0; i < fresh->len; i++)
         g_ptr_array_add(scg_job_parked(fresh->pdata[i]) != NULL ? parked : finished,
                         fresh->pdata[i]);
-    return store_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
+    return scg_record_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
            scg_parking_store(db, parked, error) &&
            store_finished(db, ledger, finished, advanced, error) &&
            scg_ledger_commit(ledger, error);
@@ -178,7 +179,7 @@ static bool store_blobs_and_images(ScgDb *db, const GPtrArray *jobs, GError **er
             scg_claim_batch_add(images, result->image->image, job->errand.lab_id);
     }
     g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
-    return transaction != NULL && store_blobs(db, jobs, error) &&
+    return transaction != NULL && scg_record_blobs(db, jobs, error) &&
            scg_claim_batch_store(images, db, error) && scg_transaction_commit(transaction, error);
 }
 

@@ -18,7 +18,7 @@ static const char READ_PAGE[] =
     "SELECT g.id, g.tournament_id, g.match_id, g.round, g.encounter, g.verifier, g.falsifier,"
     "    (extract(epoch FROM g.played_at) * 1000000)::bigint, g.lifted_from, g.status_before,"
     ROLE("g.proposer") "," ROLE("g.forced") "," ROLE("g.winner") "," ENDING("g.ended") ","
-    "    g.margin, g.proof, g.moves, g.reason,"
+    "    g.margin, g.proof, g.moves, g.reason, g.externs,"
     "    coalesce(array_position('{dispute,strengthen,agree}'::response[], g.response), 0),"
     "    g.proponent_payoff, g.opponent_payoff, g.distance,"
     CLAIM_OF("c") "," CLAIM_OF("p") ","
@@ -36,7 +36,7 @@ enum {
     ID, TOURNAMENT, MATCH, ROUND, ENCOUNTER, VERIFIER, FALSIFIER,
     PLAYED_AT, LIFTED_FROM, STATUS_BEFORE,
     PROPOSER, FORCED, WINNER, ENDED,
-    MARGIN, PROOF, MOVES, REASON,
+    MARGIN, PROOF, MOVES, REASON, EXTERNS,
     RESPONSE,
     PROPONENT_PAYOFF, OPPONENT_PAYOFF, DISTANCE,
     CLAIM, PROPOSAL = CLAIM + 3,
@@ -105,6 +105,7 @@ static void draft_game(Draft *draft, int row, guint32 encounter)
     game->proof = scg_db_bool(page, row, PROOF);
     game->moves = PQgetvalue(page, row, MOVES);
     game->reason = PQgetvalue(page, row, REASON);
+    game->externs = PQgetvalue(page, row, EXTERNS);
     game->alone = PQgetisnull(page, row, MATCH);
     if (!PQgetisnull(page, row, PROPONENT_PAYOFF))
         game->binary = draft_binary(draft, row);
@@ -171,6 +172,7 @@ static ScgGameRow replacement(const ScgJob *job, int row, ScgEntrant seats[2])
     game.round = scg_db_int(page, row, ROUND);
     game.encounter = scg_db_int(page, row, ENCOUNTER);
     game.played_at = scg_db_int(page, row, PLAYED_AT);
+    game.referee_id = job->referee_id;
     game.replaces = scg_db_int(page, row, ID);
     game.lifted_from = scg_db_int(page, row, LIFTED_FROM);
     game.status_before = scg_db_text(page, row, STATUS_BEFORE);

@@ -2,8 +2,14 @@
 
 #include "store/columns.h"
 
+typedef struct {
+    Scg__Envelope *envelope;
+    gint64 key_id;
+    gint64 referee_id;
+} Note;
+
 struct ScgRoster {
-    GHashTable *hellos; /* the latest envelope of each worker, by its name */
+    GHashTable *hellos; /* the latest Note of each worker, by its name */
 };
 
 /* In order of id, since every matcher writes the same rows. */
@@ -11,18 +17,29 @@ static const char SAVE_WORKERS[] =
     "WITH forgotten AS (DELETE FROM worker WHERE id IN ("
     "    SELECT id FROM worker WHERE id <> ALL ($1::text[]) AND seen_at < now() - interval '1 hour'"
     "    FOR UPDATE SKIP LOCKED)) "
-    "INSERT INTO worker (id, offers, host, pid, slots, games, seen_at) "
-    "SELECT id, offers::text[], host, pid, slots, games, now() "
-    "FROM unnest($1::text[], $2::text[], $3::text[], $4::int[], $5::int[], $6::bigint[])"
-    "     heard (id, offers, host, pid, slots, games) ORDER BY id "
+    "INSERT INTO worker (id, offers, host, pid, slots, games, key_id, referee_id, monitor, busy,"
+    "                    seen_at) "
+    "SELECT id, offers::text[], host, pid, slots, games, nullif(key_id, 0), nullif(referee_id, 0),"
+    "       nullif(monitor, ''), busy, now() "
+    "FROM unnest($1::text[], $2::text[], $3::text[], $4::int[], $5::int[], $6::bigint[],"
+    "            $7::int[], $8::int[], $9::text[], $10::int[])"
+    "     heard (id, offers, host, pid, slots, games, key_id, referee_id, monitor, busy) "
+    "ORDER BY id "
     "ON CONFLICT (id) DO UPDATE SET offers = excluded.offers, slots = excluded.slots,"
-    "    games = greatest(worker.games, excluded.games), seen_at = now()";
+    "    busy = excluded.busy, referee_id = excluded.referee_id,"
+    "    games = greatest(worker.games, excluded.games), seen_at = now() "
+    "WHERE worker.key_id IS NOT DISTINCT FROM excluded.key_id";
+
+static void note_free(void *note)
+{
+    scg_envelope_free(((Note *)note)->envelope);
+    g_free(note);
+}
 
 ScgRoster *scg_roster_new(void)
 {
     ScgRoster *roster = g_new(ScgRoster, 1);
-    roster->hellos =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)scg_envelope_free);
+    roster->hellos = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, note_free);
     return roster;
 }
 
@@ -32,17 +49,20 @@ void scg_roster_free(ScgRoster *roster)
     g_free(roster);
 }
 
-void scg_roster_note(ScgRoster *roster, Scg__Envelope *envelope)
+void scg_roster_note(ScgRoster *roster, Scg__Envelope *envelope, gint64 key_id, gint64 referee_id)
 {
-    g_hash_table_replace(roster->hellos, envelope->hello->worker, envelope);
+    Note *note = g_new(Note, 1);
+    *note = (Note){envelope, key_id, referee_id};
+    g_hash_table_replace(roster->hellos, envelope->hello->worker, note);
 }
 
 bool scg_roster_save(ScgRoster *roster, ScgDb *db, GError **error)
 {
-    g_auto(ScgColumns) workers = scg_columns_new(6);
-    g_autoptr(GList) envelopes = g_hash_table_get_values(roster->hellos);
-    for (const GList *each = envelopes; each != NULL; each = each->next) {
-        const Scg__Hello *hello = ((const Scg__Envelope *)each->data)->hello;
+    g_auto(ScgColumns) workers = scg_columns_new(10);
+    g_autoptr(GList) notes = g_hash_table_get_values(roster->hellos);
+    for (const GList *each = notes; each != NULL; each = each->next) {
+        const Note *note = each->data;
+        const Scg__Hello *hello = note->envelope->hello;
         g_autoptr(GString) offers = g_string_new(NULL);
         for (size_t i = 0; i < hello->n_offers; i++)
             scg_array_add_text(offers, hello->offers[i]);
@@ -52,6 +72,10 @@ bool scg_roster_save(ScgRoster *roster, ScgDb *db, GError **error)
         scg_array_add_int(workers.at[3], hello->pid);
         scg_array_add_int(workers.at[4], hello->slots);
         scg_array_add_int(workers.at[5], (gint64)hello->games);
+        scg_array_add_int(workers.at[6], note->key_id);
+        scg_array_add_int(workers.at[7], note->referee_id);
+        scg_array_add_text(workers.at[8], hello->monitor);
+        scg_array_add_int(workers.at[9], (gint64)MIN(hello->n_jobs, hello->slots));
     }
     g_hash_table_remove_all(roster->hellos);
     return scg_columns_run(scg_db_keyed(db), SAVE_WORKERS, &workers, error);

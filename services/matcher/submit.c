@@ -60,6 +60,7 @@ bool scg_submission_store(ScgDb *db, ScgJob *job, GError **error)
     ScgGameRow row = scg_game_row(scg_job_outcome(job), 0);
     row.seats[0] = submit->scholar_id != 0 ? &author : NULL;
     row.encounter = 1;
+    row.referee_id = job->referee_id;
     row.played_at = submit->received_at;
     row.lifted_from = (gint64)submit->lifted_from;
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof row);

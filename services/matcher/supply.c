@@ -4,13 +4,15 @@
 typedef struct {
     gint64 tournament_id;
     gint64 lab_id;
-    ScgLane *lanes[2]; /* by whether it is the urgent one */
-    guint64 served_at; /* on the count of takes */
+    char *const *needs; /* its lanes keep these alive */
+    ScgLane *lanes[2];  /* by whether it is the urgent one */
+    guint64 served_at;  /* on the count of takes */
 } Feed;
 
 struct ScgSupply {
     ScgDb *db;
     ScgStreams *streams;
+    const ScgRelay *relay;
     GHashTable *feeds; /* by tournament id */
     guint64 takes;
 };
@@ -36,10 +38,10 @@ static GHashTable *new_feeds(void)
     return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, feed_free);
 }
 
-ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams)
+ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay)
 {
     ScgSupply *supply = g_new(ScgSupply, 1);
-    *supply = (ScgSupply){.db = db, .streams = streams, .feeds = new_feeds()};
+    *supply = (ScgSupply){.db = db, .streams = streams, .relay = relay, .feeds = new_feeds()};
     return supply;
 }
 
@@ -55,7 +57,7 @@ static Feed *open_feed(ScgSupply *supply, gint64 id, GError **error)
     if (tournament == NULL)
         return NULL;
     Feed *feed = g_new(Feed, 1);
-    *feed = (Feed){.tournament_id = id, .lab_id = tournament->lab_id};
+    *feed = (Feed){.tournament_id = id, .lab_id = tournament->lab_id, .needs = tournament->needs};
     for (int urgent = 0; urgent < 2; urgent++)
         feed->lanes[urgent] = scg_lane_new(supply->db, supply->streams, tournament, urgent);
     return feed;
@@ -109,10 +111,21 @@ static Feed *choose_feed(const GList *feeds, GHashTable *load, bool urgent, bool
     return chosen;
 }
 
+static GList *servable_feeds(const ScgSupply *supply)
+{
+    GList *feeds = NULL;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, supply->feeds);
+    for (void *feed = NULL; g_hash_table_iter_next(&each, NULL, &feed);)
+        if (scg_relay_serves(supply->relay, ((Feed *)feed)->needs))
+            feeds = g_list_prepend(feeds, feed);
+    return feeds;
+}
+
 bool scg_supply_take(ScgSupply *supply, guint most, GHashTable *load, GPtrArray *jobs,
                      GError **error)
 {
-    g_autoptr(GList) feeds = g_hash_table_get_values(supply->feeds);
+    g_autoptr(GList) feeds = servable_feeds(supply);
     for (int urgent = true; urgent >= 0 && jobs->len < most;) {
         bool contested = false;
         Feed *feed = choose_feed(feeds, load, urgent, &contested);

@@ -2,11 +2,12 @@
  * take fairly between their labs. */
 #pragma once
 #include "matcher/lane.h"
+#include "matcher/relay.h"
 
 typedef struct ScgSupply ScgSupply;
 
-/* Borrows both. */
-ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams);
+/* Borrows all three. A tournament's matches stay queued while `relay` cannot serve its lab. */
+ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay);
 void scg_supply_free(ScgSupply *supply);
 
 /* Reads which tournaments have queued matches. It goes on past one that fails to load, and gives

@@ -5,6 +5,7 @@ static void clear(void *data)
     ScgTournament *tournament = data;
     g_free(tournament->lab_name);
     g_free(tournament->bundle);
+    g_strfreev(tournament->needs);
     g_free(tournament->rank_by);
     scg_schedule_free(tournament->plan);
     json_decref(tournament->families);
@@ -29,7 +30,7 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
         "SELECT t.lab_id, lab.name, v.bundle, v.settings->>'rank_by', t.plan, t.rounds,"
         "       t.encounters, v.epoch, v.settings->>'person_time_ms', t.matches_planned,"
         "       v.families @? '$[*] ? (@.optimisation == true || @.kind == \"reduction\")',"
-        "       t.starters, v.families "
+        "       t.starters, v.families, array_to_string(v.needs, ' ') "
         "FROM tournament t JOIN lab ON lab.id = t.lab_id "
         "JOIN lab_version v ON v.lab_id = t.lab_id AND v.version = t.lab_version WHERE t.id = $1",
         SCG_ARGS(SCG_INT(tournament->id)), error);
@@ -49,6 +50,7 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->held = scg_held_cache_new(tournament->lab_id, tournament->epoch);
     tournament->entrant_count = (guint)scg_db_int(rows, 0, 11);
     tournament->families = json_loads(scg_db_text(rows, 0, 12), 0, NULL);
+    tournament->needs = g_strsplit(scg_db_text(rows, 0, 13), " ", 0);
     tournament->plan = scg_schedule_parse(scg_db_text(rows, 0, 4), error);
     if (tournament->plan == NULL)
         return false;

@@ -28,6 +28,7 @@ typedef struct {
     bool briefed;           /* its lab can have records or conflicts to tell scholars of */
     char *lab_name;
     char *bundle;
+    char **needs;        /* the offers of the workers that its lab's externs call */
     char *rank_by;       /* as the lab's settings spell it */
     ScgSchedule *plan;   /* completed */
     json_t *families;    /* as scg_lab_families_json gives them */

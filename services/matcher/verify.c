@@ -1,41 +1,16 @@
 #include "matcher/verify.h"
 
 #include "base/json.h"
+#include "externs/book.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_NAME_BYTES = 255, MAX_OFFERS = 256, GAMES_PER_ENCOUNTER = 2, MAX_FAILURE_BYTES = 500 };
+enum { GAMES_PER_ENCOUNTER = 2, MAX_FAILURE_BYTES = 500 };
 
 bool scg_is_hex(const char *text, size_t digits)
 {
     return strspn(text, "0123456789abcdef") == digits && text[digits] == '\0';
-}
-
-static bool is_name(const char *text)
-{
-    size_t size = 0;
-    for (; text[size] != '\0'; size++)
-        if (g_ascii_iscntrl(text[size]))
-            return false;
-    return size <= MAX_NAME_BYTES && g_utf8_validate(text, -1, NULL);
-}
-
-bool scg_verify_hello(const Scg__Hello *hello, GError **error)
-{
-    if (hello->slots > SCG_MAX_SLOTS || hello->n_offers > MAX_OFFERS)
-        return scg_fail(error, SCG_ERROR_LIMIT, "a worker has at most %d slots and %d offers",
-                        SCG_MAX_SLOTS, MAX_OFFERS);
-    bool named = *hello->worker != '\0' && is_name(hello->worker) && is_name(hello->host);
-    for (size_t i = 0; i < hello->n_offers; i++)
-        named = named && is_name(hello->offers[i]);
-    if (!named)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "a worker needs a name; that, its host and each offer are one line of "
-                        "UTF-8, of at most %d bytes",
-                        MAX_NAME_BYTES);
-    return (hello->pid <= G_MAXINT32 && hello->games <= G_MAXINT64) ||
-           scg_fail(error, SCG_ERROR_INVALID, "the pid or the count of games is out of range");
 }
 
 static bool verify_blob(const Scg__Blob *blob, GError **error)
@@ -50,7 +25,7 @@ static bool verify_blob(const Scg__Blob *blob, GError **error)
 static bool verify_claim(const Scg__Claim *claim, const char *lab, GError **error)
 {
     g_autoptr(json_t) params = scg_json_parse(claim->params, strlen(claim->params), NULL);
-    if (*claim->family == '\0' || !is_name(claim->family) || !json_is_object(params))
+    if (*claim->family == '\0' || !scg_bus_is_name(claim->family) || !json_is_object(params))
         return scg_fail(error, SCG_ERROR_INVALID,
                         "a claim lacks a family, or its parameters are not a JSON object");
     return g_str_equal(scg_claim_id(lab, claim->family, claim->params).text, claim->id) ||
@@ -71,6 +46,12 @@ static bool are_moves(const char *text)
             return false;
     }
     return json_is_array(moves);
+}
+
+static bool is_page_of_calls(const char *text)
+{
+    g_autoptr(ScgCallBook) book = scg_call_book_new(NULL, NULL, NULL);
+    return scg_call_book_load(book, text, strlen(text), NULL);
 }
 
 static bool is_role(Scg__Role role)
@@ -108,6 +89,8 @@ static const char *game_flaw(const Scg__MatchResult *outcome, const Scg__Game *g
         return "has no proponent, or a response, proposal, distance or payoff out of range";
     if (!are_moves(game->moves))
         return "has moves that are not a JSON array of {point, by, value}";
+    if (*game->externs != '\0' && !is_page_of_calls(game->externs))
+        return "has externs that are not a JSON array of {offer, name, args, value}";
     if (game->claim == 0 && !is_void && game->ended != SCG__ENDING__ENDING_FORFEIT)
         return "has no claim";
     return game->claim > outcome->n_claims ? "names a claim that the result lacks" : NULL;

@@ -134,10 +134,9 @@ static void retry_orphans(ScgWorkforce *workforce, Worker *worker)
 {
     guint count = worker->assignments->len;
     bool died = !has_reconnected(workforce, worker);
-    if (count > 0)
-        scg_log("worker %s fell silent with %u of this matcher's jobs", worker->name, count);
     for (guint i = count; i-- > 0;) {
         ScgJob *job = take_back(worker, i);
+        scg_log_match(job->match.id, "worker %s fell silent with the job", worker->name);
         job->suspect |= died;
         job->kills += died && count == 1;
         if (job->kills < SCG_MAX_KILLS)
@@ -182,6 +181,21 @@ static guint free_slots(const Worker *worker)
     return has_suspect(worker) ? 0 : worker->slots - MIN(worker->slots, worker->assignments->len);
 }
 
+static bool may_take(const ScgWorkforce *workforce, const ScgJob *job, const Worker *worker)
+{
+    const ScgWorkforceSetup *setup = &workforce->setup;
+    return worker->slots > 0 &&
+           (setup->may_take == NULL || setup->may_take(job, worker->peer, setup->context));
+}
+
+static bool any_may_take(const ScgWorkforce *workforce, const ScgJob *job)
+{
+    for (guint i = 0; i < workforce->workers->len; i++)
+        if (may_take(workforce, job, workforce->workers->pdata[i]))
+            return true;
+    return false;
+}
+
 /* The least busy; but a job that has failed waits for the worker whose last failure is oldest, or a
  * broken worker, which is always free, would use up its tries. The worker may have no free slot. */
 static Worker *choose_worker(const ScgWorkforce *workforce, const ScgJob *job,
@@ -190,7 +204,7 @@ static Worker *choose_worker(const ScgWorkforce *workforce, const ScgJob *job,
     Worker *best = NULL;
     for (guint i = 0; i < workforce->workers->len; i++) {
         Worker *worker = workforce->workers->pdata[i];
-        if (worker->slots == 0 || worker == reserved || has_suspect(worker) ||
+        if (!may_take(workforce, job, worker) || worker == reserved || has_suspect(worker) ||
             (job->failures == 0 && free_slots(worker) == 0 && !job->suspect))
             continue;
         if (best != NULL && job->failures > 0 && worker->failed_at != best->failed_at)
@@ -228,9 +242,13 @@ guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64
     for (GList *link = workforce->waiting.head, *next = NULL; link != NULL; link = next) {
         next = link->next;
         ScgJob *job = link->data;
-        if (now >= job->not_before && (with_suspects || !job->suspect) &&
-            hand_out(workforce, job, &reserved, now))
+        if (job->spot_check != NULL && !any_may_take(workforce, job)) {
             g_queue_delete_link(&workforce->waiting, link);
+            workforce->setup.give_up(job, "there is no other referee", workforce->setup.context);
+        } else if (now >= job->not_before && (with_suspects || !job->suspect) &&
+                   hand_out(workforce, job, &reserved, now)) {
+            g_queue_delete_link(&workforce->waiting, link);
+        }
     }
     guint room = 0;
     for (guint i = 0; i < workforce->workers->len; i++)

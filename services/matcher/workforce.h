@@ -12,7 +12,10 @@ typedef struct ScgWorkforce ScgWorkforce;
 typedef struct {
     /* False if the worker cannot be reached. */
     bool (*send)(const ScgJob *job, guint64 id, GBytes *worker, void *context);
-    /* Takes a job that has reached one of the two limits above. */
+    /* Whether the job may go to the worker; NULL if any may go to any. */
+    bool (*may_take)(const ScgJob *job, GBytes *worker, void *context);
+    /* Takes a job that has reached one of the two limits above, or a spot check that no worker may
+     * take. */
     void (*give_up)(ScgJob *job, const char *reason, void *context);
     void *context;
     gint64 lease;

@@ -23,14 +23,15 @@ struct ScgJob {
     GCond changed;
     bool answered;
     GBytes *blob;
-    Scg__Envelope *held;
+    Scg__Envelope *reply;
+    guint64 calls;
 };
 
 static void job_clear(gpointer data)
 {
     ScgJob *job = data;
     g_clear_pointer(&job->blob, g_bytes_unref);
-    g_clear_pointer(&job->held, scg_envelope_free);
+    g_clear_pointer(&job->reply, scg_envelope_free);
     g_cond_clear(&job->changed);
     scg_envelope_free(job->envelope);
 }
@@ -131,11 +132,11 @@ void scg_desk_rest(ScgDesk *desk)
     scg_cache_shrink(desk->blobs, RESTING_BLOB_BYTES);
 }
 
-static void deliver(ScgJob *job, GBytes *blob, Scg__Envelope *held)
+static void deliver(ScgJob *job, GBytes *blob, Scg__Envelope *reply)
 {
     LOCK(job->desk);
     job->blob = blob;
-    job->held = held;
+    job->reply = reply;
     job->answered = true;
     g_cond_signal(&job->changed);
 }
@@ -145,7 +146,7 @@ void scg_job_deliver_blob(ScgJob *job, GBytes *body)
     deliver(job, body != NULL ? g_bytes_ref(body) : NULL, NULL);
 }
 
-void scg_job_deliver_held(ScgJob *job, Scg__Envelope *envelope)
+void scg_job_deliver_reply(ScgJob *job, Scg__Envelope *envelope)
 {
     deliver(job, NULL, envelope);
 }
@@ -245,7 +246,20 @@ Scg__Envelope *scg_job_fetch_held(ScgJob *job, const char *const *claim_ids, siz
     envelope.body_case = SCG__ENVELOPE__BODY_HELD_REQUEST;
     envelope.held_request = &request;
     post(job, &envelope, (ScgLetter){.kind = SCG_LETTER_HELD_REQUEST});
-    return await_answer(job, error) ? g_steal_pointer(&job->held) : NULL;
+    return await_answer(job, error) ? g_steal_pointer(&job->reply) : NULL;
+}
+
+Scg__Envelope *scg_job_call(ScgJob *job, Scg__CallTask *call, GError **error)
+{
+    Scg__CallRequest request = SCG__CALL_REQUEST__INIT;
+    request.job = scg_job_message(job)->id;
+    request.number = ++job->calls;
+    request.call = call;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_CALL_REQUEST;
+    envelope.call_request = &request;
+    post(job, &envelope, (ScgLetter){.kind = SCG_LETTER_CALL_REQUEST, .number = request.number});
+    return await_answer(job, error) ? g_steal_pointer(&job->reply) : NULL;
 }
 
 void scg_job_finish(ScgJob *job, Scg__Result *result)

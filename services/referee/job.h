@@ -5,15 +5,21 @@
 typedef struct ScgDesk ScgDesk;
 typedef struct ScgJob ScgJob;
 
-typedef enum { SCG_LETTER_BLOB_REQUEST, SCG_LETTER_HELD_REQUEST, SCG_LETTER_RESULT } ScgLetterKind;
+typedef enum {
+    SCG_LETTER_BLOB_REQUEST,
+    SCG_LETTER_HELD_REQUEST,
+    SCG_LETTER_CALL_REQUEST,
+    SCG_LETTER_RESULT,
+} ScgLetterKind;
 
 /* What a slot wants sent to its job's matcher. */
 typedef struct {
     ScgLetterKind kind;
     ScgJob *job;
-    GBytes *frame; /* a packed Envelope */
-    char *hash;    /* that a blob request asks for */
-    guint64 games; /* in a result */
+    GBytes *frame;  /* a packed Envelope */
+    char *hash;     /* that a blob request asks for */
+    guint64 games;  /* in a result */
+    guint64 number; /* of a call */
 } ScgLetter;
 
 void scg_letter_free(ScgLetter *letter);
@@ -46,8 +52,8 @@ void scg_desk_keep_blob(ScgDesk *desk, const char *hash, GBytes *body);
 void scg_desk_rest(ScgDesk *desk);
 /* Answers the job's blob request; NULL says that the matcher has no such blob. */
 void scg_job_deliver_blob(ScgJob *job, GBytes *body);
-/* Answers its held request. Takes `envelope`. */
-void scg_job_deliver_held(ScgJob *job, Scg__Envelope *envelope);
+/* Answers its held request or its call. Takes `envelope`. */
+void scg_job_deliver_reply(ScgJob *job, Scg__Envelope *envelope);
 /* Wakes the slots, to end. */
 void scg_desk_close(ScgDesk *desk);
 
@@ -63,5 +69,7 @@ GBytes *scg_job_fetch_blob(ScgJob *job, const char *hash, GError **error);
 /* Waits for an envelope that holds the HeldReply. */
 Scg__Envelope *scg_job_fetch_held(ScgJob *job, const char *const *claim_ids, size_t count,
                                   GError **error);
+/* Waits for an envelope that holds the CallReply. */
+Scg__Envelope *scg_job_call(ScgJob *job, Scg__CallTask *call, GError **error);
 /* Sends `result`, with the job's id. */
 void scg_job_finish(ScgJob *job, Scg__Result *result);

@@ -7,6 +7,7 @@ enum {
     MAX_JOBS = 1024,    /* in hand from one matcher */
     MAX_MATCHERS = 64,  /* in a Welcome */
     MAX_BURST = 256,    /* messages read before others get a turn */
+    MAX_HANG_UPS = 40,  /* in handshakes: a few seconds */
     PING_MS = 5000,     /* these two find a matcher whose machine has gone */
     SILENCE_MS = 60000, /* long enough for the largest blob to pass */
 };
@@ -25,11 +26,15 @@ typedef struct {
 struct ScgLink {
     ScgWorker *worker;
     char *address;
+    char *listed_address;
     zsock_t *socket;
     zsock_t *monitor;
     GHashTable *leases; /* by job id */
     bool connected;
     bool hello_due;
+    bool has_worked;
+    guint hang_ups;
+    char *refusal;
 };
 
 static void lease_free(gpointer data)
@@ -52,11 +57,13 @@ ScgLink *scg_link_new(ScgWorker *worker, const char *address, GError **error)
                   .leases = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, lease_free)};
     zsock_set_heartbeat_ivl(link->socket, PING_MS);
     zsock_set_heartbeat_timeout(link->socket, SILENCE_MS);
+    scg_bus_use_key(link->socket, worker->key);
 
     g_autofree char *name = g_uuid_string_random();
     g_autofree char *events = g_strconcat("inproc://", name, NULL);
     void *socket = zsock_resolve(link->socket);
-    int wanted = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED;
+    int wanted = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED |
+                 ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | SCG_BUS_REFUSAL_EVENTS;
     if (zmq_socket_monitor(socket, events, wanted) != 0 ||
         zmq_connect(zsock_resolve(link->monitor), events) != 0 ||
         zmq_connect(socket, address) != 0) {
@@ -74,6 +81,8 @@ void scg_link_free(ScgLink *link)
     zmq_socket_monitor(zsock_resolve(link->socket), NULL, 0);
     scg_bus_close(link->socket);
     scg_bus_close(link->monitor);
+    g_free(link->listed_address);
+    g_free(link->refusal);
     g_free(link->address);
     g_free(link);
 }
@@ -81,6 +90,16 @@ void scg_link_free(ScgLink *link)
 const char *scg_link_address(const ScgLink *link)
 {
     return link->address;
+}
+
+const char *scg_link_listed_address(const ScgLink *link)
+{
+    return link->listed_address;
+}
+
+const char *scg_link_refusal(const ScgLink *link)
+{
+    return link->refusal;
 }
 
 bool scg_link_is_connected(const ScgLink *link)
@@ -103,12 +122,13 @@ static void say_hello(ScgLink *link)
     Scg__Hello hello = SCG__HELLO__INIT;
     hello.worker = link->worker->id;
     hello.slots = link->worker->slots;
-    hello.offers = (char *[]){SCG_OFFER_REFEREE};
-    hello.n_offers = 1;
+    hello.offers = link->worker->offers;
+    hello.n_offers = g_strv_length(hello.offers);
     hello.jobs = (guint64 *)jobs->data;
     hello.n_jobs = jobs->len;
     hello.host = (char *)g_get_host_name();
     hello.pid = (guint32)getpid();
+    hello.monitor = (char *)link->worker->monitor;
     hello.games = link->worker->games;
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_HELLO;
@@ -219,11 +239,28 @@ static void take_held(ScgLink *link, Scg__Envelope **envelope)
     if (reply->withdrawn)
         g_hash_table_remove(link->leases, &reply->job);
     else
-        scg_job_deliver_held(lease->job, g_steal_pointer(envelope));
+        scg_job_deliver_reply(lease->job, g_steal_pointer(envelope));
 }
 
-static void take_welcome(ScgWorker *worker, const Scg__Welcome *welcome)
+static void take_call_reply(ScgLink *link, Scg__Envelope **envelope)
 {
+    const Scg__CallReply *reply = (*envelope)->call_reply;
+    Lease *lease = g_hash_table_lookup(link->leases, &reply->job);
+    if (lease == NULL || lease->request == NULL ||
+        lease->request->kind != SCG_LETTER_CALL_REQUEST || lease->request->number != reply->number)
+        return;
+    g_clear_pointer(&lease->request, scg_letter_free);
+    if (reply->outcome_case == SCG__CALL_REPLY__OUTCOME_WITHDRAWN)
+        g_hash_table_remove(link->leases, &reply->job);
+    else
+        scg_job_deliver_reply(lease->job, g_steal_pointer(envelope));
+}
+
+static void take_welcome(ScgLink *link, const Scg__Welcome *welcome)
+{
+    ScgWorker *worker = link->worker;
+    g_free(link->listed_address);
+    link->listed_address = g_strdup(welcome->sender);
     g_autoptr(GStrvBuilder) addresses = g_strv_builder_new();
     for (size_t i = 0; i < MIN(welcome->n_matchers, MAX_MATCHERS); i++)
         g_strv_builder_add(addresses, welcome->matchers[i]);
@@ -244,12 +281,14 @@ static void take_message(ScgLink *link, Scg__Envelope **envelope)
         take_job(link, envelope);
     } else if (body == SCG__ENVELOPE__BODY_HELD_REPLY) {
         take_held(link, envelope);
+    } else if (body == SCG__ENVELOPE__BODY_CALL_REPLY) {
+        take_call_reply(link, envelope);
     } else if (body == SCG__ENVELOPE__BODY_BLOB) {
         take_blob(link, (*envelope)->blob);
     } else if (body == SCG__ENVELOPE__BODY_WELCOME) {
-        take_welcome(link->worker, (*envelope)->welcome);
+        take_welcome(link, (*envelope)->welcome);
     } else {
-        scg_log("dropped a message of kind %d, which is not for a referee", (int)body);
+        scg_log("dropped a message of kind %d, which is not for a worker", (int)body);
     }
 }
 
@@ -263,6 +302,15 @@ static void read_messages(ScgLink *link, size_t most)
     }
 }
 
+/* A matcher hangs up without a word on one who has its public key wrong. So does a tunnel while the
+ * matcher is away, which is why only a link that has never worked gives up. */
+static void take_failed_handshake(ScgLink *link, int event)
+{
+    if (link->refusal == NULL && ((event & SCG_BUS_REFUSAL_EVENTS) ||
+                                  (!link->has_worked && ++link->hang_ups == MAX_HANG_UPS)))
+        link->refusal = scg_bus_explain_refusal(event, link->worker->key);
+}
+
 static void read_event(ScgLink *link)
 {
     zmsg_t *message = zmsg_recv(link->monitor);
@@ -272,13 +320,19 @@ static void read_event(ScgLink *link)
     memcpy(&event, zframe_data(zmsg_first(message)), sizeof event);
     zmsg_destroy(&message);
 
+    if (event != ZMQ_EVENT_HANDSHAKE_SUCCEEDED && event != ZMQ_EVENT_DISCONNECTED) {
+        take_failed_handshake(link, event);
+        return;
+    }
     bool connected = event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
     if (connected != link->connected)
         scg_log(connected ? "connected to %s" : "lost %s; dialling again", link->address);
     link->connected = connected;
+    link->has_worked = link->has_worked || connected;
     link->hello_due = true;
     if (!connected) {
         read_messages(link, G_MAXSIZE);
+        g_clear_pointer(&link->listed_address, g_free);
         g_hash_table_remove_all(link->leases);
     }
 }

@@ -3,6 +3,7 @@
  * A matcher's job ids mean something only within one connection. So when that breaks, its jobs
  * are abandoned, and the matcher gives them out again. */
 #pragma once
+#include "bus/key.h"
 #include "referee/job.h"
 
 typedef struct ScgLink ScgLink;
@@ -10,7 +11,10 @@ typedef struct ScgLink ScgLink;
 /* What a referee's links share. */
 typedef struct {
     ScgDesk *desk;
+    const ScgWorkerKey *key; /* NULL on a bus without CURVE */
     char *id;
+    const char *monitor; /* its address */
+    char **offers;
     guint32 slots; /* 0 while it drains */
     guint64 games;
     char **matchers; /* from a Welcome, for the owner to take */
@@ -24,6 +28,11 @@ ScgLink *scg_link_new(ScgWorker *worker, const char *address, GError **error);
 void scg_link_free(ScgLink *link);
 
 const char *scg_link_address(const ScgLink *link);
+/* The address under which its matcher lists itself, which may be another; NULL until it has said.
+ */
+const char *scg_link_listed_address(const ScgLink *link);
+/* Why its handshakes fail for good, or NULL. */
+const char *scg_link_refusal(const ScgLink *link);
 bool scg_link_is_connected(const ScgLink *link);
 size_t scg_link_job_count(const ScgLink *link);
 

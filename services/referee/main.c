@@ -3,27 +3,85 @@
 #include "bus/bus.h"
 #include "referee/service.h"
 
+#include <poll.h>
 #include <sys/resource.h>
 
-enum { DEFAULT_SLOTS = 2, MAX_SLOTS = 256, EXIT_USAGE = 2 };
+enum { DEFAULT_SLOTS = 2, MAX_SLOTS = 256, EXIT_USAGE = 2, KEY_LOOK_MS = 50 };
 
-static bool read_options(int argc, char **argv, char **bus, int *slots, GError **error)
+typedef struct {
+    char *bus;
+    char *key_file;
+    char *monitor;
+    gboolean waits_for_key;
+    int slots;
+} Options;
+
+static void options_clear(Options *options)
 {
-    const GOptionEntry entries[] = {
-        {"bus", 0, 0, G_OPTION_ARG_FILENAME, bus, "A matcher, as `scg status` shows it", "ADDRESS"},
-        {"slots", 0, 0, G_OPTION_ARG_INT, slots, "Matches to play at once (default: 2)", "N"},
-        G_OPTION_ENTRY_NULL};
+    g_free(options->bus);
+    g_free(options->key_file);
+    g_free(options->monitor);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool read_options(int argc, char **argv, Options *options, GError **error)
+{
+    const GOptionEntry entries[] = {{"bus", 0, 0, G_OPTION_ARG_FILENAME, &options->bus,
+                                     "A matcher, as `scg status` shows it", "ADDRESS"},
+                                    {"key", 0, 0, G_OPTION_ARG_FILENAME, &options->key_file,
+                                     "From `scg worker add`, for a bus with CURVE", "FILE"},
+                                    {"wait-for-key", 0, 0, G_OPTION_ARG_NONE,
+                                     &options->waits_for_key, "Wait until that file exists", NULL},
+                                    {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots,
+                                     "Matches to play at once (default: 2)", "N"},
+                                    {"monitor", 0, 0, G_OPTION_ARG_FILENAME, &options->monitor,
+                                     "Where to serve metrics and health", "IPV4:PORT"},
+                                    G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, "Plays the matches of a running deployment.");
-    g_option_context_set_description(context, "Example:\n  scg-referee --bus tcp://127.0.0.1:7401");
+    g_option_context_set_description(context,
+                                     "Examples:\n  scg-referee --bus tcp://127.0.0.1:7241\n"
+                                     "  scg-referee --bus tcp://10.0.0.5:7241 --key lab-7.key");
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &argc, &argv, error))
         return false;
-    if (*bus == NULL || argc > 1)
+    if (options->bus == NULL || argc > 1)
         return scg_fail(error, SCG_ERROR_USAGE, "give --bus ADDRESS; `scg status` shows it");
-    if (*slots < 1 || *slots > MAX_SLOTS)
-        return scg_fail(error, SCG_ERROR_USAGE, "--slots is %d; give 1 to %d", *slots, MAX_SLOTS);
+    if (options->slots < 1 || options->slots > MAX_SLOTS)
+        return scg_fail(error, SCG_ERROR_USAGE, "--slots is %d; give 1 to %d", options->slots,
+                        MAX_SLOTS);
     return true;
+}
+
+/* Returns false if it is told to stop first. */
+static bool wait_for_file(const char *path, int stop_fd)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        scg_log("waiting for a matcher to make the key %s", path);
+    while (!g_file_test(path, G_FILE_TEST_EXISTS))
+        if (poll(&(struct pollfd){.fd = stop_fd, .events = POLLIN}, 1, KEY_LOOK_MS) > 0)
+            return false;
+    return true;
+}
+
+static bool serve(const Options *options, int stop_fd, GError **error)
+{
+    g_autoptr(ScgWorkerKey) key = NULL;
+    if (options->key_file != NULL) {
+        if (options->waits_for_key && !wait_for_file(options->key_file, stop_fd))
+            return true;
+        key = scg_worker_key_load(options->key_file, error);
+        if (key == NULL)
+            return false;
+    }
+    ScgTrade trade = {(char *[]){SCG_OFFER_REFEREE, NULL},
+                      (guint)options->slots,
+                      scg_slot_referee,
+                      NULL,
+                      options->monitor,
+                      options->waits_for_key ? options->key_file : NULL};
+    return scg_bus_check_key(options->bus, key, error) &&
+           scg_worker_serve(options->bus, key, &trade, stop_fd, error);
 }
 
 /* Each child of each slot costs a descriptor. */
@@ -40,16 +98,15 @@ int main(int argc, char **argv)
 {
     scg_process_init("scg-referee");
     g_autoptr(GError) error = NULL;
-    g_autofree char *bus = NULL;
-    int slots = DEFAULT_SLOTS;
-    if (!read_options(argc, argv, &bus, &slots, &error)) {
+    g_auto(Options) options = {.slots = DEFAULT_SLOTS};
+    if (!read_options(argc, argv, &options, &error)) {
         fprintf(stderr, "scg-referee: %s\n", error->message);
         return EXIT_USAGE;
     }
     allow_all_descriptors();
     int stop_fd = scg_process_stop_fd();
     scg_bus_init();
-    if (!scg_referee_serve(bus, (guint)slots, stop_fd, &error)) {
+    if (!serve(&options, stop_fd, &error)) {
         scg_log("%s", error->message);
         return g_error_matches(error, SCG_ERROR, SCG_ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
     }

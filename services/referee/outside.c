@@ -134,9 +134,9 @@ bool scg_outside_park(ScgTask *task, const ScgMatch *match, GHashTable *refusals
             message->refusal = g_hash_table_lookup(refusals, &prompt->id);
         g_ptr_array_add(messages, message);
     }
-    g_autofree char *journal = scg_match_journal(match);
+    g_autofree char *state = scg_task_write_state(task, match);
     Scg__Parked parked = SCG__PARKED__INIT;
-    parked.state = (ProtobufCBinaryData){.len = strlen(journal), .data = (guint8 *)journal};
+    parked.state = (ProtobufCBinaryData){.len = strlen(state), .data = (guint8 *)state};
     parked.prompts = (Scg__Prompt **)messages->pdata;
     parked.n_prompts = messages->len;
     parked.logs = logs;

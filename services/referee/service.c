@@ -1,8 +1,9 @@
 #include "referee/service.h"
 
 #include "base/log.h"
+#include "monitor/metrics.h"
+#include "monitor/monitor.h"
 #include "referee/link.h"
-#include "referee/slot.h"
 
 #include <malloc.h>
 #include <sys/signalfd.h>
@@ -16,6 +17,8 @@ enum { ITEM_STOP, ITEM_LETTERS, OWN_ITEMS };
 
 typedef struct {
     ScgWorker worker;
+    ScgMonitor *monitor;
+    const char *key_file;
     GPtrArray *links; /* the first is the one that the operator gave */
     char **matchers;  /* the latest list */
     int stop_fd;
@@ -26,7 +29,8 @@ typedef struct {
 
 static gboolean has_address(gconstpointer link, gconstpointer address)
 {
-    return g_str_equal(scg_link_address(link), address);
+    return g_str_equal(scg_link_address(link), address) ||
+           g_strcmp0(scg_link_listed_address(link), address) == 0;
 }
 
 static bool dial(Service *service, const char *address, GError **error)
@@ -42,12 +46,17 @@ static bool dial(Service *service, const char *address, GError **error)
     return link != NULL;
 }
 
+/* Also drops a second link to the first link's matcher: the operator's address may be a name that
+ * has come to mean another. */
 static void drop_departed(Service *service)
 {
+    const char *first = scg_link_listed_address(service->links->pdata[0]);
     for (guint i = service->links->len - 1; i > 0; i--) {
         const ScgLink *link = service->links->pdata[i];
-        if (!scg_link_is_connected(link) &&
-            !g_strv_contains((const char *const *)service->matchers, scg_link_address(link)))
+        bool is_listed =
+            g_strv_contains((const char *const *)service->matchers, scg_link_address(link));
+        if ((!scg_link_is_connected(link) && !is_listed) || scg_link_refusal(link) != NULL ||
+            g_strcmp0(first, scg_link_address(link)) == 0)
             g_ptr_array_remove_index(service->links, i);
     }
 }
@@ -74,9 +83,42 @@ static size_t jobs_in_hand(const Service *service)
     return count;
 }
 
+static void show_state(const Service *service)
+{
+    static ScgMetric games = {.name = "scg_games_played_total", .help = "Games played."};
+    static ScgMetric slots = {.name = "scg_slots", .help = "Jobs that it takes at once."};
+    static ScgMetric jobs = {.name = "scg_jobs_in_hand", .help = "Jobs that it has not reported."};
+    static ScgMetric matchers = {.name = "scg_matchers",
+                                 .help = "Matchers that it is connected to."};
+    gint64 connected = 0;
+    for (guint i = 0; i < service->links->len; i++)
+        connected += scg_link_is_connected(service->links->pdata[i]);
+    scg_metric_set(&games, (gint64)service->worker.games);
+    scg_metric_set(&slots, service->worker.slots);
+    scg_metric_set(&jobs, (gint64)jobs_in_hand(service));
+    scg_metric_set(&matchers, connected);
+    scg_monitor_beat(service->monitor, service->stop_by != 0 ? "it is draining"
+                                       : connected == 0      ? "it has no matcher"
+                                                             : NULL);
+}
+
+/* After a restore, the bus has other keys. */
+static void check_key_file(Service *service)
+{
+    ScgWorker *worker = &service->worker;
+    if (service->key_file == NULL || scg_link_is_connected(service->links->pdata[0]))
+        return;
+    g_autoptr(ScgWorkerKey) key = scg_worker_key_load(service->key_file, NULL);
+    if (key != NULL && worker->refusal == NULL &&
+        !g_str_equal(key->bus_key.text, worker->key->bus_key.text))
+        worker->refusal = g_strdup("its key has been replaced; start it again");
+}
+
 static void beat(Service *service, gint64 now)
 {
     service->next_beat = now + BEAT_US;
+    show_state(service);
+    check_key_file(service);
     drop_departed(service);
     for (guint i = 0; i < service->links->len; i++)
         scg_link_beat(service->links->pdata[i], now);
@@ -119,6 +161,9 @@ static void turn(Service *service)
         for (ScgLetter *letter; (letter = scg_desk_next_letter(desk)) != NULL;)
             scg_link_send_letter(letter, now);
     }
+    /* Another link's refusal may come from whatever has taken a dead matcher's port. */
+    if (service->worker.refusal == NULL)
+        service->worker.refusal = g_strdup(scg_link_refusal(service->links->pdata[0]));
     follow_welcome(service);
     if (items[ITEM_STOP].revents != 0)
         take_signal(service, now);
@@ -135,19 +180,19 @@ static bool should_stop(const Service *service)
 
 /* Returns whether the slots have ended. One that is busy with a job which nobody wants any more is
  * not waited for: it ends with the process, and so do its children. */
-static bool run(Service *service, guint slot_count)
+static bool run(Service *service, const ScgTrade *trade)
 {
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
-    for (guint i = 0; i < slot_count; i++)
-        g_ptr_array_add(slots, scg_slot_start(service->worker.desk));
-    scg_log("started with %u slots", slot_count);
+    for (guint i = 0; i < trade->slot_count; i++)
+        g_ptr_array_add(slots, scg_slot_start(service->worker.desk, trade->work, trade->data));
+    scg_log("started with %u slots", trade->slot_count);
     while (!should_stop(service))
         turn(service);
 
     size_t unfinished = jobs_in_hand(service);
     scg_desk_close(service->worker.desk);
     if (unfinished > 0) {
-        scg_log("leaving %zu jobs to other referees", unfinished);
+        scg_log("leaving %zu jobs to other workers", unfinished);
         return false;
     }
     for (guint i = 0; i < slots->len; i++)
@@ -155,17 +200,30 @@ static bool run(Service *service, guint slot_count)
     return true;
 }
 
-bool scg_referee_serve(const char *bus_address, guint slot_count, int stop_fd, GError **error)
+bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgTrade *trade,
+                      int stop_fd, GError **error)
 {
-    Service service = {
-        .worker = {.desk = scg_desk_new(), .id = g_uuid_string_random(), .slots = slot_count},
-        .links = g_ptr_array_new_with_free_func((GDestroyNotify)scg_link_free),
-        .matchers = g_new0(char *, 1),
-        .stop_fd = stop_fd};
+    const char *address =
+        trade->monitor_address != NULL ? trade->monitor_address : g_getenv("SCG_MONITOR_ADDRESS");
+    g_autoptr(ScgMonitor) monitor = scg_monitor_new(
+        address != NULL && *address != '\0' ? address : SCG_MONITOR_DEFAULT_ADDRESS, error);
+    if (monitor == NULL)
+        return false;
+    Service service = {.monitor = monitor,
+                       .key_file = trade->key_file,
+                       .worker = {.monitor = scg_monitor_address(monitor),
+                                  .desk = scg_desk_new(),
+                                  .key = key,
+                                  .id = g_uuid_string_random(),
+                                  .offers = trade->offers,
+                                  .slots = trade->slot_count},
+                       .links = g_ptr_array_new_with_free_func((GDestroyNotify)scg_link_free),
+                       .matchers = g_new0(char *, 1),
+                       .stop_fd = stop_fd};
     bool served = dial(&service, bus_address, error);
-    bool desk_is_unused = !served || run(&service, slot_count);
+    bool desk_is_unused = !served || run(&service, trade);
     if (service.worker.refusal != NULL)
-        served = scg_fail(error, SCG_ERROR_FORBIDDEN, "the matcher refuses this referee: %s",
+        served = scg_fail(error, SCG_ERROR_FORBIDDEN, "the matcher refuses this worker: %s",
                           service.worker.refusal);
 
     g_ptr_array_unref(service.links);

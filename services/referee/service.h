@@ -1,8 +1,20 @@
 /* service.h - the bus thread: keeps a link to each matcher, and the slots supplied. */
 #pragma once
-#include "base/error.h"
+#include "bus/key.h"
+#include "referee/slot.h"
+
+/* What a worker is: a referee, or with other slots the server of some externs. */
+typedef struct {
+    char **offers;
+    guint slot_count;
+    ScgSlotWork work;
+    void *data;                  /* for `work` */
+    const char *monitor_address; /* NULL for SCG_MONITOR_ADDRESS, or else the default */
+    const char *key_file;        /* that a matcher may replace, which ends the worker; or NULL */
+} ScgTrade;
 
 /* Serves until `stop_fd` (a signalfd) is readable and the jobs in hand are done, or until a matcher
- * refuses this referee, which is an error. */
+ * refuses this worker, which is an error. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_referee_serve(const char *bus_address, guint slot_count, int stop_fd, GError **error);
+bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgTrade *trade,
+                      int stop_fd, GError **error);

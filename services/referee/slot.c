@@ -6,11 +6,11 @@
 #define REST_US (SCG_SLOT_REST_S * G_TIME_SPAN_SECOND)
 #define TRIM_EVERY_US G_TIME_SPAN_SECOND
 
-static void report_failure(ScgJob *job, const GError *error)
+void scg_slot_report_failure(ScgJob *job, const GError *error)
 {
     if (!scg_job_is_wanted(job, NULL))
         return;
-    scg_log("job %" G_GUINT64_FORMAT " failed: %s", scg_job_message(job)->id, error->message);
+    scg_log_match((gint64)scg_job_message(job)->match_id, "a job failed: %s", error->message);
     g_autofree char *text = scg_task_reason(error->message);
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_FAILURE;
@@ -18,9 +18,8 @@ static void report_failure(ScgJob *job, const GError *error)
     scg_job_finish(job, &result);
 }
 
-static gpointer work(gpointer data)
+void scg_slot_referee(ScgDesk *desk, G_GNUC_UNUSED void *data)
 {
-    ScgDesk *desk = data;
     g_autoptr(ScgStock) stock = scg_stock_new();
     gint64 worked_at = 0;
     gint64 trimmed_at = 0;
@@ -28,7 +27,7 @@ static gpointer work(gpointer data)
         g_autoptr(ScgJob) job = scg_desk_next_job(desk, TRIM_EVERY_US);
         g_autoptr(GError) error = NULL;
         if (job != NULL && !scg_task_run(stock, job, &error))
-            report_failure(job, error);
+            scg_slot_report_failure(job, error);
 
         gint64 now = g_get_monotonic_time();
         if (job != NULL)
@@ -40,10 +39,22 @@ static gpointer work(gpointer data)
         if (now - worked_at >= REST_US)
             scg_stock_empty(stock);
     }
+}
+
+typedef struct {
+    ScgDesk *desk;
+    ScgSlotWork work;
+    void *data;
+} Slot;
+
+static gpointer run(gpointer data)
+{
+    g_autofree Slot *slot = data;
+    slot->work(slot->desk, slot->data);
     return NULL;
 }
 
-GThread *scg_slot_start(ScgDesk *desk)
+GThread *scg_slot_start(ScgDesk *desk, ScgSlotWork work, void *data)
 {
-    return g_thread_new("slot", work, desk);
+    return g_thread_new("slot", run, g_memdup2(&(Slot){desk, work, data}, sizeof(Slot)));
 }

@@ -5,5 +5,13 @@
 /* A child that has been idle for this many seconds is ended; an idle slot empties its caches. */
 enum { SCG_SLOT_REST_S = 15 };
 
-/* The thread ends when the desk is closed. */
-GThread *scg_slot_start(ScgDesk *desk);
+/* Does jobs until the desk is closed. */
+typedef void (*ScgSlotWork)(ScgDesk *desk, void *data);
+
+/* A referee's ScgSlotWork; it has no use for `data`. */
+void scg_slot_referee(ScgDesk *desk, void *data);
+
+GThread *scg_slot_start(ScgDesk *desk, ScgSlotWork work, void *data);
+
+/* Logs `error` and sends it as the job's result, unless the job is abandoned. */
+void scg_slot_report_failure(ScgJob *job, const GError *error);

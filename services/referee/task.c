@@ -40,13 +40,14 @@ ScgValue *scg_task_claim(ScgTask *task, const ScgFamily *family, const char *tex
     return given != NULL ? scg_family_bind(family, given, true, &task->host, error) : NULL;
 }
 
-/* The sandbox's host, watched: the evaluator would turn our own failure into a void game or a
+/* The book's host, watched: the evaluator would turn our own failure into a void game or a
  * refused move, when the job should be tried again. */
 
 static ScgValue *watched(ScgTask *task, ScgValue *value, GError *problem, GError **error)
 {
     if (task->outage == NULL && g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
         task->outage = g_error_copy(problem);
+    task->timed_out |= g_error_matches(problem, SCG_ERROR, SCG_ERROR_TIMEOUT);
     if (problem != NULL)
         g_propagate_error(error, problem);
     return value;
@@ -56,7 +57,8 @@ static ScgValue *call_extern(void *data, const ScgLab *lab, const char *name, Sc
                              GError **error)
 {
     ScgTask *task = data;
-    const ScgHost *host = scg_sandbox_host(scg_stock_sandbox(task->stock));
+    const ScgHost *host = scg_call_book_host(task->book);
+    task->has_called |= scg_lab_extern_offer(lab, name) != NULL;
     GError *problem = NULL;
     ScgValue *value = host->call_extern(host->data, lab, name, arguments, &problem);
     return watched(task, value, problem, error);
@@ -169,6 +171,7 @@ static void task_clear(ScgTask *task)
 {
     g_clear_error(&task->broken);
     g_clear_error(&task->outage);
+    scg_call_book_free(task->book);
     g_hash_table_unref(task->named);
     g_hash_table_unref(task->large);
     g_ptr_array_unref(task->owned);
@@ -207,6 +210,8 @@ bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error)
                             .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .large = scg_large_values_new(),
                             .owned = g_ptr_array_new_with_free_func(g_free)};
+    task.book =
+        scg_call_book_new(scg_sandbox_host(scg_stock_sandbox(stock)), scg_task_call_worker, &task);
     task.lab = scg_stock_lab(stock, job, &task.broken, error);
     return task.lab != NULL && run(&task, scg_job_message(job), error);
 }

@@ -1,5 +1,6 @@
 /* task.h - doing one job, from its message to its result. */
 #pragma once
+#include "externs/book.h"
 #include "game/match.h"
 #include "referee/stock.h"
 
@@ -18,6 +19,9 @@ typedef struct {
     const ScgLab *lab;
     GError *broken; /* why the lab's model does not load, if it does not */
     ScgHost host;
+    ScgCallBook *book; /* behind `host` */
+    bool timed_out;    /* some of the lab's code */
+    bool has_called;   /* an extern that a worker serves */
     GError *outage;    /* the first time that `host` could not run the lab's code */
     GHashTable *named; /* the hashes of large values that the job names */
     GHashTable *large; /* the large values that the outcome names */
@@ -43,6 +47,16 @@ bool scg_task_finish_match(ScgTask *task, Scg__MatchResult *match, GError **erro
 Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim);
 Scg__Game *scg_task_game_message(ScgTask *task, const ScgMatchGame *game);
 Scg__Ending scg_ending_message(ScgEnding ending);
+
+/* The ScgCaller of the task's book; `data` is the task. */
+ScgValue *scg_task_call_worker(void *data, const ScgCall *call, GError **error);
+/* The game's Game.externs, which the task owns. */
+char *scg_task_game_externs(ScgTask *task, const ScgMatchGame *game);
+/* Parked.state; free it with g_free. */
+char *scg_task_write_state(ScgTask *task, const ScgMatch *match);
+/* Fills the book from a state, whose first `journal_size` bytes are then for scg_match_replay. */
+bool scg_task_read_state(ScgTask *task, ProtobufCBinaryData state, size_t *journal_size,
+                         GError **error);
 
 const ScgFamily *scg_task_reduction(const ScgTask *task, const char *name, GError **error);
 

@@ -73,10 +73,13 @@ static char *log_of(ScgTask *task, const ScgPlayer *player)
 
 bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error)
 {
+    size_t journal_size = 0;
+    if (!scg_task_read_state(task, message->state, &journal_size, error))
+        return false;
     g_autoptr(ScgMatch) match = scg_task_open_match(task, message, error);
     if (match == NULL ||
         (message->state.len > 0 &&
-         !scg_match_replay(match, (const char *)message->state.data, message->state.len, error)))
+         !scg_match_replay(match, (const char *)message->state.data, journal_size, error)))
         return false;
     if (task->broken != NULL)
         scg_match_void(match, task->broken->message);

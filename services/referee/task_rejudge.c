@@ -132,12 +132,17 @@ bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **e
         if (!scg_job_is_wanted(task->job, error))
             return false;
         games[i] = copy_of(task, message->games[i]);
+        const char *stored = games[i]->externs;
+        if (!scg_call_book_load(task->book, stored, strlen(stored), error))
+            return false;
         g_autoptr(GError) why = NULL;
         if (!replay(task, message, games[i], &why)) {
             if (why->code == SCG_ERROR_UNAVAILABLE)
                 return scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s", why->message);
             make_void(games[i], scg_task_own(task, scg_task_reason(why->message)));
         }
+        if (!never_began(message->games[i]))
+            games[i]->externs = scg_task_own(task, scg_call_book_take_page(task->book));
         if (i > 0) {
             void_together(games[i - 1], games[i]);
             void_together(games[i], games[i - 1]);
@@ -152,5 +157,6 @@ bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **e
     result.n_claims = message->n_claims;
     result.games = games;
     result.n_games = message->n_games;
+    result.hindered = task->timed_out || task->broken != NULL;
     return scg_task_finish_match(task, &result, error);
 }

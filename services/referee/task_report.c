@@ -60,6 +60,7 @@ Scg__Game *scg_task_game_message(ScgTask *task, const ScgMatchGame *game)
     message->margin = game->outcome.margin;
     message->proof = game->outcome.proof;
     message->moves = scg_task_own(task, scg_match_game_moves_text(game, task->large));
+    message->externs = scg_task_game_externs(task, game);
     message->invalid_solution = game->invalid_solution;
     if (game->payoffs != NULL)
         message->binary = binary_message(task, game);

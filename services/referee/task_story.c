@@ -21,7 +21,8 @@ bool scg_task_story(ScgTask *task, const Scg__StoryTask *message, GError **error
     g_autoptr(ScgValue) given =
         family != NULL ? scg_task_params(task, family, message->params, error) : NULL;
     g_autoptr(ScgValue) moves = given != NULL ? scg_task_value(task, message->moves, error) : NULL;
-    if (moves == NULL)
+    if (moves == NULL ||
+        !scg_call_book_load(task->book, message->externs, strlen(message->externs), error))
         return false;
 
     g_autoptr(GError) misfit = NULL;

@@ -4,6 +4,7 @@ import configparser
 import http.client
 import json
 import os
+import re
 import subprocess
 import time
 from contextlib import closing
@@ -39,6 +40,13 @@ def write_files(folder: Path, files: dict[str, str]) -> Path:
     return folder
 
 
+def make_certificate(folder: Path, address: str) -> None:
+    """Writes tls.key, and tls.crt, which signs itself."""
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    files = f"-keyout tls.key -out tls.crt -addext subjectAltName=IP:{address}"
+    subprocess.run(f"{command} {files}".split(), cwd=folder, check=True, capture_output=True)
+
+
 def is_running(pid: int) -> bool:
     try:
         return "\nState:\tZ" not in Path(f"/proc/{pid}/status").read_text()
@@ -51,7 +59,7 @@ class Scg:
 
     def __init__(self, data: Path) -> None:
         self.data = data
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("SCG_")}
+        inherited = {k: v for k, v in os.environ.items() if not re.match("(?i)SCG_|.*_proxy$", k)}
         self.env = {**inherited, "SCG_DATA": str(data), "PATH": f"{BIN}:{os.environ['PATH']}"}
 
     def run(
@@ -76,12 +84,19 @@ class Caller(Scg):
     name = "admin"
 
     def http(
-        self, method: str, path: str, body: Any = None, more_headers: dict[str, str] | None = None
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        more_headers: dict[str, str] | None = None,
+        timeout: float = 90,
     ) -> tuple[int, Any]:
         """The status and the answer (JSON, or else text) of a request below /api/v1."""
         headers = {"Authorization": f"Bearer {self.token.strip()}"} if self.token else {}
         sent = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=90)) as wire:
+        with closing(
+            http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=timeout)
+        ) as wire:
             wire.request(method, "/api/v1" + path, sent, headers | (more_headers or {}))
             response = wire.getresponse()
             text = response.read().decode()
@@ -99,9 +114,9 @@ class Deployment(Caller):
         started = self.json("up", "--port", 0, *options)
         self.url = started["url"]
         self.bus: str = started["bus"]
-        self.token = (self.data / "admin.token").read_text()
         self.settings = configparser.ConfigParser(interpolation=None)
         self.settings.read(self.data / "run" / "services.conf")
+        self.token = Path(self.settings["http"]["admin_token_file"]).read_text()
 
     def down(self) -> None:
         self.run("down")

@@ -1,5 +1,6 @@
 """A worker that speaks the bus by itself and does only what a test tells it to, when it does."""
 
+import configparser
 import functools
 import hashlib
 import importlib
@@ -33,6 +34,14 @@ def messages():
             sys.path.remove(folder)
 
 
+def use_key(socket, path):
+    file = configparser.ConfigParser(interpolation=None)
+    file.read(path)
+    socket.curve_serverkey = file["worker"]["bus_key"].encode()
+    socket.curve_publickey = file["worker"]["public_key"].encode()
+    socket.curve_secretkey = file["worker"]["secret_key"].encode()
+
+
 def claim_id(lab, family, params):
     return hashlib.blake2b(f"{lab}\n{family}\n{params}".encode(), digest_size=16).hexdigest()
 
@@ -56,7 +65,7 @@ def result_of(job, lab):
 class ScriptedWorker:
     """Says Hello, and collects what comes, on a thread of its own until it is closed."""
 
-    def __init__(self, address, slots=1, version=1):
+    def __init__(self, address, slots=1, version=1, key_file=None):
         self.name = str(uuid.uuid4())
         self.slots = slots
         self.version = version
@@ -65,8 +74,11 @@ class ScriptedWorker:
         self._inbox = []
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._socket = zmq.Context.instance().socket(zmq.DEALER)
+        self._context = zmq.Context()  # its thread stays in the network namespace that it began in
+        self._socket = self._context.socket(zmq.DEALER)
         self._socket.linger = 0
+        if key_file is not None:
+            use_key(self._socket, key_file)
         self._socket.connect(address)
         messages()
         self._thread = threading.Thread(target=self._listen, daemon=True)
@@ -129,4 +141,4 @@ class ScriptedWorker:
     def close(self):
         self._closed.set()
         self._thread.join()
-        self._socket.close()
+        self._context.destroy()

@@ -17,7 +17,10 @@ GIVEN = "--encounters 2 --param n=1..2"
 
 
 def short_lease(folder):
-    return "--config", write_files(folder, {"scg.conf": "[bus]\nlease_ms=2000\n"}) / "scg.conf"
+    return (
+        "--config",
+        write_files(folder, {"scg.conf": "[bus]\nlease_ms=2000\nreplay_percent=0\n"}) / "scg.conf",
+    )
 
 
 @pytest.fixture(scope="module")
@@ -341,5 +344,6 @@ def test_killing_any_service_loses_and_doubles_nothing(deploy, tmp_path):
     assert essence(lab.finish(tournament)) == essence(deployment.export(calm.name))
     ours, theirs = (deployment.json("leaderboard", each.name)["scholars"] for each in (lab, calm))
     for scholar in ours + theirs:
-        del scholar["learning"]  # it depends on when strengths were sampled
+        # These depend on when strengths were sampled, and on the order in which matches ended.
+        del scholar["learning"], scholar["upsets"], scholar["breakthroughs"]
     assert ours == [pytest.approx(scholar, abs=1e-7) for scholar in theirs]

@@ -145,7 +145,7 @@ static json_t *ask(const Question *question, bool may_play, gint64 timeout_us, G
 static json_t *question_body(const ScgOpenLab *lab, const Question *question, GError **error)
 {
     g_autoptr(ScgValue) given = scg_params_record(question->params);
-    g_autoptr(ScgValue) bound = scg_family_bind(question->family, given, false, lab->host, error);
+    g_autoptr(ScgValue) bound = scg_open_lab_bind(lab, question->family, given, false, error);
     if (bound == NULL)
         return NULL;
     g_autofree char *text = scg_params_text(bound, NULL);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/externs.h"
 #include "cli/params.h"
 #include "cli/sparring/sparring.h"
 
@@ -24,6 +25,7 @@ static bool run(ScgCli *cli, GError **error)
         SCG_FAMILY_OPTION(family),
         {"game", 0, 0, G_OPTION_ARG_FILENAME, &game, "cag or binary (default: the lab's)", "GAME"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Fixes all chance (default: 1)", "N"},
+        SCG_EXTERN_OPTION,
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 2, 2, error))
         return false;

@@ -13,7 +13,7 @@ static bool run(ScgCli *cli, GError **error)
     g_auto(GStrv) options = NULL;
     g_autofree char *family_name = NULL;
     const GOptionEntry entries[] = {SCG_PARAM_OPTION(options), SCG_FAMILY_OPTION(family_name),
-                                    G_OPTION_ENTRY_NULL};
+                                    SCG_EXTERN_OPTION, G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, entries, 2, 2, error))
         return false;
     g_autoptr(ScgOpenLab) open = scg_lab_open(cli->arguments[0], error);

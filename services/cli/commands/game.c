@@ -73,6 +73,8 @@ static void tell_standing(const json_t *game)
                 scg_text_at(game, "winner"));
     if (scg_int_at(game, "replaces") != 0)
         scg_say("These are the moves of game %lld, judged again.", scg_int_at(game, "replaces"));
+    if (scg_json_string(game, "referee") != NULL)
+        scg_say("Its referee was %s.", scg_text_at(game, "referee"));
 }
 
 /* As it was when it judged the game. */
@@ -93,7 +95,9 @@ static bool tell(ScgClient *client, json_t *game, GError **error)
     g_autofree char *claim = scg_claim_in_words(words, name, json_object_get(game, "claim"));
     g_autoptr(ScgNodeNames) nodes = scg_fetch_node_names(
         client, name, json_object_get(json_object_get(game, "claim"), "params"));
-    if (!complete(client, game, error))
+    const json_t *answers = json_object_get(game, "externs");
+    g_autofree char *page = answers != NULL ? scg_json_text(answers) : g_strdup("");
+    if (!complete(client, game, error) || !scg_call_book_load(lab->book, page, strlen(page), error))
         return false;
     tell_place(game);
     if (scg_json_string(game, "response") != NULL) {

@@ -111,11 +111,22 @@ static ScgOpenLab *compile(const char *argument, GPtrArray *problems)
     return lab != NULL ? scg_open_lab_new(lab) : NULL;
 }
 
+static bool has_programs(ScgCheck *check)
+{
+    g_autoptr(GError) why_not = NULL;
+    if (scg_externs_cover(check->open->lab, &why_not))
+        return true;
+    scg_check_report(check->warnings, NULL, (ScgPlace){"lab.scg", 1}, "no game was tried: %s",
+                     why_not->message);
+    return false;
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *seed_text = NULL;
     const GOptionEntry entries[] = {{"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed_text,
                                      "Try other random claims and games (default: 1)", "N"},
+                                    SCG_EXTERN_OPTION,
                                     G_OPTION_ENTRY_NULL};
     gint64 seed = 1;
     if (!scg_cli_parse(cli, entries, 1, 1, error) ||
@@ -133,7 +144,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(json_t) families = open != NULL ? scg_lab_families_json(open->lab) : json_array();
     ScgCheck check = {open, families, problems, warnings, notes, (guint64)seed};
     /* With a model that does not load, every game would only say so again. */
-    if (open != NULL && scg_check_model(&check)) {
+    if (open != NULL && scg_check_model(&check) && has_programs(&check)) {
         try_families(&check);
         scg_check_examples(&check);
     }

@@ -64,6 +64,7 @@ static bool run(ScgCli *cli, GError **error)
         {"online", 0, 0, G_OPTION_ARG_NONE, &online, "Play your own games in a deployment", NULL},
         {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
          "Online: leave after this long with no turn", "SECONDS"},
+        SCG_EXTERN_OPTION,
         G_OPTION_ENTRY_NULL};
     ScgLocalEncounter encounter = {.seed = g_random_int()};
     gint64 timeout_us = -1;
@@ -77,7 +78,7 @@ static bool run(ScgCli *cli, GError **error)
                         "write scg play LAB AVATAR AVATAR [OPTION...], or scg play --online LAB");
     if (online)
         return scg_play_online(cli, cli->arguments[0], timeout_us, error);
-    g_autoptr(ScgOpenLab) lab = scg_lab_open(cli->arguments[0], error);
+    g_autoptr(ScgOpenLab) lab = scg_lab_open_to_play(cli->arguments[0], error);
     if (lab == NULL || !scg_read_game_option(game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error))
         return false;

@@ -16,7 +16,7 @@ static char *identify(ScgClient *client, const char *name, const char *family_na
         family != NULL ? scg_params_read(family, options, false, error) : NULL;
     g_autoptr(ScgValue) given = params != NULL ? scg_params_record(params) : NULL;
     g_autoptr(ScgValue) claim =
-        given != NULL ? scg_family_bind(family, given, true, lab->host, error) : NULL;
+        given != NULL ? scg_open_lab_bind(lab, family, given, true, error) : NULL;
     if (claim == NULL)
         return NULL;
     g_autofree char *text = scg_params_text(claim, NULL);

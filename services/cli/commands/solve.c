@@ -140,6 +140,7 @@ static bool run(ScgCli *cli, GError **error)
          "MOVES"},
         {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
          "Give up after so long (default: 15, or with --budget never)", "SECONDS"},
+        SCG_EXTERN_OPTION,
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, entries, 1, 1, error))
         return false;
@@ -151,7 +152,7 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     watch.allowed_us = seconds * G_USEC_PER_SEC;
 
-    g_autoptr(ScgOpenLab) open = scg_lab_open(cli->arguments[0], error);
+    g_autoptr(ScgOpenLab) open = scg_lab_open_to_play(cli->arguments[0], error);
     const ScgFamily *family = open != NULL ? scg_lab_family(open->lab, family_name, error) : NULL;
     g_autoptr(ScgParams) params =
         family != NULL ? scg_params_read(family, options, false, error) : NULL;

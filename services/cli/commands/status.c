@@ -5,6 +5,9 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/statvfs.h>
+
+enum { LOW_DISK_MB = 256 };
 
 static json_int_t number_of(const json_t *service, const char *key)
 {
@@ -43,12 +46,50 @@ static void add_reported(json_t *services, const json_t *reported)
     for (size_t i = 0; i < json_array_size(services); i++) {
         json_t *service = json_array_get(services, i);
         if (runs_here(service) && number_of(service, "pid") == pid) {
-            json_object_set(service, "games", json_object_get(reported, "games"));
+            json_object_update(service, (json_t *)reported);
             return;
         }
     }
     if (kill((pid_t)pid, 0) == 0 || errno != ESRCH)
         json_array_append_new(services, json_deep_copy(reported));
+}
+
+static void add_problem(json_t *status, const char *kind, char *taken_what, const char *remedy)
+{
+    g_autofree char *what = taken_what;
+    g_autofree char *valid = g_utf8_make_valid(what, -1);
+    json_array_insert_new(json_object_get(status, "problems"), 0,
+                          json_pack("{ss ss ss}", "kind", kind, "what", valid, "remedy", remedy));
+}
+
+static void check_disk(json_t *status)
+{
+    g_autofree char *folder = scg_data_path("postgres");
+    struct statvfs disk;
+    if (statvfs(folder, &disk) == 0 && disk.f_bavail * disk.f_frsize >> 20 < LOW_DISK_MB)
+        add_problem(
+            status, "disk_low",
+            g_strdup_printf("the disk of %s has %lu MB free", folder,
+                            disk.f_bavail * disk.f_frsize >> 20),
+            "Make room. On a full disk play stops and nothing is lost; it goes on by itself.");
+}
+
+static void take_report(json_t *status)
+{
+    g_autoptr(GError) silence = NULL;
+    g_autoptr(json_t) reported = ask_gateway(&silence);
+    const json_t *services = json_object_get(reported, "services");
+    for (size_t i = 0; i < json_array_size(services); i++)
+        add_reported(json_object_get(status, "services"), json_array_get(services, i));
+    if (reported != NULL) {
+        json_object_update_missing(status, reported);
+        return;
+    }
+    json_object_set_new(status, "problems", json_array());
+    add_problem(status, "gateway_silent",
+                g_strdup_printf("the gateway gives no report: %s", silence->message),
+                "Read the end of " SCG_LOG_FILE " in the data folder. If the gateway is on another "
+                "machine, set SCG_URL and SCG_TOKEN.");
 }
 
 static json_t *local_status(GError **error)
@@ -68,14 +109,44 @@ static json_t *local_status(GError **error)
         if (number_of(service, "pid") == 0)
             json_object_set_new(service, "pid", json_null());
     }
-
-    g_autoptr(GError) silence = NULL;
-    g_autoptr(json_t) reported = ask_gateway(&silence);
-    if (reported == NULL)
-        scg_note("The gateway does not answer, so games are not counted: %s", silence->message);
-    json_array_foreach(json_object_get(reported, "services"), i, service)
-        add_reported(services, service);
+    take_report(status);
+    json_array_foreach(services, i, service)
+    {
+        if (number_of(service, "pid") == 0)
+            add_problem(status, "service_dying",
+                        g_strdup_printf("%s has died, and is being started again",
+                                        scg_json_string(service, "kind")),
+                        "If this lasts, the end of " SCG_LOG_FILE " in the data folder says why.");
+    }
+    check_disk(status);
     return status;
+}
+
+static void print_queues(const json_t *queues)
+{
+    g_autoptr(ScgTextTable) table = scg_text_table_new(
+        (const char *const[]){"lab", ">matches queued", ">waiting for scholars", NULL});
+    for (size_t i = 0; i < json_array_size(queues); i++) {
+        const json_t *queue = json_array_get(queues, i);
+        scg_text_table_add(table, "%s", scg_json_string(queue, "lab"));
+        scg_text_table_add(table, "%lld", number_of(queue, "queued"));
+        scg_text_table_add(table, "%lld", number_of(queue, "parked"));
+    }
+    if (json_array_size(queues) > 0) {
+        scg_say("%s", "");
+        scg_text_table_print(table);
+    }
+}
+
+static void print_problems(const json_t *problems)
+{
+    if (json_array_size(problems) == 0)
+        scg_say("\nNothing is wrong.");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        scg_say("\nProblem: %s.\n  %s", scg_json_string(problem, "what"),
+                scg_json_string(problem, "remedy"));
+    }
 }
 
 static void print_status(const json_t *status)
@@ -101,6 +172,8 @@ static void print_status(const json_t *status)
             scg_text_table_add(table, "%s", "");
     }
     scg_text_table_print(table);
+    print_queues(json_object_get(status, "queues"));
+    print_problems(json_object_get(status, "problems"));
 }
 
 static bool run(ScgCli *cli, GError **error)
@@ -122,7 +195,7 @@ static bool run(ScgCli *cli, GError **error)
 const ScgCommand scg_command_status = {
     .name = "status",
     .arguments = "",
-    .summary = "List the running services and workers",
+    .summary = "List the services, workers and queues, and say what is wrong",
     .example = "scg status",
     .group = SCG_GROUP_DEPLOYMENT,
     .run = run,

@@ -64,7 +64,7 @@ static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *optio
         family != NULL ? scg_params_read(family, options->params, false, error) : NULL;
     g_autoptr(ScgValue) given = params != NULL ? scg_params_record(params) : NULL;
     g_autoptr(ScgValue) claim =
-        given != NULL ? scg_family_bind(family, given, true, lab->host, error) : NULL;
+        given != NULL ? scg_open_lab_bind(lab, family, given, true, error) : NULL;
     if (claim == NULL)
         return NULL;
     g_autofree char *key = g_uuid_string_random();

@@ -111,7 +111,7 @@ static bool check_with_model(const ScgOpenLab *lab, const ScgFamily *family,
     if (scg_source_file(scg_lab_source(lab->lab), "model.lua") == NULL)
         return true;
     g_autoptr(ScgValue) given = scg_params_record(params);
-    g_autoptr(ScgValue) bound = scg_family_bind(family, given, false, lab->host, error);
+    g_autoptr(ScgValue) bound = scg_open_lab_bind(lab, family, given, false, error);
     return bound != NULL;
 }
 

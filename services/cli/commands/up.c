@@ -9,7 +9,9 @@ static ScgConfig *load_settings(const char *path, GError **error)
     g_autofree char *usual = scg_data_path("scg.conf");
     if (path == NULL && g_file_test(usual, G_FILE_TEST_EXISTS))
         path = usual;
-    return scg_config_load(path, error);
+    ScgConfig *config = scg_config_load(path, error);
+    scg_config_clear_environment();
+    return config;
 }
 
 static bool report(const ScgCli *cli, bool started, GError **error)

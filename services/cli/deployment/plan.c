@@ -1,6 +1,8 @@
 #include "cli/deployment/plan.h"
 
 #include "base/paths.h"
+#include "bus/address.h"
+#include "bus/key.h"
 #include "cli/deployment/folder.h"
 
 #include <arpa/inet.h>
@@ -104,24 +106,62 @@ static bool add_servers(ScgPlan *plan, char **only, GError **error)
     return true;
 }
 
+/* A machine with no matcher needs a key that was made elsewhere. */
+static bool choose_key(ScgConfig *config, char **only, GError **error)
+{
+    bool joins_afar = config->bus_join != NULL && !scg_address_is_local(config->bus_join);
+    if (!scg_config_uses_curve(config) && !joins_afar) {
+        g_clear_pointer(&config->worker_key_file, g_free);
+        return true;
+    }
+    if (config->worker_key_file == NULL)
+        config->worker_key_file = scg_data_path("referee.key");
+    if (is_chosen(only, "matcher") || !is_chosen(only, "referee"))
+        return true;
+    g_autoptr(ScgWorkerKey) key = scg_worker_key_load(config->worker_key_file, error);
+    if (key == NULL)
+        return false;
+    return config->bus_join != NULL || !scg_address_is_wildcard(config->bus_address) ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "the referees have no matcher on this machine; set join under [bus]");
+}
+
+static void add_referees(ScgPlan *plan, const char *program)
+{
+    const ScgConfig *config = plan->config;
+    g_autofree char *bus = scg_address_is_wildcard(config->bus_address)
+                               ? scg_address_with_host(config->bus_address, "127.0.0.1")
+                               : g_strdup(config->bus_address);
+    const char *const command[] = {program,
+                                   "--monitor",
+                                   config->monitor_address,
+                                   "--bus",
+                                   config->bus_join != NULL ? config->bus_join : bus,
+                                   config->worker_key_file != NULL ? "--key" : NULL,
+                                   config->worker_key_file,
+                                   "--wait-for-key",
+                                   NULL};
+    gint64 count = config->referees >= 0 ? config->referees
+                                         : MIN(g_get_num_processors(), MAX_DEFAULT_REFEREES);
+    for (gint64 i = 0; i < count; i++)
+        g_ptr_array_add(plan->children, scg_child_new("referee", SCG_STAGE_REFEREES, command));
+}
+
 static void add_service(ScgPlan *plan, const char *kind, const char *settings)
 {
     const ScgConfig *config = plan->config;
     g_autofree char *name = g_strconcat("scg-", kind, NULL);
     g_autofree char *program = scg_path_program(name);
     if (g_str_equal(kind, "referee")) {
-        gint64 count = config->referees >= 0 ? config->referees
-                                             : MIN(g_get_num_processors(), MAX_DEFAULT_REFEREES);
-        const char *const command[] = {program, "--bus", config->bus_address, NULL};
-        for (gint64 i = 0; i < count; i++)
-            g_ptr_array_add(plan->children, scg_child_new(kind, SCG_STAGE_REFEREES, command));
+        add_referees(plan, program);
         return;
     }
     const char *const command[] = {program, "--config", settings, NULL};
     g_ptr_array_add(plan->children, scg_child_new(kind, SCG_STAGE_SERVICES, command));
 
     /* Workers learn of further matchers from the first. */
-    const char *const spare[] = {program, "--config", settings, "--bus", "tcp://127.0.0.1:*", NULL};
+    g_autofree char *any_port = scg_address_with_port(config->bus_address, "*");
+    const char *const spare[] = {program, "--config", settings, "--bus", any_port, NULL};
     for (gint64 i = 1; g_str_equal(kind, "matcher") && i < config->matchers; i++)
         g_ptr_array_add(plan->children, scg_child_new(kind, SCG_STAGE_SERVICES, spare));
 }
@@ -133,7 +173,8 @@ ScgPlan *scg_plan_new(ScgConfig *config, char **only, GError **error)
     plan->children = g_ptr_array_new_with_free_func((GDestroyNotify)scg_child_free);
     g_autofree char *settings = scg_data_path("run/services.conf");
     if (!choose_ports(config, only, error) || !ensure_token(config, error) ||
-        !add_servers(plan, only, error) || !scg_config_save(config, settings, error))
+        !choose_key(config, only, error) || !add_servers(plan, only, error) ||
+        !scg_config_save(config, settings, error))
         return NULL;
 
     const char *host = g_str_equal(config->http_host, "0.0.0.0") ? "127.0.0.1" : config->http_host;

@@ -35,6 +35,13 @@ void scg_note_missing_services(const json_t *tournament)
     if (*missing != '\0' && !scg_true_at(tournament, "settled"))
         scg_note("No %s is running, and the tournament may wait for one; see `scg status`.",
                  missing);
+    const json_t *offers = json_object_get(tournament, "missing_offers");
+    for (size_t i = 0; i < json_array_size(offers); i++) {
+        const char *offer = json_string_value(json_array_get(offers, i));
+        scg_note("The tournament waits for a worker that offers \"%s\". Start one: scg worker run "
+                 "--bus ADDRESS --offer %s -- COMMAND",
+                 offer, offer);
+    }
 }
 
 static bool is_over(const json_t *tournament)
@@ -80,7 +87,8 @@ typedef struct {
 
 static void show_progress(Watch *watch, const json_t *tournament, gint64 now)
 {
-    if (json_array_size(json_object_get(tournament, "missing_services")) == 0) {
+    if (json_array_size(json_object_get(tournament, "missing_services")) == 0 &&
+        json_array_size(json_object_get(tournament, "missing_offers")) == 0) {
         watch->all_running_at = now;
         watch->told_of_missing = false;
     }

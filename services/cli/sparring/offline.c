@@ -71,7 +71,7 @@ static GPtrArray *list_opponents(const ScgSparring *sparring, const ScgLab *lab)
 
 bool scg_spar_offline(const ScgSparring *sparring, ScgScorecard *scorecard, GError **error)
 {
-    g_autoptr(ScgOpenLab) lab = scg_lab_open(sparring->lab, error);
+    g_autoptr(ScgOpenLab) lab = scg_lab_open_to_play(sparring->lab, error);
     ScgLocalEncounter encounter = {.lab = lab};
     if (lab == NULL || !scg_read_game_option(sparring->game, lab->lab, &encounter.game, error) ||
         !scg_sandbox_check_model(lab->sandbox, lab->lab, error) ||

@@ -90,8 +90,20 @@ static bool get_game(ScgRequest *request, GError **error)
         return false;
     if (PQntuples(rows) == 0)
         return scg_fail_unknown_game(SCG_INT(id), error);
+    g_autoptr(PGresult) more = scg_db_query(
+        request->db,
+        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2) "
+        "FROM game WHERE id = $1",
+        SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request)), error);
+    if (more == NULL)
+        return false;
     GString *game = g_string_new(NULL);
     scg_write_game(game, rows, 0);
+    static const char *const keys[] = {"externs", "referee"};
+    for (int column = 0; column < (int)G_N_ELEMENTS(keys); column++)
+        if (!PQgetisnull(more, 0, column))
+            g_string_append_printf(g_string_truncate(game, game->len - 1), ",\"%s\":%s}",
+                                   keys[column], scg_db_text(more, 0, column));
     return scg_reply_body(request, 200, "application/json", game);
 }
 

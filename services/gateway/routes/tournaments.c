@@ -35,7 +35,9 @@ static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
         "        ARRAY(SELECT unnest($3::text[])"
         "              EXCEPT SELECT kind FROM live_service"
         "              EXCEPT SELECT 'referee' FROM live_worker WHERE $2 = ANY (offers)"
-        "              ORDER BY 1) AS missing_services"
+        "              ORDER BY 1) AS missing_services,"
+        "        ARRAY(SELECT offer FROM missing_offer WHERE tournament_id = t.id ORDER BY 1)"
+        "            AS missing_offers"
         "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
     PGresult *rows =
         scg_db_query(scg_db_keyed(request->db), sql,

@@ -1,0 +1,1 @@
+scg_library(monitor scg_base PkgConfig::microhttpd)

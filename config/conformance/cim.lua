@@ -1,0 +1,1 @@
+return { double = function(p) return 2 * p.n end }

@@ -1,0 +1,1 @@
+return { twice = function(x) assert(x ~= 13, "unlucky") return 2 * x end }

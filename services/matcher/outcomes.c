@@ -1,0 +1,156 @@
+#include "matcher/outcomes.h"
+
+#include "base/log.h"
+#include "matcher/record.h"
+#include "matcher/verify.h"
+#include "monitor/metrics.h"
+
+#include <sodium.h>
+
+static ScgMetric games_stored = {.name = "scg_games_stored_total",
+                                 .help = "Tournaments' games stored."};
+static ScgMetric failures = {.name = "scg_job_failures_total",
+                             .help = "Results that were of no use."};
+static ScgMetric given_up = {.name = "scg_jobs_given_up_total",
+                             .help = "Jobs that no worker could do."};
+static ScgMetric replays = {.name = "scg_spot_checks_total",
+                            .help = "Replays of a match by another referee."};
+
+static void retry(ScgMatcher *matcher, ScgJob *job, GBytes *peer, const char *reason)
+{
+    scg_log_match(job->match.id, "a job failed: %s", reason);
+    scg_metric_add(&failures, 1);
+    scg_workforce_retry(matcher->workforce, job, peer, reason, matcher->now);
+}
+
+static void end_spot_check(ScgMatcher *matcher, ScgJob *job, ScgFinding finding)
+{
+    ScgSpotCheck *spot = g_steal_pointer(&job->spot_check);
+    gint64 at_fault = finding == SCG_FINDING_FIRST_IS_WRONG        ? spot->first.id
+                      : finding == SCG_FINDING_CHALLENGER_IS_WRONG ? spot->challenger.id
+                                                                   : 0;
+    if (spot->challenger.id != 0) {
+        scg_log_match(job->match.id, "referees disagree, and %s: %s",
+                      at_fault != 0 ? "one is set aside" : "no third can decide", spot->detail);
+        scg_matcher_check(matcher, scg_gate_record_dispute(matcher->gate, job->match.id, spot,
+                                                           at_fault, &matcher->error));
+    }
+    if (finding == SCG_FINDING_FIRST_IS_WRONG) {
+        scg_workforce_add(matcher->workforce, job);
+    } else {
+        job->result = g_steal_pointer(&spot->result);
+        scg_recorder_add(matcher->recorder, job, matcher->now);
+    }
+    scg_spot_check_free(spot);
+}
+
+static void take_replay(ScgMatcher *matcher, ScgJob *job, ScgReferee referee,
+                        const Scg__Result *result)
+{
+    scg_metric_add(&replays, 1);
+    ScgFinding finding = result->outcome_case == SCG__RESULT__OUTCOME_MATCH
+                             ? scg_spot_check_hear(job->spot_check, referee, result->match)
+                             : SCG_FINDING_NONE;
+    if (finding == SCG_FINDING_DISPUTED)
+        scg_workforce_add(matcher->workforce, job);
+    else
+        end_spot_check(matcher, job, finding);
+}
+
+/* The lot is secret, or a referee would know when to be honest. */
+static bool is_drawn_for_replay(const ScgMatcher *matcher, const ScgJob *job)
+{
+    return job->tournament != NULL && scg_job_outcome(job) != NULL &&
+           randombytes_uniform(100) < scg_service_config(matcher->service)->replay_percent;
+}
+
+/* The second referee will fetch the large values that the first one made. */
+static bool share_blobs(ScgMatcher *matcher, ScgJob *job)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_ptr_array_add(jobs, job);
+    return scg_record_blobs(scg_service_db(matcher->service), jobs, NULL);
+}
+
+void scg_outcome_take(ScgMatcher *matcher, ScgJob *job, GBytes *peer, const ScgSender *sender,
+                      Scg__Envelope **envelope)
+{
+    ScgReferee referee = {sender->referee_id, sender->is_own};
+    g_autoptr(GError) error = NULL;
+    if (sender->is_set_aside) {
+        scg_workforce_add(matcher->workforce, job);
+    } else if (job->spot_check != NULL) {
+        take_replay(matcher, job, referee, (*envelope)->result);
+    } else if (!scg_verify_result(job, (*envelope)->result, &error)) {
+        retry(matcher, job, peer, error->message);
+    } else {
+        job->result = g_steal_pointer(envelope);
+        job->referee_id = referee.id;
+        if (is_drawn_for_replay(matcher, job) && share_blobs(matcher, job)) {
+            job->spot_check = scg_spot_check_new(g_steal_pointer(&job->result), referee);
+            scg_workforce_add(matcher->workforce, job);
+        } else {
+            scg_recorder_add(matcher->recorder, job, matcher->now);
+        }
+    }
+}
+
+void scg_outcome_give_up(ScgJob *job, const char *reason, void *context)
+{
+    ScgMatcher *matcher = context;
+    if (job->spot_check != NULL) {
+        end_spot_check(matcher, job, SCG_FINDING_NONE);
+        return;
+    }
+    scg_log_match(job->match.id, "gave up on a job: %s", reason);
+    scg_metric_add(&given_up, 1);
+    if (job->tournament == NULL) {
+        scg_requests_errand_given_up(matcher->requests, job, reason);
+        scg_job_free(job);
+        return;
+    }
+    scg_job_make_void(job, reason);
+    scg_recorder_add(matcher->recorder, job, matcher->now);
+}
+
+static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advanced)
+{
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    if (tournament == NULL) {
+        for (guint i = 0; i < jobs->len; i++)
+            scg_requests_errand_done(matcher->requests, jobs->pdata[i]);
+        return;
+    }
+    scg_matcher_check(
+        matcher, scg_supply_let_go(matcher->supply, SCG_ENTRY_ACKNOWLEDGE, jobs, &matcher->error));
+    bool parked = false;
+    bool finished = false;
+    for (guint i = 0; i < jobs->len; i++) {
+        parked = parked || scg_job_parked(jobs->pdata[i]) != NULL;
+        const Scg__MatchResult *outcome = scg_job_outcome(jobs->pdata[i]);
+        finished = finished || outcome != NULL;
+        scg_metric_add(&games_stored, outcome != NULL ? (gint64)outcome->n_games : 0);
+    }
+    matcher->parked = matcher->parked || parked;
+    if (parked)
+        scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_PROMPTS, tournament->lab_id);
+    if (finished)
+        scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
+    if (advanced)
+        scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS, tournament->lab_id);
+}
+
+void scg_outcomes_collect(ScgMatcher *matcher)
+{
+    g_autoptr(ScgReceipt) receipt = scg_recorder_collect(matcher->recorder, matcher->now);
+    if (receipt == NULL)
+        return;
+    scg_service_report(matcher->service, &receipt->error);
+    for (guint i = 0; i < receipt->stored->len; i++)
+        settle_stored(matcher, receipt->stored->pdata[i], receipt->advanced);
+    for (guint i = 0; i < receipt->refused->len; i++) {
+        ScgRefusedJob *refused = &g_array_index(receipt->refused, ScgRefusedJob, i);
+        retry(matcher, g_steal_pointer(&refused->job), NULL, refused->reason);
+    }
+    matcher->advanced = matcher->advanced || receipt->advanced;
+}

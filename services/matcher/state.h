@@ -1,0 +1,44 @@
+/* state.h - what the parts of the matcher's loop share: matcher.c, hearing.c and outcomes.c. */
+#pragma once
+#include "matcher/clocks.h"
+#include "matcher/gate.h"
+#include "matcher/lookups.h"
+#include "matcher/recorder.h"
+#include "matcher/relay.h"
+#include "matcher/requests.h"
+#include "matcher/roster.h"
+#include "matcher/supply.h"
+#include "matcher/workforce.h"
+
+typedef struct {
+    ScgService *service;
+    zsock_t *router;
+    char *address; /* as others dial it */
+    ScgGate *gate;
+    ScgStreams *streams;
+    ScgSupply *supply;
+    ScgWorkforce *workforce;
+    ScgRelay *relay;
+    ScgRecorder *recorder;
+    ScgRoster *roster;
+    ScgLookups *lookups;
+    ScgRequests *requests;
+    ScgDirector *director;
+    ScgClocks clocks;
+    bool advanced;    /* since the last look at the tournaments, some have moved on */
+    bool parked;      /* and some matches have been parked */
+    char **announced; /* the matchers that workers were last told of */
+    bool has_turn;    /* to retry suspects */
+    /* `now` leaves out the stalls: while a matcher does not listen, no worker is silent. */
+    gint64 now;
+    gint64 last_reading;
+    gint64 next_chores;
+    GError *error; /* for the step at hand; see scg_matcher_check */
+} ScgMatcher;
+
+/* Whatever fails in the loop is logged, and is tried again in its own time. */
+static inline void scg_matcher_check(ScgMatcher *matcher, bool succeeded)
+{
+    if (!succeeded)
+        scg_service_report(matcher->service, &matcher->error);
+}
