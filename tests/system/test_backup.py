@@ -1,0 +1,132 @@
+"""Backups, restores, and what earlier releases stored."""
+
+import gzip
+import lzma
+import subprocess
+
+import pytest
+
+from harness import ROOT, Deployment, wait_until, write_files
+from parity_lab import ParityLab, essence
+
+KEPT = ROOT / "tests" / "system" / "kept"
+LONG = "--format swiss --rounds 120 --encounters 4 --param n=1..40 --seed 3"
+
+
+@pytest.fixture(scope="module")
+def original(deployment, tmp_path_factory):
+    """A backup from the middle of a tournament, and the games with which that then ended."""
+    folder = tmp_path_factory.mktemp("original")
+    lab = ParityLab(deployment, folder, 6)
+    deployment.user("ada")
+    tournament = lab.start(LONG)
+    with deployment.connect() as connection, connection.cursor() as cursor:
+
+        def is_paused_in_play():
+            connection.rollback()
+            cursor.execute("SELECT games FROM lab_head FOR UPDATE")
+            return cursor.fetchone()[0] > 0
+
+        wait_until(is_paused_in_play, "some games are stored")
+        lab.saved = deployment.json("backup", folder / "backup")
+    lab.backup, lab.tournament, lab.games = folder / "backup", tournament, lab.finish(tournament)
+    assert 0 < lab.saved["games"] < len(lab.games)
+    return lab
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    """A deployment that has never been up."""
+    made = Deployment(tmp_path / "fresh")
+    yield made
+    made.down()
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_a_restored_tournament_is_finished_as_the_original_was(original, fresh, running, tmp_path):
+    if running:
+        fresh.up("--config", write_files(tmp_path, {"c": "[bus]\ncurve=always\n"}) / "c")
+    assert fresh.json("restore", original.backup) == original.saved
+    assert fresh.json("audit")["ok"]
+    fresh.up()
+    fresh.run("tournament", "wait", original.tournament)
+    assert essence(fresh.export(original.name)) == essence(original.games)
+    assert fresh.json("audit").items() >= {"ok": True, "games": len(original.games)}.items()
+    assert "ada" in fresh.run("user", "list").stdout
+    fresh.user("grace")
+
+
+def test_what_cannot_be_restored_changes_nothing(original, deployment, fresh, tmp_path):
+    assert "has labs (1) or users (1)" in deployment.run("restore", original.backup, code=1).stderr
+    whole = original.backup.read_bytes()
+    text = gzip.decompress(whole)
+    fresh.up()
+    for content, advice in [
+        (b"name,grade\n", "this is no backup"),
+        (whole[: len(whole) // 2], "ends too soon"),
+        (whole[:-6] + bytes([whole[-6] ^ 1]) + whole[-5:], "damaged"),
+        (text.replace(b"scg backup 1", b"scg backup 2"), "upgrade scg"),
+        (text.replace(b"\nschema ", b"\nschema 9"), "upgrade scg"),
+        (text.replace(b"table game (", b"table game; DROP TABLE lab; ("), "lacks the line"),
+    ]:
+        (tmp_path / "bad").write_bytes(content)
+        assert advice in fresh.run("restore", tmp_path / "bad", code=1).stderr
+    assert fresh.sql("SELECT count(*) FROM lab UNION ALL SELECT count(*) FROM account") == [
+        (0,),
+        (1,),
+    ]
+    with open(original.backup) as piped:
+        fresh.run("restore", "-", stdin=piped)
+
+
+def test_a_failed_backup_keeps_the_one_before(deployment, original, tmp_path):
+    assert "could not write" in deployment.run("backup", tmp_path / "no" / "b", code=1).stderr
+    (tmp_path / "b").write_text("before")
+    limited = ["sh", "-c", 'trap "" XFSZ; ulimit -f 1; scg backup "$0"', tmp_path / "b"]
+    done = subprocess.run(limited, env=deployment.env, capture_output=True, text=True)
+    assert done.returncode == 1 and "could not write the backup: File too large" in done.stderr
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["before"]
+
+
+def database_from_dump(deployment, name, folder):
+    """Settings for a new database that holds the dump of the first schema."""
+    url = deployment.settings["database"]["url"]
+    subprocess.run(["psql", "-qc", f"CREATE DATABASE {name}", url], check=True)
+    url += f" dbname={name}"
+    dump = lzma.decompress((KEPT / "schema-009.sql.xz").read_bytes())
+    psql = ["psql", "-q", "-v", "ON_ERROR_STOP=1", url]
+    subprocess.run(psql, input=dump, check=True, stdout=subprocess.DEVNULL)
+    return "--config", write_files(folder, {name: f"[database]\nurl = {url}\n"}) / name
+
+
+def check_kept_data(upgraded, games):
+    """All of it is there, and the tournament that was queued is played."""
+    [(queued,)] = upgraded.sql("SELECT max(id) FROM tournament")
+    upgraded.run("tournament", "wait", queued)
+    audit = upgraded.json("audit")
+    assert audit["ok"] and audit["games"] > games
+    for lab in upgraded.json("lab", "list")["labs"]:
+        for command in "leaderboard", "beliefs", "export":
+            upgraded.run(command, lab["name"])
+
+
+def test_the_first_schema_is_upgraded_once_by_services_that_start_together(
+    deployment, fresh, tmp_path
+):
+    settings = database_from_dump(deployment, "first", tmp_path)
+    games = fresh.json("backup", tmp_path / "old", *settings)["games"]
+    fresh.up(*settings, "--matchers", 2)
+    check_kept_data(fresh, games)
+    files = len(list((ROOT / "ops" / "migrations").glob("*.sql")))
+    assert fresh.sql("SELECT count(*), max(version) FROM migration") == [(files, files)]
+
+    fresh.sql("INSERT INTO migration VALUES (%s)", files + 1)
+    fresh.down()
+    assert "upgrade scg" in fresh.run("up", "--port", 0, *settings, code=1).stderr
+
+
+def test_a_backup_of_the_first_schema_is_restored(deployment, fresh):
+    assert "an older scg" in deployment.run("restore", KEPT / "schema-009.backup", code=1).stderr
+    games = fresh.json("restore", KEPT / "schema-009.backup")["games"]
+    fresh.up()
+    check_kept_data(fresh, games)
