@@ -1,0 +1,84 @@
+"""Breaks a cluster at random while it plays, and then checks that nothing came of it."""
+
+import argparse
+import random
+import time
+from contextlib import ExitStack
+from typing import Iterator
+
+import psycopg2
+
+from cluster import Cluster, cluster
+from faults import catalogue
+from harness import Deployment, wait_until
+from workload import Workload
+
+LONGEST_FAULT_S = 4  # twice the lease
+
+
+def deal(names: list[str], chance: random.Random) -> Iterator[list[str]]:
+    """One to three faults at a time. Each comes once before any comes again."""
+    while True:
+        deck = chance.sample(names, len(names))
+        while deck:
+            hand = [deck.pop() for _ in range(min(len(deck), chance.randint(1, 3)))]
+            yield sorted(hand, key=names.index)
+
+
+def is_back(servers: Cluster, admin: Deployment) -> bool:
+    servers.postgres.keep_running()
+    servers.redis.keep_running()
+    try:
+        return bool(admin.sql("SELECT 1")) and admin.http("GET", "/health", timeout=2)[0] == 200
+    except (psycopg2.Error, OSError):
+        return False
+
+
+def run(seed: int, least_faults: int, least_games: int, rounds: int) -> str:
+    with cluster() as servers:
+        hosts = [servers.add_services("replay_percent = 5") for _ in range(2)]
+        for number in range(3):
+            servers.add_referee(f"referee-{number}", hosts[number % 2])
+        admin = hosts[0]
+        work = Workload(hosts, servers.folder, seed, rounds)
+        chance = random.Random(seed)
+        faults = catalogue(servers, chance)
+        count = 0
+        for hand in deal(list(faults), chance):
+            work.keep_busy()
+            games = work.games()
+            wait_until(lambda: work.games() > games or not work.running(), "play goes on")
+            if count >= least_faults and games >= least_games:
+                break
+            count += len(hand)
+            seconds = chance.uniform(0, LONGEST_FAULT_S)
+            print(f"{count:4} faults, {games:9,} games: {', '.join(hand)}", flush=True)
+            with ExitStack() as lasting:
+                for name in hand:
+                    lasting.enter_context(faults[name]())
+                time.sleep(seconds)
+            wait_until(lambda: is_back(servers, admin), "the first gateway is back")
+
+        print("Letting the tournaments end, and checking them...", flush=True)
+        work.finish()
+        work.check_nobody_lost_by_us()
+        answers = work.check_answers()
+        audit = admin.json("audit", code=None, timeout=3600)
+        assert audit["ok"] and audit["games"] == work.games() and not audit["unreplayed"], audit
+        print("Playing the hosted tournaments again, undisturbed...", flush=True)
+        calm = Deployment(servers.folder / "calm")
+        servers.cleanup.callback(calm.down)
+        calm.up()
+        work.check_against(calm)
+        return (
+            f"{count} faults, {audit['games']:,} games, {answers:,} acknowledged moves: all is well"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--games", type=int, default=200_000)
+    options = parser.parse_args()
+    print(run(options.seed, options.faults, options.games, rounds=100))

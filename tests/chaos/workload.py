@@ -1,0 +1,142 @@
+"""The play that goes on while things fail, and what must be true of it afterwards."""
+
+import http.client
+import itertools
+import threading
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from harness import Deployment, write_files
+
+HOSTED_LAB = {
+    "lab.scg": "claim Even(n in int[0, 999]) = (exists half in int[0, 999]) 2 * half = n",
+    **{
+        f"avatars/s{number}.lua": """return {
+          position = function() return math.random(2) == 1 and "verifier" or "falsifier" end,
+          value = function(p) return p.params.n // 2 + math.random(3) // 3 end,
+        }"""
+        for number in range(8)
+    },
+}
+# Any move is legal here, so an outsider moves with its prompt's id, which marks the stored game.
+REMOTE_LAB = {
+    "lab.scg": "claim Mark(n in nat) = (exists x in nat) (forall y in nat) (x + y + n) mod 2 = 0",
+    "avatars/house.lua": """return {
+      position = function() return "falsifier" end,
+      value = function() return 0 end,
+    }""",
+}
+STORED_PROGRAM = """while read -r prompt; do
+    printf '%s' "$prompt" | jq -c '{id, answer: (if .kind == "position" then "verifier" else 0 end)}'
+done"""
+
+# All that a seed decides of a lab's games.
+DIGEST = """
+    SELECT count(*), md5(string_agg(line, '' ORDER BY line)) FROM (
+        SELECT concat_ws(' ', round, encounter, claim_id, v.name, f.name, forced, winner, ended,
+                         margin, retired, moves) AS line
+        FROM judged_game g JOIN scholar v ON v.id = verifier JOIN scholar f ON f.id = falsifier
+        WHERE g.lab_id = (SELECT id FROM lab WHERE name = %s)) lines"""
+
+
+class RemoteAvatar(threading.Thread):
+    """Answers at once, and goes to the next gateway when one fails it."""
+
+    def __init__(self, gateways: list[Deployment], name: str) -> None:
+        super().__init__(name=name, daemon=True)
+        self.gateways = gateways
+        self.acknowledged: set[int] = set()
+        self.done = threading.Event()
+
+    def answer(self, gateway: Deployment) -> bool:
+        path = f"/prompts?lab=remote&scholar={self.name}&wait=1"
+        status, reply = gateway.http("GET", path, timeout=2)
+        if status != 200 or not reply["prompts"]:
+            return status == 200
+        moves = {p["id"]: int(p["id"]) for p in reply["prompts"] if p["kind"] == "value"}
+        answers = [
+            {"id": p["id"], "answer": moves.get(p["id"], "verifier")} for p in reply["prompts"]
+        ]
+        status, reply = gateway.http("POST", "/answers", {"answers": answers}, timeout=2)
+        for result in reply["results"] if status == 200 else []:
+            if result["id"] in moves and result["status"] in ("accepted", "repeated"):
+                self.acknowledged.add(moves[result["id"]])
+        return status == 200
+
+    def run(self) -> None:
+        for gateway in itertools.cycle(self.gateways):
+            try:
+                while not self.done.is_set() and self.answer(gateway):
+                    pass
+            except (OSError, http.client.HTTPException):
+                pass
+            if self.done.wait(0.05):
+                return
+
+
+class Workload:
+    def __init__(self, gateways: list[Deployment], folder: Path, seed: int, rounds: int) -> None:
+        self.admin, self.seed, self.rounds = gateways[0], seed, rounds
+        self.hosted_lab = write_files(folder / "hosted", HOSTED_LAB)
+        self.hosted: list[str] = []
+        self.admin.run("lab", "push", write_files(folder / "remote", REMOTE_LAB), "--with-avatars")
+        program = write_files(folder / "stored", {"run.sh": STORED_PROGRAM})
+        self.admin.run("avatar", "push", "remote", program, "--name", "kept", "--run", "sh run.sh")
+        self.avatars = [RemoteAvatar(gateways[::step], f"far{n}") for n, step in enumerate([1, -1])]
+        for avatar in self.avatars:
+            self.admin.http("PUT", f"/labs/remote/avatars/{avatar.name}", {"kind": "remote"})
+            avatar.start()
+
+    def start_hosted(self, deployment: Deployment, lab: str) -> None:
+        deployment.run("lab", "push", self.hosted_lab, "--name", lab, "--with-avatars")
+        plan = f"--format swiss --rounds {self.rounds} --encounters 10 --param n=1..200"
+        deployment.run(
+            "tournament", "start", lab, *plan.split(), "--seed", self.seed + self.hosted.index(lab)
+        )
+
+    def running(self) -> dict[int, str]:
+        sql = "SELECT t.id, name FROM tournament t JOIN lab l ON l.id = lab_id WHERE state = 'running'"
+        return {number: lab for number, lab in self.admin.sql(sql)}
+
+    def keep_busy(self) -> None:
+        labs = list(self.running().values())
+        if "remote" not in labs:
+            plan = "--format round-robin --cycles 2 --encounters 2 --param n=1..50"
+            self.admin.run("tournament", "start", "remote", *plan.split())
+        for _ in range(2 - sum(lab != "remote" for lab in labs)):
+            self.hosted.append(f"hosted-{len(self.hosted)}")
+            self.start_hosted(self.admin, self.hosted[-1])
+
+    def games(self) -> int:
+        return int(self.admin.sql("SELECT coalesce(sum(games), 0) FROM lab_head")[0][0])
+
+    def finish(self) -> None:
+        for tournament in self.running():
+            self.admin.run("tournament", "wait", tournament, "--timeout", 280)
+        for avatar in self.avatars:
+            avatar.done.set()
+            avatar.join()
+
+    def check_answers(self) -> int:
+        """Each acknowledged move is in just one game. Returns how many there were."""
+        games: list[Any] = self.admin.export("remote")
+        stored = Counter(move["value"] for game in games for move in game["moves"])
+        acknowledged = set().union(*(avatar.acknowledged for avatar in self.avatars))
+        assert acknowledged, "the remote avatars never moved"
+        assert not {move: stored[move] for move in acknowledged if stored[move] != 1}
+        return len(acknowledged)
+
+    def check_nobody_lost_by_us(self) -> None:
+        assert self.admin.sql("SELECT DISTINCT state, reason FROM tournament") == [
+            ("finished", None)
+        ]
+        unplayed = self.admin.sql("SELECT id, ended, reason FROM game WHERE ended <> 'leaf'")
+        assert not unplayed, unplayed[:10]
+        assert not self.admin.sql("SELECT * FROM dispute")
+
+    def check_against(self, calm: Deployment) -> None:
+        for lab in self.hosted:
+            self.start_hosted(calm, lab)
+            calm.run("tournament", "wait", self.hosted.index(lab) + 1)
+            assert self.admin.sql(DIGEST, lab) == calm.sql(DIGEST, lab), f"{lab} came out otherwise"

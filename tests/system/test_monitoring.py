@@ -1,0 +1,171 @@
+"""What an operator sees: metrics, health, logs and `scg status`; and a full disk, and TLS."""
+
+import http.client
+import os
+import re
+import shlex
+import shutil
+import signal
+import socket
+import ssl
+import subprocess
+from contextlib import closing, suppress
+
+import pytest
+
+from harness import ROOT, Deployment, make_certificate, wait_until, write_files
+from parity_lab import ParityLab, essence
+
+MONITORING = ROOT / "ops" / "monitoring"
+
+
+def promtool(*words, **options):
+    done = subprocess.run(["promtool", *words], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def fetch(target, path):
+    with closing(http.client.HTTPConnection(target, timeout=60)) as wire:
+        wire.request("GET", path)
+        response = wire.getresponse()
+        return response.status, response.read().decode()
+
+
+def problems(deployment):
+    return {problem["kind"]: problem for problem in deployment.json("status")["problems"]}
+
+
+def test_every_service_has_metrics_that_promtool_accepts(deployment, tmp_path):
+    games = ParityLab(deployment, tmp_path, 4).play("--format round-robin --param n=1..4")
+    found = deployment.http("GET", "/metrics/targets")[1]
+    targets = {each["labels"]["kind"]: each["targets"][0] for each in found}
+    assert set(targets) == set("gateway matcher referee strength belief metalab runner".split())
+    for kind, target in targets.items():
+        wait_until(lambda: fetch(target, "/ready") == (200, "ok\n"), f"the {kind} is ready")
+        assert fetch(target, "/health")[0] == 200 and deployment.json("health", target)["ok"]
+        metrics = fetch(target, "/metrics")[1]
+        assert f'program="scg-{kind}"' in metrics
+        promtool("check", "metrics", input=metrics)
+    stored = f"scg_games_stored_total {len(games)}\n"
+    wait_until(lambda: stored in fetch(targets["matcher"], "/metrics")[1], "the games are counted")
+    whole = deployment.http("GET", "/metrics")[1]
+    assert 'scg_rating_lag{lab="parity-' in whole
+    promtool("check", "metrics", input=whole)
+    assert deployment.user("nosy").http("GET", "/metrics")[0] == 403
+
+
+def test_the_alerts_fire_and_name_only_metrics_that_exist(tmp_path):
+    folder = shutil.copytree(MONITORING, tmp_path / "monitoring")
+    write_files(folder, {"admin.token": "secret"})
+    promtool("check", "config", "prometheus.yml", cwd=folder)
+    promtool("test", "rules", "alerts_test.yml", cwd=folder)
+    source = "".join(f.read_text() for d in ("common", "services") for f in (ROOT / d).rglob("*.c"))
+    for name in re.findall(r"scg_\w+", (folder / "alerts.yml").read_text()):
+        assert f'"{name}"' in source
+
+
+def test_each_line_of_a_services_log_is_logfmt(deployment):
+    lines = [line for line in deployment.log().splitlines() if "service=scg" in line]
+    assert len(lines) > 7
+    for line in lines:
+        assert list(dict(word.split("=", 1) for word in shlex.split(line)))[-1] == "msg"
+
+
+def test_status_says_what_is_wrong_and_what_to_do(deploy):
+    deployment = deploy("--only", "gateway,matcher,strength,metalab")
+    assert set(problems(deployment)) == {"service_missing", "no_referee"}
+    assert "`scg up --only belief`" in deployment.run("status").stdout
+    assert 'scg_problems{kind="no_referee"} 1' in deployment.http("GET", "/metrics")[1]
+
+    monitor = deployment.http("GET", "/metrics/targets")[1][0]["targets"][0]
+    deployment.sql("ALTER TABLE service RENAME TO hidden")
+    wait_until(lambda: fetch(monitor, "/ready")[0] == 503, "it is not ready")
+    assert "the database does not answer" in deployment.run("health", monitor, code=1).stderr
+    assert fetch(monitor, "/health")[0] == 200
+    deployment.sql("ALTER TABLE hidden RENAME TO service")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    """A deployment whose PostgreSQL has a small file system to itself."""
+    deployment = Deployment(tmp_path / "data")
+    deployment.up("--only", "gateway")
+    deployment.down()
+    disk = deployment.data / "postgres"
+    disk.rename(tmp_path / "made")
+    disk.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m", "scg-test", disk], check=True)
+    try:
+        subprocess.run(["cp", "-a", f"{tmp_path}/made/.", disk], check=True)
+        deployment.up()
+        yield deployment
+    finally:
+        deployment.down()
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@pytest.mark.needs_root
+def test_a_full_disk_is_named_and_play_resumes_when_there_is_room(small_disk, tmp_path):
+    plan = "--format swiss --rounds 60 --encounters 4 --param n=1..40 --seed 3"
+    calm, lab = ParityLab(small_disk, tmp_path, 6), ParityLab(small_disk, tmp_path, 6)
+    expected = essence(calm.play(plan))
+    ballast = small_disk.data / "postgres" / "ballast"
+    with small_disk.connect() as connection, connection.cursor() as cursor:
+        tournament = lab.start(plan)
+        cursor.execute("SELECT FROM lab_head FOR UPDATE")
+        with suppress(OSError), open(ballast, "wb", buffering=0) as file:
+            while True:
+                file.write(bytes(1 << 20))
+        connection.rollback()
+
+    failing = wait_until(lambda: problems(small_disk).get("service_failing"), "status notices")
+    assert "No space left" in failing["what"] and "Make room" in failing["remedy"]
+    assert "0 MB free" in problems(small_disk)["disk_low"]["what"]
+    big = write_files(tmp_path, {"big.lua": f"return {{}} --{os.urandom(100_000).hex()}"})
+    status, refusal = small_disk.http(
+        "PUT", f"/labs/{lab.name}/avatars/big", {"source": (big / "big.lua").read_text()}
+    )
+    assert status == 503 and "No space left" in refusal["detail"]
+
+    ballast.unlink()
+    assert essence(lab.finish(tournament)) == expected
+    assert small_disk.json("audit")["ok"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def test_the_recipe_for_tls_works_and_limits_each_client_apart(deploy, tmp_path):
+    settings = "[http]\nproxy = 127.0.0.1\nrequests_per_second = 1\n"
+    deployment = deploy(
+        "--only", "gateway", "--config", write_files(tmp_path, {"c": settings}) / "c"
+    )
+    make_certificate(tmp_path, "127.0.0.1")
+    port = free_port()
+    site = (ROOT / "ops" / "nginx.conf").read_text()
+    site = site.replace("127.0.0.1:7240", deployment.url.removeprefix("http://"))
+    site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
+    site = re.sub(r"/etc/\S+/privkey.pem", "tls.key", re.sub(r"/etc/\S+chain.pem", "tls.crt", site))
+    folders = "".join(f"{k}_temp_path {k};" for k in "client_body proxy fastcgi uwsgi scgi".split())
+    whole = f"daemon off; pid pid; events {{}} http {{ access_log off; {folders} {site} }}"
+    write_files(tmp_path, {"nginx.conf": whole})
+    trust = ssl.create_default_context(cafile=tmp_path / "tls.crt")
+
+    def ask(source, path="/api/v1/labs"):
+        wire = http.client.HTTPSConnection(
+            "127.0.0.1", port, context=trust, source_address=(source, 0)
+        )
+        with closing(wire), suppress(ConnectionRefusedError):
+            wire.request("GET", path, headers={"X-Forwarded-For": f"127.1.1.{os.urandom(1)[0]}"})
+            return wire.getresponse().status
+
+    command = ["/usr/sbin/nginx", "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf"]
+    with subprocess.Popen(command) as nginx:
+        try:
+            assert wait_until(lambda: ask("127.0.0.2", "/"), "nginx listens") == 200
+            wait_until(lambda: ask("127.0.0.2") == 429, "one client is past its rate")
+            assert ask("127.0.0.3") == 200
+        finally:
+            nginx.send_signal(signal.SIGTERM)
