@@ -116,9 +116,9 @@ def test_every_type_has_an_input(ada, browse, tmp_path):
     page.named("input", "r.share, as a slider").send_keys(Keys.RIGHT)
     page.fill("r.word", "<b>")
     page.click("Add to r.rows")
-    page.fill("r.rows[0]", "1, -2")
     page.audit("board-record")
-    page.click("Play")
+    page.fill("r.rows[0]", "1, -2")
+    page.press(Keys.ENTER)
     for name in ("Add a node", "node 5", "node 0", "Play"):
         page.click(name)
     page.see("f, as text")
@@ -193,16 +193,73 @@ def test_two_people_play_each_other_and_share_the_replay(deployment, ada, browse
     second.see("Move 1 of 1", f"bob picked k = {BIG // 3}")
 
 
+def test_a_match_of_several_claims_brings_a_refused_move_back_first(deployment, ada, browse):
+    believer = """return {position = function() return "verifier" end}"""
+    files = {"lab.scg": "claim Half(n in nat) = (exists k in int[0, 99]) k + k = n"}
+    body = {"files": {**files, "avatars/believer.lua": believer}, "with_avatars": True}
+    ok(deployment, "PUT", "/labs/half", body)
+    carol = deployment.user("carol")
+    ok(carol, "POST", "/labs/half/join", {"play": True})
+    plan = {"format": "round-robin", "encounters": 2, "params": {"n": 8}}
+    ok(deployment, "POST", "/labs/half/tournaments", plan)
+    page = browse(carol, "/inbox")
+    page.see("Take a side, and 1 more")
+    page.click("Move")
+    for _ in range(2):
+        before = page.wait(lambda: "prompt=" in page.path and page.path, "a prompt is open")
+        page.click("It is true")
+        page.wait(lambda before=before: page.path != before, "the next prompt opens")
+    page.see("this is a test", "Also waiting for you")
+    page.fill("k", 100)
+    page.click("Play")
+    page.see("That is not legal")
+    assert page.named("input", "k").get_attribute("value") == "100"
+    (match,) = ok(carol, "GET", "/inbox")["matches"]
+    assert sorted(prompt["collected"] for prompt in match["prompts"]) == [False, True]
+    page.fill("k", 4)
+    page.click("Play")
+    page.wait(lambda: "That is not legal" not in page.text and "Resign" in page.text, "it goes on")
+    page.click("Resign")
+    page.click("Resign this game")
+    page.see("The match is over")
+    page.audit("match-over")
+    mine = [game for game in deployment.export("half") if game["verifier"] == "carol"]
+    assert sorted(game["ended"] for game in mine) == ["leaf", "resigned"]
+
+
+def star(user, nodes):
+    graph = {"nodes": nodes, "edges": [[0, v] for v in range(1, nodes)]}
+    return ok(user, "POST", "/values", graph)
+
+
 def test_a_huge_graph_is_summarised_and_never_fetched(ada, browse):
-    star = {"nodes": 60_000, "edges": [[0, v] for v in range(1, 60_000)]}
-    params = {"g": ok(ada, "POST", "/values", star), "k": 2}
-    page = browse(ada, practice(ada, "pairs", against="doubter", params=params))
+    graph = star(ada, 60_000)
+    page = browse(ada, practice(ada, "pairs", against="doubter", params={"g": graph, "k": 2}))
     page.see("a graph of 60,000 nodes, 59,999 edges")
     page.click("It is true")
     page.fill("s", "59999, 0")
     page.click("Play")
     page.see("You won", "a graph of 60,000 nodes")
-    assert not [url for url in page.requests() if url.endswith(params["g"]["$value"])]
+    assert not [url for url in page.requests() if url.endswith(graph["$value"])]
+
+
+def test_nodes_go_by_names_that_look_like_numbers(deployment, ada, browse):
+    graph = star(ada, 300)
+    start = practice(ada, "pairs", against="doubter", params={"g": graph, "k": 2})
+    stored = ok(ada, "GET", start.removeprefix("/play"))["prompts"][0]["params"]["g"]
+    label = {"name": "star.csv", "nodes": [str(v + 1) for v in range(300)]}
+    digest = ok(ada, "POST", "/values", stored)["$value"]
+    ok(deployment, "PUT", f"/labs/pairs/labels/{digest}", label)
+    page = browse(ada, start)
+    page.click("It is true")
+    page.fill("s", "0, 1")
+    page.click("Play")
+    page.see("No node is called “0”")
+    page.fill("s", "300, 1")
+    page.click("Paste s")
+    assert page.named("textarea", "s, as text").get_attribute("value") == "[299,0]"
+    page.click("Play")
+    page.see("You won", "star.csv", "{1, 300}")
 
 
 def test_a_labs_games_are_paged(deployment, ada, browse):

@@ -10,7 +10,11 @@
     "JOIN match m ON m.tournament_id = t.id AND s.id IN (m.first, m.second) "             \
     "WHERE s.account_id = $1 AND s.kind = 'person' "
 
-#define LEFT_MS "greatest(0, 1000 * extract(epoch FROM due_at - (SELECT play_time())))::bigint"
+/* Of the prompt `p`. Each answer of its scholar's starts the time to open it afresh. */
+#define LEFT_MS                                                   \
+    "greatest(0, 1000 * extract(epoch FROM greatest(due_at, ("    \
+    "    SELECT a.answered_at + p.collect_time FROM attendance a" \
+    "    WHERE a.scholar_id = p.scholar_id AND NOT p.collected)) - (SELECT play_time())))::bigint"
 
 #define MATCH_JSON                                                                                 \
     "jsonb_build_object('id', m.id, 'lab', l.name, 'lab_version', t.lab_version,"                  \
@@ -21,7 +25,8 @@
     "        SELECT jsonb_build_object('id', id, 'number', number, 'kind', text::json ->> 'kind'," \
     "                   'family', text::json ->> 'family', 'collected', collected,"                \
     "                   'left_ms', " LEFT_MS ")"                                                   \
-    "        FROM open_prompt WHERE match_id = m.id AND scholar_id = s.id ORDER BY id LIMIT 100))"
+    "        FROM open_prompt p WHERE match_id = m.id AND scholar_id = s.id ORDER BY id LIMIT "    \
+    "100))"
 
 static bool list_inbox(ScgRequest *request, GError **error)
 {
@@ -67,7 +72,7 @@ static bool get_prompt(ScgRequest *request, GError **error)
         "            WHERE id = (SELECT id FROM own) AND NOT collected) "
         "SELECT lab_id, text, json_strip_nulls(json_build_object('id', id, 'scholar', name,"
         "    'match', match_id, 'refusal', refusal, 'left_ms', CASE WHEN collected THEN " LEFT_MS
-        "    ELSE (1000 * extract(epoch FROM move_time))::bigint END)) FROM own";
+        "    ELSE (1000 * extract(epoch FROM move_time))::bigint END)) FROM own p";
     gint64 id = 0;
     if (!scg_request_number(request, "prompt", 1, G_MAXINT64, &id, error))
         return false;

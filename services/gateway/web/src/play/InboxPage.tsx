@@ -7,7 +7,11 @@ import { Clock } from "./Clock";
 import { usePolling } from "./hooks";
 import { TASKS, type Match } from "./types";
 
-const urgent = ({ prompts }: Match) => [...prompts].sort((a, b) => a.left_ms - b.left_ms)[0];
+// While one prompt is open, the time to open the others cannot run out.
+const urgent = ({ prompts }: Match) =>
+  [...prompts].sort(
+    (a, b) => Number(b.collected) - Number(a.collected) || a.left_ms - b.left_ms,
+  )[0];
 const leftMs = (match: Match) => urgent(match)?.left_ms ?? Number.MAX_SAFE_INTEGER;
 
 const COLUMNS: Column<Match>[] = [

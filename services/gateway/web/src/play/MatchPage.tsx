@@ -36,9 +36,7 @@ function Queue({ match, shown }: { match: Match; shown: ListedPrompt }) {
         {others.map(({ id, number, kind, collected, left_ms }) => (
           <li key={id} class="row spread">
             <a href={addressWith({ prompt: number })}>{TASKS[kind]}</a>
-            <small>
-              <Clock leftMs={left_ms} /> to {collected ? "answer" : "open"}
-            </small>
+            {collected ? <Clock leftMs={left_ms} /> : <small>not opened</small>}
           </li>
         ))}
       </ul>

@@ -19,7 +19,7 @@ interface MoveProps {
 /** "k = 7", "the left side". */
 export function MoveWords({ declarations, point, value, scope }: MoveProps) {
   const pick = placeOf(declarations, point)?.pick;
-  if (value === "pass" && pick?.domain.type !== "string") return <>to pass</>;
+  if (value === "pass" && pick?.domain.type !== "string") return <>a pass, granting the premise</>;
   if (!pick) return <>the {String(value)} side</>;
   const variable = <Name of={pick.variable} />;
   if (pick.domain.type === "algo") return <>{variable}, a program</>;

@@ -79,7 +79,8 @@ export function Replay(props: ReplayProps) {
   const frame = frameAt(declarations, game, story, step);
   const params = claim?.params ?? {};
   const scope = scopeOf(frame.declaration, frame.bindings, { params, labels });
-  const claimScope = scopeOf(undefined, params, { params, labels });
+  const scopeAt = (index: number) =>
+    scopeOf(undefined, story.steps[index]?.bindings ?? {}, { params, labels });
 
   const name = (scholar: string) => (scholar === you ? "You" : nameOf(scholar));
   const who = (side: Side) => <Who side={side}>{name(game[side])}</Who>;
@@ -155,7 +156,7 @@ export function Replay(props: ReplayProps) {
                 aria-current={index + 1 === step && "step"}
               >
                 {who(sideOf(game, by))}:{" "}
-                <MoveWords {...{ declarations, point, value }} scope={claimScope} />
+                <MoveWords {...{ declarations, point, value }} scope={scopeAt(index)} />
               </a>
             )}
           </MoveList>

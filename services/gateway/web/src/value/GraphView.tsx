@@ -1,9 +1,12 @@
 import { useEffect, useId, useState } from "preact/hooks";
 import { Loading } from "../ui";
 import type { Layout } from "./layout";
+import { ring } from "./ring";
 import { graphWords, type Graph, type Mark } from "./values";
 
 const RADIUS = 15;
+const SMALLEST_SCALE = 0.6;
+const USUAL_HEIGHT = 512;
 
 export const isDrawable = ({ nodes, edges }: Graph) => nodes <= 150 && edges.length <= 1200;
 
@@ -25,11 +28,16 @@ function useLayout({ graph, names, layout: given }: GraphProps): Layout | undefi
     if (key === undefined) return;
     const asked = JSON.parse(key) as [Graph, boolean];
     // Imports may end in any order, and an older key's must not have the last word.
-    let stale = false;
-    void import("./layout").then(
-      ({ layOut }) => stale || setFound({ key, layout: layOut(...asked) }),
-    );
-    return () => void (stale = true);
+    let isWanted = true;
+    void import("./layout")
+      .then(
+        ({ layOut }) => layOut(...asked),
+        () => ring(asked[0].nodes),
+      )
+      .then((layout) => isWanted && setFound({ key, layout }));
+    return () => {
+      isWanted = false;
+    };
   }, [key]);
   return given ?? (found?.key === key ? found?.layout : undefined);
 }
@@ -61,6 +69,7 @@ export function GraphView(props: GraphProps) {
   const arrow = useId();
   if (!layout) return <Loading />;
   const [filled, ringed] = marks.slice(-2);
+  const largestScale = Math.min(1.25, USUAL_HEIGHT / layout.height);
   const weighted = graph.edges.length <= 80 && graph.edges.some((edge) => edge.length > 2);
 
   const button = (node: number) =>
@@ -78,40 +87,42 @@ export function GraphView(props: GraphProps) {
     };
   return (
     <figure class="value-graph">
-      <svg
-        viewBox={`0 0 ${layout.width} ${layout.height}`}
-        style={{ maxWidth: layout.width * 1.25 }}
-        role={onNode ? "group" : "img"}
-        aria-label={`A graph of ${graphWords(graph.nodes, graph.edges.length)}`}
-      >
-        <marker id={arrow} refX={6} refY={3} markerWidth={6} markerHeight={6} orient="auto">
-          <path class="value-arrow" d="M0,0 L6,3 L0,6 z" />
-        </marker>
-        {graph.edges.map((edge) => (
-          <Edge
-            key={String(edge)}
-            {...{ edge, layout, weighted }}
-            arrow={directed ? `url(#${arrow})` : undefined}
-          />
-        ))}
-        {layout.places.map(([x, y], node) => (
-          <g
-            key={node}
-            class={filled?.members.includes(node) ? "value-node filled" : "value-node"}
-            transform={`translate(${x},${y})`}
-            {...button(node)}
-          >
-            {ringed?.members.includes(node) && <circle class="value-ring" r={RADIUS + 6} />}
-            <circle class="value-disc" r={RADIUS} />
-            <text>{node}</text>
-            {names && (
-              <text class="value-node-name" y={RADIUS + 10}>
-                {names[node]}
-              </text>
-            )}
-          </g>
-        ))}
-      </svg>
+      <div class="value-drawing" tabIndex={onNode ? undefined : 0}>
+        <svg
+          viewBox={`0 0 ${layout.width} ${layout.height}`}
+          style={{ minWidth: layout.width * SMALLEST_SCALE, maxWidth: layout.width * largestScale }}
+          role={onNode ? "group" : "img"}
+          aria-label={`A graph of ${graphWords(graph.nodes, graph.edges.length)}`}
+        >
+          <marker id={arrow} refX={6} refY={3} markerWidth={6} markerHeight={6} orient="auto">
+            <path class="value-arrow" d="M0,0 L6,3 L0,6 z" />
+          </marker>
+          {graph.edges.map((edge) => (
+            <Edge
+              key={String(edge)}
+              {...{ edge, layout, weighted }}
+              arrow={directed ? `url(#${arrow})` : undefined}
+            />
+          ))}
+          {layout.places.map(([x, y], node) => (
+            <g
+              key={node}
+              class={filled?.members.includes(node) ? "value-node filled" : "value-node"}
+              transform={`translate(${x},${y})`}
+              {...button(node)}
+            >
+              {ringed?.members.includes(node) && <circle class="value-ring" r={RADIUS + 6} />}
+              <circle class="value-disc" r={RADIUS} />
+              <text>{node}</text>
+              {names && (
+                <text class="value-node-name" y={RADIUS + 10}>
+                  {names[node]}
+                </text>
+              )}
+            </g>
+          ))}
+        </svg>
+      </div>
       {filled?.name && (
         <figcaption class="muted">
           Filled: <span class="value-name">{filled.name}</span>

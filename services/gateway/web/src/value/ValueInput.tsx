@@ -6,7 +6,16 @@ import { Editor } from "../editor/Editor";
 import type { Domain } from "../formula/types";
 import { Button, Field, Loading, Problem, TextArea } from "../ui";
 import { isListable } from "./CnfView";
-import { blank, hasFiles, isNumber, isText, pastedText, readDraft, readFile } from "./drafts";
+import {
+  blank,
+  hasFiles,
+  isNumber,
+  isText,
+  pastedText,
+  readDraft,
+  readFile,
+  rowText,
+} from "./drafts";
 import { isDrawable } from "./GraphView";
 import {
   Choices,
@@ -25,6 +34,7 @@ import {
   isCnf,
   isGraph,
   isRecord,
+  nodeNames,
   sizeWords,
   type Fields,
   type Scope,
@@ -84,8 +94,14 @@ function Rows({ name, domain, of, scope, draft, onDraft }: InputProps & { of: Do
   );
 }
 
-function Pasted({ name, domain, onDraft, text }: InputProps & { text: string }) {
+function rowWords(of: Domain | undefined, scope: Scope): string {
+  if (of?.nodes_of === undefined) return "Numbers";
+  return nodeNames(of, scope) ? "Nodes' names" : "Nodes' numbers, which count from 0,";
+}
+
+function Pasted({ name, domain, scope, onDraft, text }: InputProps & { text: string }) {
   let hint = isNumber(domain.of) ? "Numbers, with commas, spaces or lines between." : "JSON.";
+  if (nodeNames(domain.of, scope)) hint = "Nodes' names; or their numbers, in square brackets.";
   if (hasFiles(domain)) hint = "An edge list or CSV, DIMACS, Matrix Market, Pajek or JSON.";
   if (domain.type === "cnf") hint = "DIMACS: a clause on each line, ended by 0. -2 is “not x2”.";
   if (domain.type === "qbf") hint = "QDIMACS: a is “for all”, e is “exists”, and then the clauses.";
@@ -131,6 +147,10 @@ function Control(props: InputProps) {
         </Button>
       </div>,
     );
+  if (nodeNames(domain, scope))
+    return (
+      <Field label={name} hint="A node's name" value={String(draft ?? "")} onValue={onDraft} />
+    );
   if (isNumber(domain)) return <NumberInput {...props} />;
   if (type === "algo")
     return titled(<Editor label={name} language="lua" value={String(draft)} onValue={onDraft} />);
@@ -138,8 +158,8 @@ function Control(props: InputProps) {
     return (
       <Field
         label={name}
-        hint={`${of?.nodes_of ? "Nodes" : "Numbers"} with commas between${domain.size === undefined ? "" : `: ${domain.size} in all`}`}
-        value={Array.isArray(draft) ? draft.join(", ") : String(draft)}
+        hint={`${rowWords(of, scope)} with commas between${domain.size === undefined ? "" : `: ${domain.size} in all`}`}
+        value={Array.isArray(draft) ? rowText(draft, of, scope) : String(draft)}
         onValue={onDraft}
         autocomplete="off"
       />

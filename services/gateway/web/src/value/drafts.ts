@@ -37,9 +37,7 @@ export function blank(domain: Domain): Json {
   return hasRows ? Array.from({ length: size }, () => blank(of)) : [];
 }
 
-function readNumber(text: string, domain: Domain, name: string, scope: Scope): Json {
-  const node = nodeNames(domain, scope)?.indexOf(text) ?? -1;
-  if (node >= 0) return node;
+function readNumber(text: string, domain: Domain, name: string): Json {
   const digits = text.replace("−", "-");
   if (/^[+-]?\d+$/.test(digits)) return parseJson(BigInt(digits).toString());
   if (domain.type === "int") throw new Error(`“${text}” is no whole number, which ${name} needs`);
@@ -50,14 +48,34 @@ function readNumber(text: string, domain: Domain, name: string, scope: Scope): J
   return real;
 }
 
+function nodeCalled(name: string, node = -1): number {
+  if (node < 0) throw new Error(`no node is called “${name}”`);
+  return node;
+}
+
+/** Where nodes have names, only those count: a name may itself look like a number. */
+function readNodes(words: string[], names: string[]): number[] {
+  const nodes = new Map(names.map((name, node) => [name, node]));
+  return words
+    .flatMap((word) => (nodes.has(word) ? [word] : word.split(/\s+/)))
+    .map((word) => nodeCalled(word, nodes.get(word)));
+}
+
+/** In square brackets, as in a downloaded value, nodes go by their numbers. */
 function readRow(text: string, of: Domain, name: string, scope: Scope): Json {
-  const names = new Set(nodeNames(of, scope));
-  return text
-    .replace(/^\s*[[{]|[\]}]\s*$/g, "")
+  const names = text.startsWith("[") ? undefined : nodeNames(of, scope);
+  const pieces = text
+    .replace(/^[[{]|[\]}]$/g, "")
     .split(/[,;\r\n]/)
-    .flatMap((piece) => (names.has(piece.trim()) ? [piece.trim()] : piece.split(/\s+/)))
-    .filter(Boolean)
-    .map((word) => readNumber(word, of, name, scope));
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+  if (names) return readNodes(pieces, names);
+  return pieces.flatMap((piece) => piece.split(/\s+/)).map((word) => readNumber(word, of, name));
+}
+
+/** A row as `readDraft` reads it back. */
+export function rowText(row: Json[], of: Domain | undefined, scope: Scope): string {
+  return row.map((member) => nodeNames(of, scope)?.[Number(member)] ?? member).join(", ");
 }
 
 function readPasted(text: string, domain: Domain, name: string, scope: Scope): Json {
@@ -84,7 +102,9 @@ export function readDraft(
   if (draft == null || (typed === "" && isNumber(domain)))
     throw new Error(`give a value for ${name}`);
   if (hashOf(draft)) return draft;
-  if (typed !== undefined && isNumber(domain)) return readNumber(typed, domain, name, scope);
+  const names = nodeNames(domain, scope);
+  if (typed !== undefined && names) return nodeCalled(typed, names.indexOf(typed));
+  if (typed !== undefined && isNumber(domain)) return readNumber(typed, domain, name);
   if (typed !== undefined && of) return readRow(typed, of, name, scope);
   if (of && Array.isArray(draft))
     return draft.map((member, index) => readDraft(member, of, `${name}[${index}]`, scope));

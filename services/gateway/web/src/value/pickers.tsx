@@ -6,7 +6,7 @@ import type { Domain } from "../formula/types";
 import { Button, Field, count } from "../ui";
 import { CnfView, Variable } from "./CnfView";
 import { GraphView } from "./GraphView";
-import type { Layout } from "./layout";
+import { ring } from "./ring";
 import { isDirected } from "./ValueView";
 import { brief, marksOn, same, type Cnf, type Graph, type Scope } from "./values";
 
@@ -120,16 +120,6 @@ export function NumberInput({ name, domain: { type, low, high }, draft, onDraft 
       )}
     </div>
   );
-}
-
-function ring(nodes: number): Layout {
-  const radius = Math.max(80, nodes * 8);
-  const centre = radius + 40;
-  const places = Array.from({ length: nodes }, (_, node): [number, number] => {
-    const angle = (2 * Math.PI * node) / nodes;
-    return [centre + radius * Math.sin(angle), centre - radius * Math.cos(angle)];
-  });
-  return { places, width: 2 * centre, height: 2 * centre };
 }
 
 export function GraphDrawer({ domain, onDraft, graph }: InputProps & { graph: Graph }) {
