@@ -170,57 +170,50 @@ SCG_BUILTIN(call_is_acyclic)
     return scg_value_bool(scg_graph_is_acyclic(arguments[0]));
 }
 
-/* The nodes in the order in which a depth-first search leaves them. */
-static guint32 *finishing_order(const ScgAdjacency *next, size_t nodes)
-{
-    g_autofree guint32 *resume = new_unseen(nodes); /* each node's next edge */
-    g_autofree guint32 *stack = g_new(guint32, nodes);
-    guint32 *order = g_new0(guint32, nodes);
-    size_t finished = 0, depth = 0;
-    for (guint32 root = 0; root < nodes; root++) {
-        if (resume[root] != UNSEEN)
-            continue;
-        resume[root] = next->start[root];
-        stack[depth++] = root;
-        while (depth > 0) {
-            guint32 node = stack[depth - 1];
-            if (resume[node] == next->start[node + 1]) {
-                order[finished++] = stack[--depth];
-                continue;
-            }
-            guint32 child = next->nodes[resume[node]++];
-            if (resume[child] == UNSEEN) {
-                resume[child] = next->start[child];
-                stack[depth++] = child;
-            }
-        }
-    }
-    return order;
-}
+/* A node on the search's path. */
+typedef struct {
+    guint32 node;
+    guint32 edge, end; /* those still to follow */
+    guint32 lowest;    /* of the places that it is known to reach */
+} Visit;
 
-/* Kosaraju's algorithm: labels each node with one node of its strongly connected component. */
+/* Tarjan's algorithm: labels each node with one node of its strongly connected component. On a
+ * large graph the time is that of cache misses, so one array has a node's place among the open
+ * nodes and then its label, which CLOSED puts above any place. */
 static guint32 *label_components(const ScgValue *graph)
 {
-    size_t nodes = scg_graph_node_count(graph), depth = 0;
-    const ScgAdjacency *back = scg_graph_predecessors(graph);
-    g_autofree guint32 *order = finishing_order(scg_graph_successors(graph), nodes);
-    g_autofree guint32 *stack = g_new(guint32, nodes);
-    guint32 *label = new_unseen(nodes);
-    for (size_t rank = nodes; rank-- > 0;) {
-        guint32 root = order[rank];
-        if (label[root] == UNSEEN)
-            stack[depth++] = label[root] = root;
+    enum { CLOSED = 1 << 30 };
+    G_STATIC_ASSERT(SCG_GRAPH_MAX_NODES <= CLOSED);
+    const ScgAdjacency *next = scg_graph_successors(graph);
+    guint32 nodes = (guint32)scg_graph_node_count(graph), depth = 0, open_count = 0;
+    guint32 *mark = new_unseen(nodes);
+    g_autofree guint32 *open = g_new0(guint32, nodes);
+    g_autofree Visit *path = g_new(Visit, nodes);
+    for (guint32 root = 0, node = 0; root<nodes; node = depth> 0 ? node : ++root) {
+        if (mark[node] == UNSEEN) {
+            path[depth++] = (Visit){node, next->start[node], next->start[node + 1], open_count};
+            mark[node] = open_count;
+            open[open_count++] = node;
+        }
         while (depth > 0) {
-            guint32 node = stack[--depth];
-            for (guint32 i = back->start[node]; i < back->start[node + 1]; i++) {
-                if (label[back->nodes[i]] == UNSEEN) {
-                    label[back->nodes[i]] = root;
-                    stack[depth++] = back->nodes[i];
-                }
+            Visit *visit = &path[depth - 1];
+            if (visit->edge < visit->end) {
+                node = next->nodes[visit->edge++];
+                if (mark[node] == UNSEEN)
+                    break;
+                visit->lowest = MIN(visit->lowest, mark[node]);
+                continue;
             }
+            if (--depth > 0)
+                path[depth - 1].lowest = MIN(path[depth - 1].lowest, visit->lowest);
+            if (visit->lowest == mark[visit->node])
+                while (open_count > visit->lowest)
+                    mark[open[--open_count]] = CLOSED | visit->node;
         }
     }
-    return label;
+    for (guint32 node = 0; node < nodes; node++)
+        mark[node] -= CLOSED;
+    return mark;
 }
 
 /* Each node's component, numbered in the order of their least nodes. Free it with g_free. */
