@@ -8,22 +8,24 @@
 enum { RECALL_GAMES = 100000 };
 enum { STEP_REVISIONS = 10000 };
 
-/* The columns of ScgOutcomes, for the games that fit `condition`. The matcher alone decides who
- * holds what: a piece of evidence is retired if it is older than the winner's held position. */
+/* The columns of ScgOutcomes, for those of the lab $1's games that fit `condition`. The matcher
+ * alone decides who holds what: a piece of evidence is retired if it is older than the winner's
+ * held position. */
 #define OUTCOMES_SQL(condition)                                                                  \
     "SELECT g.claim_id, g.verifier, v.since_game, g.falsifier, f.since_game,"                    \
     "       g.winner = 'verifier', count(*),"                                                    \
     "       count(*) FILTER (WHERE counts AND g.forced IS NULL),"                                \
     "       count(*) FILTER (WHERE counts AND g.forced IS NOT NULL),"                            \
     "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof) "                 \
-    "FROM judged_game g "                                                                        \
+    "FROM any_judged_game g "                                                                    \
     "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier"                  \
     "    AND v.epoch = g.epoch "                                                                 \
     "LEFT JOIN held f ON f.claim_id = g.claim_id AND f.scholar_id = g.falsifier"                 \
     "    AND f.epoch = g.epoch, "                                                                \
     "LATERAL (SELECT g.id >= CASE g.evidence WHEN true THEN v.since_game"                        \
     "                                        WHEN false THEN f.since_game END AS counts) piece " \
-    "WHERE " condition " GROUP BY 1, 2, 3, 4, 5, 6"
+    "WHERE g.epoch = (SELECT epoch FROM lab WHERE id = $1) AND " condition                       \
+    " GROUP BY 1, 2, 3, 4, 5, 6"
 
 static void add_outcomes(ScgLedger *ledger, const PGresult *rows)
 {
@@ -45,9 +47,10 @@ static void add_outcomes(ScgLedger *ledger, const PGresult *rows)
 
 static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **error)
 {
-    g_autoptr(PGresult) rows =
-        scg_db_query(evidence->db, OUTCOMES_SQL("g.claim_id = ANY ($1) AND g.id + 0 <= $2"),
-                     SCG_ARGS(scg_array_text(claims), SCG_INT(evidence->last_game)), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db, OUTCOMES_SQL("g.claim_id = ANY ($2) AND g.id + 0 <= $3"),
+        SCG_ARGS(SCG_INT(evidence->lab_id), scg_array_text(claims), SCG_INT(evidence->last_game)),
+        error);
     if (rows != NULL)
         add_outcomes(evidence->ledger, rows);
     return rows != NULL;
