@@ -125,7 +125,9 @@ static void look_for_matches(ScgMatcher *matcher)
     bool news = scg_service_hinted(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS) ||
                 matcher->advanced;
     bool paired = scg_director_tick(matcher->director, news);
-    bool resumed = scg_clocks_tick(&matcher->clocks, matcher->service, matcher->parked);
+    /* Answers gather while a batch is stored, since what comes of them would wait for it anyway. */
+    bool resumed = !scg_recorder_is_busy(matcher->recorder) &&
+                   scg_clocks_tick(&matcher->clocks, matcher->service, matcher->parked);
     matcher->advanced = matcher->parked = false;
     if (news || paired || resumed)
         scg_matcher_check(matcher, scg_supply_survey(matcher->supply, &matcher->error));

@@ -152,6 +152,11 @@ bool scg_recorder_is_full(const ScgRecorder *recorder)
     return recorder->waiting_bytes >= BATCH_BYTES;
 }
 
+bool scg_recorder_is_busy(const ScgRecorder *recorder)
+{
+    return recorder->busy;
+}
+
 gint64 scg_recorder_flush(ScgRecorder *recorder, bool expected, gint64 now)
 {
     if (recorder->busy || recorder->waiting.length == 0)

@@ -29,6 +29,8 @@ void scg_recorder_free(ScgRecorder *recorder);
 void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now);
 /* Whether so much waits that no more work should be started. */
 bool scg_recorder_is_full(const ScgRecorder *recorder);
+/* Whether a batch is out with the thread. */
+bool scg_recorder_is_busy(const ScgRecorder *recorder);
 
 /* Starts a batch if one is due: at once, if no more results are `expected`. Returns when to call
  * again, or G_MAXINT64. */
