@@ -12,10 +12,10 @@ from typing import Any
 from api import Api
 from harness import Deployment, write_files
 from peers import TABLES, boardgame
-from report import Row, percentile, print_rows
+from report import Costs, Row, percentile, print_rows
 from scratch import scratch_deployment
 from throughput import AVATARS, RUNS, THREE_MOVES, play_round_robin
-from usage import Meter, print_costs
+from usage import Meter, costs_of
 
 TIMED_MOVES = 1500
 
@@ -48,8 +48,9 @@ def keep_answering(api: Api, lab: str, over: threading.Event) -> None:
             api.call("POST", "/answers", {"answers": list(map(toss, prompts))})
 
 
-def games_per_second(deployment: Deployment, folder: Path) -> float:
-    """Each avatar has an account and a connection of its own."""
+def play_remotely(deployment: Deployment, folder: Path) -> tuple[float, Costs]:
+    """Returns the games a second, and the cost of one. Each avatar has an account and a
+    connection of its own."""
     lab = push_lab(deployment, folder)
     apis = [enter_user(deployment, lab, f"a{i}") for i in range(AVATARS)]
     over = threading.Event()
@@ -65,11 +66,10 @@ def games_per_second(deployment: Deployment, folder: Path) -> float:
         over.set()
         for avatar in avatars:
             avatar.join()
-    print_costs(f"CPU a game, {lab}", used, games)
-    return games / seconds
+    return games / seconds, costs_of("A remote game", used, games)
 
 
-def move_times_ms(deployment: Deployment, folder: Path, count: int = TIMED_MOVES) -> list[float]:
+def move_times_ms(deployment: Deployment, folder: Path) -> tuple[list[float], Costs]:
     """Two avatars play one match at a time. A time runs from sending the answer to a prompt until
     the prompt that it leads to has been received, whichever avatar's that is."""
     lab = push_lab(deployment, folder)
@@ -83,7 +83,7 @@ def move_times_ms(deployment: Deployment, folder: Path, count: int = TIMED_MOVES
     steps = 0
     with Meter(deployment).running() as used:
         prompts = api.call("GET", poll)["prompts"]
-        while len(times) < count:
+        while len(times) < TIMED_MOVES:
             match = prompts[0]["match"]
             began = time.monotonic()
             api.call("POST", "/answers", {"answers": list(map(toss, prompts))})
@@ -92,23 +92,22 @@ def move_times_ms(deployment: Deployment, folder: Path, count: int = TIMED_MOVES
             if prompts[0]["match"] == match:
                 times.append(1000 * (time.monotonic() - began))
     deployment.run("tournament", "cancel", tournament["id"])
-    print_costs("CPU a remote move", used, steps)
-    return times
+    return times, costs_of("A lone remote move", used, steps)
 
 
 def rows() -> list[Row]:
     peer = "boardgame.io on PostgreSQL"
     with scratch_deployment() as (deployment, scratch):
-        moves = move_times_ms(deployment, scratch / "moves")
+        moves, move_costs = move_times_ms(deployment, scratch / "moves")
         peer_moves = boardgame(1, deployment)["move_ms"]
-        rate = games_per_second(deployment, scratch / "remote")
+        rate, costs = play_remotely(deployment, scratch / "remote")
         peer_rates = [boardgame(TABLES, deployment)["games_per_second"] for _ in range(RUNS)]
+    peer_rate = statistics.median(peer_rates)
+    p50, p99 = ((percentile(moves, at), percentile(peer_moves, at)) for at in (0.5, 0.99))
     return [
-        Row("remote avatars", "games/s", rate, statistics.median(peer_rates), peer, at_least=20),
-        *(
-            Row(name, "ms", percentile(moves, at), percentile(peer_moves, at), peer, at_most=1)
-            for name, at in [("a remote move, p50", 0.5), ("a remote move, p99", 0.99)]
-        ),
+        Row("remote avatars", "games/s", rate, peer_rate, peer, at_least=20, costs=costs),
+        Row("a remote move, p50", "ms", *p50, peer, at_most=1, costs=move_costs),
+        Row("a remote move, p99", "ms", *p99, peer, at_most=1),
     ]
 
 

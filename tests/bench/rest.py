@@ -4,7 +4,7 @@ import time
 
 from report import Row, note, print_rows
 from scratch import scratch_deployment
-from usage import SERVERS, Meter, print_costs
+from usage import SERVERS, Meter, costs_of
 
 # A referee ends its sandboxes and empties its caches after 17 idle seconds.
 SETTLE_S, MEASURE_S = 20, 15
@@ -20,13 +20,14 @@ def rows() -> list[Row]:
             time.sleep(MEASURE_S)
         megabytes = meter.megabytes("Pss")
         note(f"counting shared libraries once for each process: {meter.megabytes('Rss'):.0f} MB")
-    print_costs("CPU a second at rest", used, MEASURE_S)
+    costs = costs_of("A second at rest", used, MEASURE_S)
     ours = sum(seconds for stage, seconds in used.items() if not stage.startswith(SERVERS))
-    percent = 100 / MEASURE_S
+    shares = 100 * ours / MEASURE_S, 100 * sum(used.values()) / MEASURE_S
+    unit = "% of a core"
     return [
         Row("services at rest, memory", "MB", megabytes, 40, "allowed", at_most=1),
-        Row("services at rest, CPU", "% of a core", percent * ours, 1, "allowed", at_most=1),
-        Row("  with PostgreSQL and Redis", "% of a core", percent * sum(used.values()), 1, ""),
+        Row("services at rest, CPU", unit, shares[0], 1, "allowed", at_most=1),
+        Row("  with PostgreSQL and Redis", unit, shares[1], 1, "allowed", at_most=1, costs=costs),
     ]
 
 

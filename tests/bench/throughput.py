@@ -15,9 +15,9 @@ from typing import Callable
 
 from harness import CATALOGUE, Deployment, write_files
 from peers import TABLES, boardgame
-from report import Row, note, print_rows, spread
+from report import Costs, Row, note, print_rows, spread
 from scratch import scratch_deployment
-from usage import Meter, print_costs
+from usage import Meter, costs_of
 
 AVATARS = 64
 RUNS = 3
@@ -79,15 +79,16 @@ def play_round_robin(deployment: Deployment, lab: str, *options: object) -> tupl
     return games, seconds
 
 
-def games_per_second(
-    deployment: Deployment, folder: Path, workload: Workload, costs: bool = False
-) -> float:
+def play_new_lab(deployment: Deployment, folder: Path, workload: Workload) -> tuple[float, Costs]:
+    """Returns the games a second, and the cost of one."""
     options = push_lab(deployment, folder, workload)
     with Meter(deployment).running() as used:
         games, seconds = play_round_robin(deployment, folder.name, "--seed", 1, *options)
-    if costs:
-        print_costs(f"CPU a game, {folder.name}", used, games)
-    return games / seconds
+    return games / seconds, costs_of("A hosted game", used, games)
+
+
+def games_per_second(deployment: Deployment, folder: Path, workload: Workload) -> float:
+    return play_new_lab(deployment, folder, workload)[0]
 
 
 def copied_rows_per_second(deployment: Deployment) -> float:
@@ -110,24 +111,22 @@ def copied_rows_per_second(deployment: Deployment) -> float:
         return batches * 1000 / (time.monotonic() - began)
 
 
-def median_rate(deployment: Deployment, scratch: Path, name: str, workload: Workload) -> float:
-    rates = [
-        games_per_second(deployment, scratch / f"{name}-{run}", workload, costs=run == RUNS)
-        for run in range(1, RUNS + 1)
-    ]
-    note(f"{name}: {spread(rates)} games/s")
-    return statistics.median(rates)
+def median_run(deployment: Deployment, folder: Path, workload: Workload) -> tuple[float, Costs]:
+    folders = (folder.with_name(f"{folder.name}-{run}") for run in range(RUNS))
+    runs = sorted((play_new_lab(deployment, f, workload) for f in folders), key=lambda run: run[0])
+    note(f"{folder.name}: {spread([rate for rate, _ in runs])} games/s")
+    return runs[RUNS // 2]
 
 
 def rows() -> list[Row]:
     with scratch_deployment() as (deployment, scratch):
-        ours = median_rate(deployment, scratch, "three-moves", three_moves)
-        basis = median_rate(deployment, scratch, "min-basis", min_basis)
+        ours, costs = median_run(deployment, scratch / "three-moves", three_moves)
+        basis, _ = median_run(deployment, scratch / "min-basis", min_basis)
         copy = statistics.median(copied_rows_per_second(deployment) for _ in range(RUNS))
     peer = statistics.median(boardgame(TABLES)["games_per_second"] for _ in range(RUNS))
     return [
         Row("hosted avatars", "games/s", ours, peer, "boardgame.io in memory", at_least=20),
-        Row("hosted avatars", "games/s", ours, copy, "rows by COPY", at_least=0.25),
+        Row("hosted avatars", "games/s", ours, copy, "rows by COPY", at_least=0.25, costs=costs),
         Row("hosted avatars, min-basis", "games/s", basis, copy, "rows by COPY"),
     ]
 

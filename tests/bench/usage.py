@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Iterator
 
 from harness import Deployment
-from report import print_columns
+from report import Costs
 
 SERVERS = ("postgres", "redis")
 
@@ -80,9 +80,6 @@ class Meter:
         return sum(int(text.partition(f"\n{field}:")[2].split()[0]) for text in texts) * 1024 / 1e6
 
 
-def print_costs(title: str, used: dict[str, float], count: float) -> None:
-    """In microseconds, for each of `count` pieces of work."""
-    costs = sorted(((1e6 * s / count, stage) for stage, s in used.items()), reverse=True)
-    total = sum(cost for cost, _ in costs)
-    lines = [(stage, f"{cost:,.1f}") for cost, stage in costs if cost >= total / 500]
-    print_columns([(title, "µs"), *lines, ("all", f"{total:,.1f}")], "<>")
+def costs_of(work: str, used: dict[str, float], count: float) -> Costs:
+    """For each of `count` pieces of work."""
+    return Costs(work, {stage: 1e6 * seconds / count for stage, seconds in used.items()})
