@@ -9,12 +9,13 @@ import components
 import large
 import remote
 import rest
+import scaling
 import strengths
 import throughput
 from harness import ROOT
 from report import Costs, Row, costs_table, figure, note, rows_table, table
 
-PARTS = (throughput, remote, large, strengths, components, rest)
+PARTS = (throughput, remote, large, strengths, components, scaling, rest)
 
 # What works on one thing at a time: its stages, and what it is one for.
 SERIAL = {
