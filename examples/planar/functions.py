@@ -1,4 +1,4 @@
-"""The externs that the offer networkx/1 has. Arguments and results are values in their JSON form."""
+"""The externs of the offer networkx/1. Arguments and results are values in their JSON form."""
 
 from typing import Any, Callable
 

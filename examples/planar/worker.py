@@ -22,12 +22,14 @@ HELLO = {"worker": str(uuid.uuid4()), "offers": ["networkx/1"], "slots": 1}
 HELLO |= {"host": platform.node(), "pid": os.getpid()}
 MAX_BLOBS = 64
 
-matchers: dict[str, zmq.Socket] = {}
-jobs: dict[tuple[zmq.Socket, int], Any] = {}  # a CallTask until its arguments are here
+Socket = zmq.Socket[bytes]
+
+matchers: dict[str, Socket] = {}
+jobs: dict[tuple[Socket, int], Any] = {}  # a CallTask until its arguments are here
 blobs: dict[str, Any] = {}
 poller = zmq.Poller()
 thread = ThreadPoolExecutor(1)  # so that Hellos go on while a function runs
-wakeup = os.eventfd(0)
+wakeup, wake = os.pipe()
 
 
 def dial(address: str) -> None:
@@ -45,7 +47,7 @@ def dial(address: str) -> None:
     send(socket, hello=HELLO)
 
 
-def send(socket: zmq.Socket, **body: Any) -> None:
+def send(socket: Socket, **body: Any) -> None:
     with contextlib.suppress(zmq.Again):  # any message may be lost
         socket.send(Envelope(version=1, **body).SerializeToString(), zmq.NOBLOCK)
 
@@ -59,7 +61,7 @@ def compute(name: str, arguments: list[Any]) -> dict[str, Any]:
         return {"failure": repr(error)}
 
 
-def advance(socket: zmq.Socket, job: int, may_ask: bool) -> None:
+def advance(socket: Socket, job: int, may_ask: bool) -> None:
     """Asks for the job's missing values, or starts it, or reports it."""
     task = jobs[socket, job]
     if isinstance(task, Future):
@@ -74,10 +76,10 @@ def advance(socket: zmq.Socket, job: int, may_ask: bool) -> None:
     if not missing:
         whole = [blobs[hashes[i]] if i in hashes else a for i, a in enumerate(arguments)]
         jobs[socket, job] = thread.submit(compute, task.name, whole)
-        jobs[socket, job].add_done_callback(lambda _: os.eventfd_write(wakeup, 1))
+        jobs[socket, job].add_done_callback(lambda _: os.write(wake, b"."))
 
 
-def hear(socket: zmq.Socket, envelope: Envelope) -> None:
+def hear(socket: Socket, envelope: Envelope) -> None:
     if envelope.HasField("refusal"):
         sys.exit(f"refused: {envelope.refusal.reason}")
     if envelope.HasField("welcome"):  # it may know itself by another name than we dialled
@@ -96,9 +98,9 @@ poller.register(wakeup, zmq.POLLIN)
 dial(sys.argv[1])
 next_beat = time.monotonic() + 1
 while True:
-    for ready, _ in poller.poll(max(0, next_beat - time.monotonic()) * 1000 + 1):
+    for ready, _ in poller.poll(max(0, int((next_beat - time.monotonic()) * 1000)) + 1):
         if ready == wakeup:
-            os.eventfd_read(wakeup)
+            os.read(wakeup, 1)
         else:
             hear(ready, Envelope.FromString(ready.recv()))
     beat = time.monotonic() >= next_beat

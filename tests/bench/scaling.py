@@ -1,7 +1,7 @@
 """Games a second with 1 to 32 referees of one slot each, as a share of linear.
 
 Each game makes one call of an extern that waits 10 ms in another worker, so that referees and not
-this machine's cores are the limit. What falls short of linear is the cost of the matcher and the bus.
+the cores are the limit. What falls short of linear is the cost of the matcher and the bus.
 """
 
 import subprocess

@@ -28,7 +28,8 @@ REMOTE_LAB = {
     }""",
 }
 STORED_PROGRAM = """while read -r prompt; do
-    printf '%s' "$prompt" | jq -c '{id, answer: (if .kind == "position" then "verifier" else 0 end)}'
+    printf '%s' "$prompt" |
+        jq -c '{id, answer: (if .kind == "position" then "verifier" else 0 end)}'
 done"""
 
 # All that a seed decides of a lab's games.
@@ -96,7 +97,7 @@ class Workload:
         )
 
     def running(self) -> dict[int, str]:
-        sql = "SELECT t.id, name FROM tournament t JOIN lab l ON l.id = lab_id WHERE state = 'running'"
+        sql = "SELECT t.id, name FROM tournament t, lab WHERE lab.id = lab_id AND ended_at IS NULL"
         return {number: lab for number, lab in self.admin.sql(sql)}
 
     def keep_busy(self) -> None:

@@ -7,7 +7,7 @@ PASSWORD = "correct horse"
 
 def test_from_an_invitation_to_a_character_and_a_token(deployment, browse):
     page = browse(deployment, "/admin")
-    page.see("gateway", "matcher", "No match is waiting")
+    page.see("gateway", "matcher", "working", "No match is waiting")
     page.audit("admin")
     page.click("Accounts")
     page.fill("Name", "ada")
