@@ -99,6 +99,22 @@ def test_a_graph_file_is_played_and_its_record_is_drawn(deployment, browse):
     page.audit("records")
 
 
+def test_a_deadline_is_read_in_the_browsers_time_zone(deployment, browse):
+    files = {"lab.scg": EVEN, "avatars/one.lua": RIGHT, "avatars/other.lua": RIGHT}
+    ok(deployment, "PUT", "/labs/later", {"files": files, "with_avatars": True})
+    page = browse(deployment, "/labs/later/manage/start")
+    enter = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
+    page.driver.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
+    try:
+        page.driver.execute_script(enter, page.named("input", "Deadline"), "2099-03-14T23:59")
+        page.click("Schedule")
+        page.see("scheduled", "Avatars must be in by")
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": ""})
+    [tournament] = ok(deployment, "GET", "/labs/later/tournaments")["tournaments"]
+    assert tournament["deadline"] == "2099-03-14T14:59:00+00:00"
+
+
 def test_the_boats_are_levelled_after_a_look_for_cheats(deployment, browse):
     files = {"lab.scg": EVEN, "lab.conf": "[lab]\nstable_after_ms = 1\n"}
     files |= {"avatars/right.lua": RIGHT, "avatars/private/secret.lua": RIGHT}

@@ -68,6 +68,9 @@ def test_only_the_owner_sees_pairings_until_the_end(deployment, browse):
     page = browse(bo, address)
     page.see("running", "stay hidden until the tournament ends")
     page.audit("running")
+    page.click("Withdraw")
+    page.answer("Withdraw your scholars?")
+    page.see("You have withdrawn")
     page.visit(deployment, address).see("awaits a move")
     page.click("Cancel tournament")
     page.answer("Cancel it?")
@@ -131,10 +134,11 @@ def test_a_conflict_is_followed_to_its_games(deployment, ada, browse):
     page.audit("conflict")
 
     [pair] = ok(ada, "GET", "/labs/askew/pairs?status=misfit")["pairs"]
-    for side in ("source_evidence", "target_evidence"):
+    for side, claim in (("source_evidence", "Even"), ("target_evidence", "Twin")):
         game = pair[side]["games"][0]
         page.click(f"game\u00a0{game}")
         page.wait(lambda: page.path == f"/games/{game}", "the replay opens")
+        page.see(claim)
         page.driver.back()
     page.open("/metalabs/sound")
     page.wait(lambda: [row[2] for row in rows(page, "Pairs")] == ["consistent"] * 9, "all fit")

@@ -69,7 +69,8 @@ function WitnessCard({ lab, found: { claim, witness } }: { lab: string; found: F
     <Card title={witness ? "Witness" : "Parameters"}>
       {witness && (
         <p>
-          The winning moves of <GameLink id={witness.game} />
+          {witness.moves.length > 0 ? "The winning moves of" : "It took no move to win"}{" "}
+          <GameLink id={witness.game} />
           {witness.finder && `, by ${witness.finder}`}, <Time at={witness.found_at} />.
         </p>
       )}

@@ -23,11 +23,12 @@ import type { Position } from "./types";
 
 const QUESTION = "Give up this position? Your evidence on the claim will count no longer.";
 
-function Crowd({ row: { status, position } }: { row: Position }) {
-  const differs = heldVerdict(status) === (position !== "verifier");
+function Stand({ row: { status, position, scholar } }: { row: Position }) {
+  const says = position === "verifier";
   return (
     <>
-      <Status status={status} /> {differs && <Badge tone="warn">against you</Badge>}
+      <b>{String(says)}</b> <small>as {scholar}</small>{" "}
+      {heldVerdict(status) === !says && <Badge tone="warn">dissent</Badge>}
     </>
   );
 }
@@ -61,15 +62,8 @@ function Positions({ lab }: { lab: string }) {
         empty="You hold no such position."
         columns={[
           { title: "Claim", cell: ({ claim }) => <ClaimLink lab={lab} claim={claim} /> },
-          {
-            title: "You say",
-            cell: (row) => (
-              <>
-                <b>{String(row.position === "verifier")}</b> <small>as {row.scholar}</small>
-              </>
-            ),
-          },
-          { title: "The crowd", cell: (row) => <Crowd row={row} /> },
+          { title: "You say", cell: (row) => <Stand row={row} /> },
+          { title: "The crowd", minor: true, cell: ({ status }) => <Status status={status} /> },
           { title: "Since", minor: true, cell: ({ since_game }) => <GameLink id={since_game} /> },
           {
             title: "Give up",

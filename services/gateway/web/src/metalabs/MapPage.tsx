@@ -1,9 +1,9 @@
 import "./metalabs.css";
-import { useMemo } from "preact/hooks";
+import { useId, useMemo } from "preact/hooks";
 import { path } from "../api/client";
 import { useApi } from "../api/hooks";
 import { Card, Empty, Loaded, Page, Table } from "../ui";
-import { layOut, type Box } from "./layout";
+import { islandsOf, layOut, type Box } from "./layout";
 import { Health, reductionAddress, sidesOf } from "./reductions";
 import type { Reduction } from "./types";
 
@@ -11,53 +11,65 @@ const MAX_DRAWN = 60;
 
 const place = ({ x, y, width }: Box) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px` });
 
+function Island({ reductions }: { reductions: Reduction[] }) {
+  const { width, height, labs, arrows } = useMemo(() => layOut(reductions), [reductions]);
+  const head = useId();
+  return (
+    <div class="lab-map-frame">
+      <div class="lab-map" style={{ width: `${width}px` }}>
+        <svg width={width} height={height} aria-hidden="true">
+          <marker
+            id={head}
+            viewBox="0 0 8 8"
+            refX="8"
+            refY="4"
+            markerWidth="5"
+            markerHeight="5"
+            orient="auto-start-reverse"
+          >
+            <path d="M0,0 L8,4 L0,8 z" />
+          </marker>
+          {arrows.map(({ reduction: { misfits, relation }, line }, index) => (
+            <path
+              key={index}
+              class={misfits > 0 ? "lab-map-arrow conflict" : "lab-map-arrow"}
+              d={line}
+              marker-end={`url(#${head})`}
+              marker-start={relation === "iff" ? `url(#${head})` : undefined}
+            />
+          ))}
+        </svg>
+        {labs.map((lab) => (
+          <a key={lab.name} class="lab-map-lab" href={path`/labs/${lab.name}`} style={place(lab)}>
+            {lab.name}
+          </a>
+        ))}
+        {arrows.map(({ reduction, ...box }, index) => (
+          <a
+            key={index}
+            class="lab-map-reduction"
+            href={reductionAddress(reduction)}
+            style={place(box)}
+          >
+            <span>{reduction.name}</span> <Health reduction={reduction} />
+          </a>
+        ))}
+      </div>
+    </div>
+  );
+}
+
 function LabMap({ reductions }: { reductions: Reduction[] }) {
-  const { width, height, labs, arrows } = useMemo(
-    () => layOut([...reductions].sort((a, b) => b.misfits - a.misfits).slice(0, MAX_DRAWN)),
+  const islands = useMemo(
+    () => islandsOf([...reductions].sort((a, b) => b.misfits - a.misfits).slice(0, MAX_DRAWN)),
     [reductions],
   );
   return (
     <Card>
-      <div class="lab-map-frame" role="group" aria-label="The map">
-        <div class="lab-map" style={{ width: `${width}px` }}>
-          <svg width={width} height={height} aria-hidden="true">
-            <marker
-              id="lab-map-head"
-              viewBox="0 0 8 8"
-              refX="8"
-              refY="4"
-              markerWidth="5"
-              markerHeight="5"
-              orient="auto-start-reverse"
-            >
-              <path d="M0,0 L8,4 L0,8 z" />
-            </marker>
-            {arrows.map(({ reduction: { misfits, relation }, line }, index) => (
-              <path
-                key={index}
-                class={misfits > 0 ? "lab-map-arrow conflict" : "lab-map-arrow"}
-                d={line}
-                marker-end="url(#lab-map-head)"
-                marker-start={relation === "iff" ? "url(#lab-map-head)" : undefined}
-              />
-            ))}
-          </svg>
-          {labs.map((lab) => (
-            <a key={lab.name} class="lab-map-lab" href={path`/labs/${lab.name}`} style={place(lab)}>
-              {lab.name}
-            </a>
-          ))}
-          {arrows.map(({ reduction, ...box }, index) => (
-            <a
-              key={index}
-              class="lab-map-reduction"
-              href={reductionAddress(reduction)}
-              style={place(box)}
-            >
-              <span>{reduction.name}</span> <Health reduction={reduction} />
-            </a>
-          ))}
-        </div>
+      <div class="lab-map-islands" role="group" aria-label="The map">
+        {islands.map((island, index) => (
+          <Island key={index} reductions={island} />
+        ))}
       </div>
       <small>
         An arrow with two heads is "exactly when"; with one, "implies".

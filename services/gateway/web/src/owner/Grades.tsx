@@ -18,7 +18,7 @@ function Gradebook({ lab }: { lab: string }) {
   if (!options.has(tournament)) options.set(tournament, `Tournament #${tournament}`);
   const chosen = listed.data?.tournaments.find(({ id }) => String(id) === tournament);
 
-  const board = useBoard(lab, { tournament, roster: true });
+  const board = useBoard(lab, { tournament, roster: true, limit: 100 });
   const save = useAction(async () => {
     const csv = await requestText(
       "GET",

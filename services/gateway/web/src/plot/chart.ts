@@ -43,7 +43,9 @@ function configure(chart: Chart<"line">, plot: PlotProps): void {
       borderColor: ink,
       backgroundColor: ink,
       borderWidth: 2,
-      pointRadius: series.points.length > 100 ? 1.5 : 4,
+      // Among many points, lines would blot the plot out.
+      showLine: series.points.length <= 150,
+      pointRadius: series.points.length > 50 ? 2 : 4,
       clip: 8,
       pointStyle,
       borderDash,

@@ -12,7 +12,7 @@ export function useBoard(lab: string, query: Query): PagedBoard {
   const parameter = "scholars_from";
   const [cursor] = useQuery(parameter);
   const route = path`/labs/${lab}/leaderboard`;
-  const { data: board, ...rest } = useFresh(useApi<Board>(route, { limit: 50, cursor, ...query }));
+  const { data: board, ...rest } = useFresh(useApi<Board>(route, { limit: 20, cursor, ...query }));
   return { ...rest, board, data: board?.scholars, parameter, cursor, next: board?.next ?? null };
 }
 

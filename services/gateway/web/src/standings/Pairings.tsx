@@ -6,7 +6,6 @@ import { useFresh } from "./live";
 import type { Match, Result, Standing, Tournament } from "./types";
 import { ScholarLink, figure } from "./words";
 
-const CROSSED_SCHOLARS = 16;
 const BRACKET_ROUNDS = 5;
 
 function Cell({ own, other }: { own?: Result; other?: Result }) {
@@ -24,7 +23,7 @@ function Cell({ own, other }: { own?: Result; other?: Result }) {
 
 export function CrossTable(props: { tournament: Tournament; scholars: Standing[] }) {
   const { id, lab, entrant_count } = props.tournament;
-  const names = props.scholars.slice(0, CROSSED_SCHOLARS).map(({ name }) => name);
+  const names = props.scholars.map(({ name }) => name);
   const query = { scholars: [...names].sort().join(), limit: 10_000 };
   const found = useFresh(useApi<{ results: Result[] }>(path`/tournaments/${id}/results`, query));
   const table = ({ results }: { results: Result[] }) => {
@@ -68,7 +67,7 @@ export function CrossTable(props: { tournament: Tournament; scholars: Standing[]
       <Loaded of={found}>{table}</Loaded>
       <small>
         The points of the row's scholar, then those of the column's.
-        {entrant_count > names.length && ` These are the first ${names.length} on this page.`}
+        {entrant_count > names.length && " These are the scholars on this page of the ranking."}
       </small>
     </Card>
   );
@@ -89,6 +88,19 @@ function Seat({ match, name }: { match: Match; name: string | null }) {
   );
 }
 
+/** Each round's matches, in an order that puts a match beside the two that led to it. */
+function asTree(matches: Match[]): Match[][] {
+  const rounds: Match[][] = [];
+  for (const number of [...new Set(matches.map(({ round }) => round))].sort((a, b) => b - a)) {
+    const seats = rounds[0]?.flatMap(({ first, second }) => [first, second ?? ""]) ?? [];
+    const place = ({ first, second }: Match) =>
+      Math.max(seats.indexOf(first), second === null ? -1 : seats.indexOf(second));
+    const played = matches.filter(({ round }) => round === number);
+    rounds.unshift(played.sort((a, b) => place(a) - place(b) || a.board - b.board));
+  }
+  return rounds;
+}
+
 export function Bracket({ tournament: { id, round, rounds } }: { tournament: Tournament }) {
   const last = rounds ?? round;
   const first = Math.max(1, last - BRACKET_ROUNDS + 1);
@@ -97,19 +109,16 @@ export function Bracket({ tournament: { id, round, rounds } }: { tournament: Tou
   const title = (number: number) =>
     ["Final", "Semi-finals", "Quarter-finals"][last - number] ?? `Round ${number}`;
   const columns = ({ matches }: { matches: Match[] }) =>
-    [...new Set(matches.map((match) => match.round))].map((number) => (
-      <section key={number}>
-        <h3>{title(number)}</h3>
+    asTree(matches).map((played, index) => (
+      <section key={index}>
+        <h3>{title(first + index)}</h3>
         <ol>
-          {matches
-            .filter((match) => match.round === number)
-            .sort((a, b) => a.board - b.board)
-            .map((match) => (
-              <li key={match.id}>
-                <Seat match={match} name={match.first} />
-                <Seat match={match} name={match.second} />
-              </li>
-            ))}
+          {played.map((match) => (
+            <li key={match.id}>
+              <Seat match={match} name={match.first} />
+              <Seat match={match} name={match.second} />
+            </li>
+          ))}
         </ol>
       </section>
     ));
