@@ -51,9 +51,7 @@ GArray *scg_best_standings(ScgDb *db, gint64 lab_id, ScgRankBy by, gint64 count,
 GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **error)
 {
     /* In a fixed order, so that the same games give the same strengths to the last bit. */
-    static const char sums_sql[] =
-        "SELECT r.* FROM tournament t, rivalries(t.lab_id, t.id, t.after_game, t.last_game) r "
-        "WHERE t.id = $1 ORDER BY 1, 2";
+    static const char sums_sql[] = "SELECT * FROM tournament_rivalries($1) ORDER BY 1, 2";
     static const char entrants_sql[] =
         "SELECT id, name FROM entrant JOIN scholar ON id = scholar_id "
         "WHERE tournament_id = $1 ORDER BY id";

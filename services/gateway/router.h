@@ -39,7 +39,7 @@ struct ScgRoute {
     bool for_avatars;
     bool get_changes; /* it is a GET, yet must be kept from other origins as a POST is */
     /* The handler runs beside the loop (readers.h). It may use the request and its `db`, and must
-     * leave the gateway alone and compile no lab. */
+     * leave the gateway alone and share no lab or value with the loop. */
     bool reads_much;
 };
 

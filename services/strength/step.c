@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LOAD_ROWS = 100000 };
+enum { LOAD_ROWS = 100000, UNSUMMED_GAMES = 10000 };
 /* Well inside the promised 1e-9. In a large lab one game moves most strengths by less. */
 static const double UNMOVED = 1e-11;
 
@@ -90,6 +90,29 @@ static bool count_games(ScgDb *db, gint64 lab_id, Memory *memory, gint64 end, GE
     return true;
 }
 
+/* Now and then, adds the games up to `end` to the sums of the tournaments that have many. */
+static bool sum_tournaments(ScgDb *db, gint64 lab_id, gint64 after, gint64 end, GError **error)
+{
+    static const char sql[] =
+        "WITH due AS ("
+        "    SELECT id, after, upto"
+        "    FROM tournament t LEFT JOIN tournament_cursor c ON tournament_id = id,"
+        "    LATERAL (VALUES (coalesce(c.last_game, after_game), least(t.last_game, $2)))"
+        "        span (after, upto)"
+        "    WHERE lab_id = $1 AND upto - after >= $3),"
+        "moved AS (INSERT INTO tournament_cursor SELECT id, upto FROM due"
+        "    ON CONFLICT (tournament_id) DO UPDATE SET last_game = excluded.last_game) "
+        "INSERT INTO tournament_rivalry AS r "
+        "SELECT id, fresh.* FROM due, rivalries($1, id, after, upto) fresh "
+        "ON CONFLICT (tournament_id, scholar_id, opponent_id) DO UPDATE "
+        "SET payoff = r.payoff + excluded.payoff, faults = r.faults + excluded.faults,"
+        "    encounters = r.encounters + excluded.encounters,"
+        "    forfeits = r.forfeits + excluded.forfeits";
+    return after / UNSUMMED_GAMES == end / UNSUMMED_GAMES ||
+           scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(end), SCG_INT(UNSUMMED_GAMES)),
+                      error);
+}
+
 static bool has_changed(const ScgStanding *now, const ScgStanding *before)
 {
     return fabs(now->strength - before->strength) > UNMOVED || now->circle != before->circle ||
@@ -134,6 +157,10 @@ static bool start_over(ScgDb *db, gint64 lab_id, GError **error)
 {
     static const char sql[] =
         "WITH table_gone AS (DELETE FROM rivalry WHERE lab_id = $1),"
+        "cursors_gone AS (DELETE FROM tournament_cursor USING tournament"
+        "    WHERE id = tournament_id AND lab_id = $1),"
+        "sums_gone AS (DELETE FROM tournament_rivalry USING tournament"
+        "    WHERE id = tournament_id AND lab_id = $1),"
         "standings_gone AS (DELETE FROM standing WHERE lab_id = $1 RETURNING scholar_id),"
         "past_gone AS (DELETE FROM past_standing WHERE scholar_id IN (TABLE standings_gone)) "
         "UPDATE strength_cursor SET last_game = 0, epoch = (SELECT epoch FROM lab WHERE id = $1) "
@@ -169,7 +196,8 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
             return SCG_STEP_FAILED;
     }
     if (!scg_step_end(db, lab_id, after, newest, &end, error) ||
-        !count_games(db, lab_id, memory, end, error))
+        !count_games(db, lab_id, memory, end, error) ||
+        !sum_tournaments(db, lab_id, after, end, error))
         return SCG_STEP_FAILED;
     scg_tally_solve(memory->tally);
     if (!store_standings(db, lab_id, memory, error))

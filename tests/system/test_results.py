@@ -115,6 +115,24 @@ def test_results_add_up_to_the_leaderboard(ada):
             assert row[measure] == sum(r[measure] for r in results if r["scholar"] == row["name"])
 
 
+def test_a_long_tournament_is_ranked_by_its_sums_and_its_latest_games(deployment):
+    def faults():
+        board = ok(deployment, "GET", f"/labs/long/leaderboard?tournament={tournament}")
+        return {row["name"]: (row["faults"], row["encounters"]) for row in board["scholars"]}
+
+    push(deployment, "long")
+    words = ("--format", "round-robin", "--param", "n=1..2", "--encounters", 1000, "--cycles", 15)
+    tournament = deployment.json("tournament", "start", "long", *words, "--wait")["id"]
+    assert deployment.sql("SELECT 1 FROM tournament_rivalry WHERE tournament_id = %s", tournament)
+    assert faults() == {"right": (0, 15000), "hopeful": (7500, 15000)}
+
+    deployment.sql("UPDATE tournament_rivalry SET faults = faults + 1")
+    assert f"in tournament {tournament}," in deployment.run("audit", code=None).stdout
+    ok(deployment, "PUT", "/labs/long", {"files": HOUSE | {"lab.scg": EVEN.replace("99", "98")}})
+    assert faults() == {"right": (0, 0), "hopeful": (0, 0)}
+    wait_until(lambda: not deployment.sql("SELECT 1 FROM tournament_rivalry"), "they are dropped")
+
+
 def test_a_running_tournament_shows_its_results_to_the_owner_alone(deployment):
     push(deployment, "running")
     bo = deployment.user("bo")

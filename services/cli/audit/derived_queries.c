@@ -31,6 +31,20 @@ static const char RIVALRIES[] =
     "      IS DISTINCT FROM (g.encounters, g.faults, g.forfeits)"
     "   OR NOT abs(s.payoff - g.payoff) <= 1e-9 * (1 + g.payoff)";
 
+static const char TOURNAMENT_RIVALRIES[] =
+    "SELECT lab_id, format('in tournament %s, %s against %s has (payoff, encounters, faults, "
+    "forfeits) = %s, but the games give %s', t.id," NAME("scholar_id") "," NAME("opponent_id") ","
+    "    stored, due) "
+    "FROM tournament_cursor JOIN tournament t ON t.id = tournament_id, LATERAL ("
+    "    SELECT scholar_id, opponent_id, (s.payoff, s.encounters, s.faults, s.forfeits) AS stored,"
+    "           (g.payoff, g.encounters, g.faults, g.forfeits) AS due"
+    "    FROM tournament_rivalries(t.id) s"
+    "    FULL JOIN rivalries(lab_id, t.id, after_game, t.last_game) g"
+    "        USING (scholar_id, opponent_id)"
+    "    WHERE (s.encounters, s.faults, s.forfeits)"
+    "          IS DISTINCT FROM (g.encounters, g.faults, g.forfeits)"
+    "       OR NOT abs(s.payoff - g.payoff) <= 1e-9 * (1 + g.payoff) OFFSET 0) differing";
+
 /* Evidence is retired by the present positions, so a claim that has a game or a revision past the
  * cursor is left out. A contested belief rests on the strengths of its last sweep, so its figure
  * is compared only once that has caught up. */
@@ -133,6 +147,7 @@ static const char PAIRS[] =
 const ScgAuditQuery scg_audit_derived_queries[] = {
     {"cursor", CURSORS},
     {"rivalry", RIVALRIES},
+    {"rivalry", TOURNAMENT_RIVALRIES},
     {"belief", BELIEFS},
     {"feat", FEATS},
     {"feat", DISSENT},

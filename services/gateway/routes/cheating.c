@@ -3,6 +3,11 @@
 #include "gateway/router.h"
 #include "rating/suspicion.h"
 
+/* The newest 100,000 of the lab $1, so that the report's cost does not grow with the lab. */
+#define RECENT_GAMES                                                       \
+    "lab_id = $1 AND id > coalesce((SELECT id FROM game WHERE lab_id = $1" \
+    "                               ORDER BY id DESC OFFSET 100000 LIMIT 1), 0)"
+
 /* A scholar who lost unforced on the wrong side of a claim, having won on the right side and never
  * lost there, had no cause to change sides. */
 static const char TURNCOATS_SQL[] =
@@ -13,7 +18,7 @@ static const char TURNCOATS_SQL[] =
     "    LATERAL (VALUES (winner_id, winner = 'verifier', true, evidence IS NOT NULL),"
     "                    (loser_id, winner = 'falsifier', false, payoff IS NOT NULL))"
     "        seat (scholar_id, verdict, won, unforced)"
-    "    WHERE lab_id = $1 AND unforced AND ended <> 'forfeit' GROUP BY 1, 2, 3),"
+    "    WHERE " RECENT_GAMES " AND unforced AND ended <> 'forfeit' GROUP BY 1, 2, 3),"
     "turn AS (SELECT scholar_id, max(last_loss) AS game"
     "    FROM stand JOIN belief USING (claim_id) GROUP BY claim_id, scholar_id"
     "    HAVING min(first_win) FILTER (WHERE verdict = held_verdict(status) AND last_loss IS NULL)"
@@ -30,7 +35,7 @@ static const char SPOILERS_SQL[] =
     "        WHERE ended = 'void' AND moves::json -> -1 ->> 'by' = role) AS voids"
     "    FROM judged_game, LATERAL (VALUES (verifier, 'verifier'), (falsifier, 'falsifier'))"
     "        seat (scholar_id, role)"
-    "    WHERE lab_id = $1 GROUP BY 1),"
+    "    WHERE " RECENT_GAMES " GROUP BY 1),"
     "share AS (SELECT *, cardinality(voids) AS own, sum(played) OVER () - played AS others_played,"
     "                 sum(cardinality(voids)) OVER () - cardinality(voids) AS others FROM tally) "
     "SELECT json_build_object('scholar', name, 'void_games', own, 'played', played,"

@@ -80,19 +80,25 @@ static bool get_labels(ScgRequest *request, GError **error)
     return labels != NULL && scg_reply_json(request, 200, json_pack("{so}", "labels", labels));
 }
 
-/* Holding a position tells who won, so it shows no sooner than the game that began it. */
+/* Holding a position tells who won, so it shows no sooner than the game that began it. The
+ * positions are sorted first, so that only the games of those on the page are looked up. */
 static bool list_positions(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT since_game, json_build_object('scholar', s.name, 'position', position,"
         "    'since_game', since_game, 'status', coalesce(b.status, 'open'), 'belief', b.belief),"
         "    c.id, c.family, c.params "
-        "FROM current_held h JOIN scholar s ON s.id = scholar_id JOIN game g ON g.id = since_game "
-        "JOIN claim c ON c.id = h.claim_id LEFT JOIN belief b ON b.claim_id = c.id "
-        "WHERE s.lab_id = $1 AND s.account_id = $5 AND ($2::bigint IS NULL OR since_game < $2)"
-        "  AND ($4 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments())))"
-        "  AND (NOT $6 OR held_verdict(b.status) <> (position = 'verifier')) "
-        "ORDER BY since_game DESC LIMIT $3";
+        "FROM (SELECT * FROM ("
+        "          SELECT h.* FROM current_held h JOIN scholar s ON s.id = scholar_id"
+        "          LEFT JOIN belief b ON $6 AND b.claim_id = h.claim_id"
+        "          WHERE s.lab_id = $1 AND s.account_id = $5"
+        "            AND ($2::bigint IS NULL OR since_game < $2)"
+        "            AND (NOT $6 OR held_verdict(b.status) <> (position = 'verifier'))"
+        "          ORDER BY since_game DESC OFFSET 0) newest_first"
+        "      WHERE $4 OR game_is_public((SELECT tournament_id FROM game WHERE id = since_game))"
+        "      LIMIT $3) h "
+        "JOIN scholar s ON s.id = scholar_id JOIN claim c ON c.id = h.claim_id "
+        "LEFT JOIN belief b ON b.claim_id = c.id ORDER BY since_game DESC";
     ScgStoredLab lab;
     ScgPage page;
     bool contradicted = false;

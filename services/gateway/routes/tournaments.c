@@ -141,8 +141,8 @@ static bool list_matches(ScgRequest *request, GError **error)
         "    'first', (SELECT name FROM scholar WHERE id = first),"
         "    'second', (SELECT name FROM scholar WHERE id = second),"
         "    'knocked_out', (SELECT min(name) FROM entrant JOIN scholar s ON s.id = scholar_id"
-        "        WHERE tournament_id = $1 AND scholar_id IN (first, second) AND beaten_in = "
-        "round)) "
+        "        WHERE tournament_id = $1 AND scholar_id IN (first, second)"
+        "          AND beaten_in = round)) "
         "FROM match WHERE tournament_id = $1 AND id > coalesce($2::bigint, 0) AND round >= $5"
         "  AND ($4 OR (state NOT IN ('queued', 'parked') AND game_is_public($1))) "
         "ORDER BY id LIMIT $3";
@@ -165,10 +165,10 @@ static bool list_results(ScgRequest *request, GError **error)
         "SELECT row_number() OVER (ORDER BY scholar_id, opponent_id) AS place, json_build_object("
         "    'scholar', own.name, 'opponent', other.name, 'payoff', payoff,"
         "    'encounters', r.encounters, 'faults', faults, 'forfeits', forfeits) "
-        "FROM tournament t, rivalries(t.lab_id, t.id, t.after_game, t.last_game) r "
+        "FROM tournament_rivalries($1) r "
         "JOIN scholar own ON own.id = scholar_id JOIN scholar other ON other.id = opponent_id "
-        "WHERE t.id = $1 AND ($4 OR game_is_public($1))"
-        "  AND ($5::text IS NULL OR own.name = ANY (string_to_array($5, ','))) "
+        "WHERE ($4 OR game_is_public($1))"
+        "  AND ($5::text IS NULL OR ARRAY[own.name, other.name] <@ string_to_array($5, ',')) "
         "ORDER BY place OFFSET $2 LIMIT $3";
     gint64 id = 0;
     ScgPage page;
