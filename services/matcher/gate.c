@@ -181,7 +181,7 @@ bool scg_gate_refresh(ScgGate *gate, gint64 now, GError **error)
     g_hash_table_foreach_remove(gate->badges, is_older,
                                 &(gint64){now - LEASES_UNTIL_FORGOTTEN * lease});
     g_autoptr(PGresult) rows =
-        scg_db_query(scg_service_db(gate->service),
+        scg_db_query(scg_db_keyed(scg_service_db(gate->service)),
                      "SELECT id, public_key FROM worker_key WHERE revoked_at IS NULL "
                      "UNION ALL SELECT id, NULL FROM referee WHERE set_aside_at IS NOT NULL",
                      SCG_NO_ARGS, error);

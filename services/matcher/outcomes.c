@@ -121,8 +121,6 @@ static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advan
             scg_requests_errand_done(matcher->requests, jobs->pdata[i]);
         return;
     }
-    scg_matcher_check(
-        matcher, scg_supply_let_go(matcher->supply, SCG_ENTRY_ACKNOWLEDGE, jobs, &matcher->error));
     bool parked = false;
     bool finished = false;
     for (guint i = 0; i < jobs->len; i++) {
@@ -138,6 +136,8 @@ static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advan
         scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_GAMES, tournament->lab_id);
     if (advanced)
         scg_service_hint(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS, tournament->lab_id);
+    scg_matcher_check(
+        matcher, scg_supply_let_go(matcher->supply, SCG_ENTRY_ACKNOWLEDGE, jobs, &matcher->error));
 }
 
 void scg_outcomes_collect(ScgMatcher *matcher)
