@@ -249,8 +249,20 @@ static bool find_layout(const Sample *sample, Layout *layout, GError **error)
     return scg_columns_resolve(columns, layout->heading, error);
 }
 
-static char *describe_layout(const Layout *layout, size_t width, size_t comments)
+/* Two names that are in no other edge may as well be a heading that has none of the usual words. */
+static bool may_be_heading(const Sample *sample, const Layout *layout)
 {
+    const ScgColumns *columns = &layout->columns;
+    return layout->heading == NULL && columns->wanted == NULL &&
+           layout->first + 1 < sample->count &&
+           is_text(cell(sample, layout->first, columns->from)) &&
+           is_text(cell(sample, layout->first, columns->to)) &&
+           !reappears(sample, layout->first, columns);
+}
+
+static char *describe_layout(const Sample *sample, const Layout *layout, size_t comments)
+{
+    size_t width = sample->widths[layout->first];
     const ScgColumns *columns = &layout->columns;
     GString *notes = g_string_new(layout->heading != NULL ? ", a heading" : ", no heading");
     g_string_append_printf(notes, ", columns %zu,%zu", columns->from + 1, columns->to + 1);
@@ -262,6 +274,11 @@ static char *describe_layout(const Layout *layout, size_t width, size_t comments
         scg_text_append_count(notes, layout->titles, "title row");
     if (comments > 0)
         scg_text_append_count(notes, comments, "comment line");
+    if (may_be_heading(sample, layout))
+        g_string_append_printf(notes,
+                               "; line %zu is read as an edge, though its names may be a heading: "
+                               "if so, give them as FILE:FROM,TO",
+                               sample->lines[layout->first]);
     return g_string_free(notes, FALSE);
 }
 
@@ -322,6 +339,6 @@ ScgReading *scg_read_edge_list(const char *text, ScgColumns columns, ScgBuilder 
                              "line %zu could count the nodes and edges, or be an edge; start it "
                              "with #, or name the columns (1,2) if it is an edge",
                              sample.lines[layout.first]);
-    g_autofree char *notes = describe_layout(&layout, sample.widths[layout.first], rows->comments);
+    g_autofree char *notes = describe_layout(&sample, &layout, rows->comments);
     return scg_builder_finish(builder, "edge list", notes, error);
 }

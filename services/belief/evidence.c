@@ -27,7 +27,7 @@ enum { STEP_REVISIONS = 10000 };
     "WHERE g.epoch = (SELECT epoch FROM lab WHERE id = $1) AND " condition                       \
     " GROUP BY 1, 2, 3, 4, 5, 6"
 
-static void add_outcomes(ScgLedger *ledger, const PGresult *rows)
+static void add_outcomes(ScgScales *scales, const PGresult *rows)
 {
     for (int row = 0; row < PQntuples(rows); row++) {
         ScgSeat verifier = {(int)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)};
@@ -41,7 +41,7 @@ static void add_outcomes(ScgLedger *ledger, const PGresult *rows)
                                 .over_forced = (guint32)scg_db_int(rows, row, 8),
                                 .first_proof = scg_db_int(rows, row, 9),
                                 .last_proof = scg_db_int(rows, row, 10)};
-        scg_ledger_add(ledger, scg_db_text(rows, row, 0), &outcomes);
+        scg_scales_add(scales, scg_db_text(rows, row, 0), &outcomes);
     }
 }
 
@@ -52,18 +52,18 @@ static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **
         SCG_ARGS(SCG_INT(evidence->lab_id), scg_array_text(claims), SCG_INT(evidence->last_game)),
         error);
     if (rows != NULL)
-        add_outcomes(evidence->ledger, rows);
+        add_outcomes(evidence->scales, rows);
     return rows != NULL;
 }
 
-/* Reads the earlier games of those `claims` that the ledger lacks. */
+/* Reads the earlier games of those `claims` that the scales lack. */
 static bool recall(ScgEvidence *evidence, GHashTable *claims, GError **error)
 {
     g_autoptr(GString) ids = g_string_new(NULL);
     GHashTableIter each;
     g_hash_table_iter_init(&each, claims);
     for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);)
-        if (!scg_ledger_has(evidence->ledger, claim))
+        if (!scg_scales_has(evidence->scales, claim))
             scg_array_add_text(ids, claim);
     if (ids->len == 0)
         return true;
@@ -90,7 +90,7 @@ bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error)
         scg_db_query(evidence->db, "SELECT scholar_id, strength FROM standing WHERE lab_id = $1",
                      SCG_ARGS(SCG_INT(evidence->lab_id)), error);
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++)
-        scg_ledger_set_strength(evidence->ledger, (int)scg_db_int(rows, row, 0),
+        scg_scales_set_strength(evidence->scales, (int)scg_db_int(rows, row, 0),
                                 scg_db_real(rows, row, 1));
     return rows != NULL;
 }
@@ -107,7 +107,7 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
         g_hash_table_add(claims, g_strdup(scg_db_text(rows, row, 0)));
     if (!recall(evidence, claims, error))
         return false;
-    add_outcomes(evidence->ledger, rows);
+    add_outcomes(evidence->scales, rows);
     evidence->last_game = end;
     return true;
 }
@@ -127,7 +127,7 @@ bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, G
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
         const char *claim = scg_db_text(rows, row, 1);
         *last_revision = scg_db_int(rows, row, 0);
-        scg_ledger_retire(evidence->ledger, claim,
+        scg_scales_retire(evidence->scales, claim,
                           (ScgSeat){(int)scg_db_int(rows, row, 2), scg_db_int(rows, row, 3)});
         /* A claim with no belief yet has games still to be read, which will see the revision. */
         if (scg_db_bool(rows, row, 4))
@@ -158,7 +158,7 @@ bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule
     GHashTableIter each;
     g_hash_table_iter_init(&each, claims);
     for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);) {
-        ScgAppraisal now = scg_ledger_appraise(evidence->ledger, claim, rule);
+        ScgAppraisal now = scg_scales_appraise(evidence->scales, claim, rule);
         scg_columns_add_row(&changed,
                             SCG_ARGS(claim, isnan(now.belief) ? NULL : SCG_REAL(now.belief),
                                      now.status, SCG_INT(now.games), SCG_INT(now.evidence_for),

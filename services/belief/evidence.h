@@ -1,15 +1,15 @@
-/* evidence.h - moves games from PostgreSQL into a ledger, and its beliefs back.
+/* evidence.h - moves games from PostgreSQL onto the scales, and their beliefs back.
  *
  * `claims` is a set of claims' ids, which owns them. All calls of one step share a snapshot. */
 #pragma once
-#include "rating/ledger.h"
+#include "rating/scales.h"
 #include "store/db.h"
 
 typedef struct {
     ScgDb *db;
     gint64 lab_id;
-    ScgLedger *ledger;
-    gint64 last_game; /* what the ledger has of a claim is its games up to this one */
+    ScgScales *scales;
+    gint64 last_game; /* what the scales have of a claim is its games up to this one */
 } ScgEvidence;
 
 G_GNUC_WARN_UNUSED_RESULT

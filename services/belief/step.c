@@ -38,7 +38,7 @@ typedef struct {
 
 static void memory_free(void *memory)
 {
-    scg_ledger_free(((Memory *)memory)->evidence.ledger);
+    scg_scales_free(((Memory *)memory)->evidence.scales);
     scg_records_clear(&((Memory *)memory)->records);
     g_free(memory);
 }
@@ -46,7 +46,7 @@ static void memory_free(void *memory)
 static size_t memory_bytes(const void *data)
 {
     const Memory *memory = data;
-    return scg_ledger_bytes(memory->evidence.ledger) + scg_records_bytes(&memory->records);
+    return scg_scales_bytes(memory->evidence.scales) + scg_records_bytes(&memory->records);
 }
 
 static ScgBeliefRule parse_rule(const char *word)
@@ -93,7 +93,7 @@ static bool sweep_on(const ScgEvidence *evidence, Cursor *cursor, GHashTable *cl
         const char *claim = scg_db_text(rows, row, 0);
         g_hash_table_add(claims, g_strdup(claim));
         g_strlcpy(cursor->sweep_after, claim, sizeof cursor->sweep_after);
-        if (!scg_ledger_has(evidence->ledger, claim))
+        if (!scg_scales_has(evidence->scales, claim))
             to_recall += scg_db_int(rows, row, 1);
     }
     if (row == PQntuples(rows) && row < SWEEP_CLAIMS) {
@@ -144,7 +144,7 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
     memory->last_revision = cursor->last_revision;
-    scg_ledger_trim(evidence->ledger, MAX_LEDGER_BYTES);
+    scg_scales_trim(evidence->scales, MAX_LEDGER_BYTES);
 
     /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
     bool behind = cursor->last_game < goal->strengths_game ||
@@ -218,7 +218,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         g_clear_pointer(kept, memory_free);
         *kept = memory = g_new0(Memory, 1);
         memory->epoch = epoch;
-        memory->evidence = (ScgEvidence){db, lab_id, scg_ledger_new(), cursor.last_game};
+        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), cursor.last_game};
     }
     return advance(memory, &cursor, &goal, error);
 }

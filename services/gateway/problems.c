@@ -4,7 +4,8 @@
 
 const char SCG_PROBLEMS_SQL[] =
     "SELECT 'service_missing' AS kind, format('no %s is running, so %s', kind, harm) AS what,"
-    "       format('Start one: `scg up --only %s`. If it dies at once, its log says why.', kind)"
+    "       format('Start one: `scg down` and `scg up`, with %s among any --only. If it dies at "
+    "once, its log says why.', kind)"
     "           AS remedy "
     "FROM (VALUES ('matcher', 'nothing is played'), ('strength', 'rankings stand still'),"
     "             ('belief', 'beliefs stand still'), ('metalab', 'meta-labs stand still'),"

@@ -102,6 +102,7 @@ def test_no_key_an_unknown_one_and_a_revoked_one_get_nothing(servers, admin, key
         wait_for_referees(admin, "revoked")
         admin.run("worker", "revoke", "revoked")
         assert running.wait(60) == 1 and "revoked" in running.stderr.read()
+    assert "good key" in admin.run("worker", "reinstate", "revoked", code=1).stderr
     assert states(admin)["revoked"] == "revoked"
 
     lab = ParityLab(admin, tmp_path, 2)

@@ -86,7 +86,7 @@ def test_revising_retires_evidence_and_the_position_is_asked_for_again(deploymen
     assert statuses(deployment, lab) == {4: "believed-false"}
 
     [game] = deployment.export(lab.name)
-    assert deployment.json("revise", lab.name, game["claim"]["id"]) == {"changed": True}
+    assert deployment.json("revise", lab.name, game["claim"]["id"][:8]) == {"changed": True}
     assert statuses(deployment, lab) == {4: "open"}
     assert deployment.export(lab.name)[0]["retired"]
     assert deployment.json("revise", lab.name, "-p", "n=4", "--name", "a") == {"changed": False}

@@ -9,7 +9,6 @@ def held_true(deployment):
 def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
     deployment = Deployment(tmp_path / "data")
     graph = tmp_path / "my graph.txt"
-    graph.write_text("a b\nb a\nc d\n")
     try:
         for _ in range(2):
             shown = deployment.run("demo").stdout
@@ -18,8 +17,15 @@ def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
             assert "/signin#link=" in shown.splitlines()[-1]
             # The spring, the river, the east well's loop and the mill's.
             assert held_true(deployment) == [4]
+        graph.write_text("Supplier;Customer\nc;d\n")
+        doubt = deployment.run("eval", "min-basis", "size(nodes(g))", "--param", f"g=@{graph}")
+        assert "line 1 is read as an edge" in doubt.stderr
+        graph.write_text("a b\nb a\nc d\n")
         deployment.run("demo", "--graph", graph)
         assert held_true(deployment) == [2, 4]
+        deployment.up()
+        [(lifted,)] = deployment.sql("SELECT min(id) FROM game WHERE lifted_from IS NOT NULL")
+        assert "so this proves the claim" in deployment.run("game", lifted).stdout
         assert "no-such.csv" in deployment.run("demo", "--graph", "no-such.csv", code=1).stderr
     finally:
         deployment.down()

@@ -74,7 +74,7 @@ def test_each_line_of_a_services_log_is_logfmt(deployment):
 def test_status_says_what_is_wrong_and_what_to_do(deploy):
     deployment = deploy("--only", "gateway,matcher,strength,metalab")
     assert set(problems(deployment)) == {"service_missing", "no_referee"}
-    assert "`scg up --only belief`" in deployment.run("status").stdout
+    assert "with belief among any --only" in deployment.run("status").stdout
     assert 'scg_problems{kind="no_referee"} 1' in deployment.http("GET", "/metrics")[1]
 
     monitor = deployment.http("GET", "/metrics/targets")[1][0]["targets"][0]

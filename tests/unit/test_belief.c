@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "check.h"
 #include "derived/pace.h"
-#include "rating/ledger.h"
+#include "rating/scales.h"
 
 #include <math.h>
 
@@ -17,39 +17,39 @@ static ScgOutcomes wins(int winner, int loser, bool verdict, guint32 unforced, g
                          .over_forced = forced};
 }
 
-static void add(ScgLedger *ledger, ScgOutcomes outcomes)
+static void add(ScgScales *scales, ScgOutcomes outcomes)
 {
-    scg_ledger_add(ledger, "claim", &outcomes);
+    scg_scales_add(scales, "claim", &outcomes);
 }
 
-static const char *status(const ScgLedger *ledger, ScgBeliefRule rule)
+static const char *status(const ScgScales *scales, ScgBeliefRule rule)
 {
-    return scg_ledger_appraise(ledger, "claim", rule).status;
+    return scg_scales_appraise(scales, "claim", rule).status;
 }
 
 static void nine_to_one_is_believed(G_GNUC_UNUSED void **state)
 {
     for (int verdict = 0; verdict < 2; verdict++) {
-        g_autoptr(ScgLedger) ledger = scg_ledger_new();
-        scg_ledger_set_strength(ledger, 3, 0.3);
-        assert_string_equal(status(ledger, SCG_BELIEF_WEIGHTED), "open");
-        add(ledger, wins(1, 3, verdict, 8, 0));
-        add(ledger, wins(2, 3, !verdict, 1, 0));
-        assert_string_equal(status(ledger, SCG_BELIEF_WEIGHTED), "disputed");
-        add(ledger, wins(1, 3, verdict, 1, 0));
-        assert_string_equal(status(ledger, SCG_BELIEF_WEIGHTED),
+        g_autoptr(ScgScales) scales = scg_scales_new();
+        scg_scales_set_strength(scales, 3, 0.3);
+        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "open");
+        add(scales, wins(1, 3, verdict, 8, 0));
+        add(scales, wins(2, 3, !verdict, 1, 0));
+        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
+        add(scales, wins(1, 3, verdict, 1, 0));
+        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED),
                             verdict ? "believed-true" : "believed-false");
-        assert_string_equal(status(ledger, SCG_BELIEF_PROOFS), "open");
+        assert_string_equal(status(scales, SCG_BELIEF_PROOFS), "open");
     }
 }
 
 static void a_proof_outranks_the_number(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(ScgLedger) ledger = scg_ledger_new();
-    add(ledger, wins(1, 2, true, 100, 0));
-    add(ledger, (ScgOutcomes){{3, 0}, {4, 0}, .games = 2, .first_proof = 107, .last_proof = 109});
-    add(ledger, (ScgOutcomes){{4, 0}, {3, 0}, .games = 1, .first_proof = 105, .last_proof = 105});
-    ScgAppraisal appraisal = scg_ledger_appraise(ledger, "claim", SCG_BELIEF_PROOFS);
+    g_autoptr(ScgScales) scales = scg_scales_new();
+    add(scales, wins(1, 2, true, 100, 0));
+    add(scales, (ScgOutcomes){{3, 0}, {4, 0}, .games = 2, .first_proof = 107, .last_proof = 109});
+    add(scales, (ScgOutcomes){{4, 0}, {3, 0}, .games = 1, .first_proof = 105, .last_proof = 105});
+    ScgAppraisal appraisal = scg_scales_appraise(scales, "claim", SCG_BELIEF_PROOFS);
     assert_string_equal(appraisal.status, "proved-false");
     assert_near(appraisal.belief, 1, 0);
     assert_int_equal(appraisal.proof_game, 105);
@@ -77,7 +77,7 @@ static void follows_strengths_and_retires_evidence(G_GNUC_UNUSED void **state)
 {
     ScgRandom random = {5};
     for (int round = 0; round < 200; round++) {
-        g_autoptr(ScgLedger) ledger = scg_ledger_new();
+        g_autoptr(ScgScales) scales = scg_scales_new();
         ScgOutcomes games[GAMES];
         ScgSeat seats[SCHOLARS];
         double strengths[SCHOLARS];
@@ -94,33 +94,33 @@ static void follows_strengths_and_retires_evidence(G_GNUC_UNUSED void **state)
             games[game] = wins(winner, loser, seats[winner].holds_since % 2, !forced, forced);
             games[game].winner = seats[winner];
             games[game].loser = seats[loser];
-            add(ledger, games[game]);
+            add(scales, games[game]);
             for (int i = 0; i < SCHOLARS; i++) {
                 strengths[i] = pow(scg_random_unit(&random), 3);
-                scg_ledger_set_strength(ledger, i, strengths[i]);
+                scg_scales_set_strength(scales, i, strengths[i]);
             }
             ScgBeliefRule rule = (ScgBeliefRule)scg_random_below(&random, 3);
-            assert_near(scg_ledger_appraise(ledger, "claim", rule).belief,
+            assert_near(scg_scales_appraise(scales, "claim", rule).belief,
                         belief_of(games, game + 1, seats, strengths, rule), 1e-12);
         }
     }
 }
 
-static void a_full_ledger_forgets_whole_claims(G_GNUC_UNUSED void **state)
+static void a_full_scales_forgets_whole_claims(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(ScgLedger) ledger = scg_ledger_new();
+    g_autoptr(ScgScales) scales = scg_scales_new();
     for (int i = 0; i < 1000; i++) {
         g_autofree char *claim = g_strdup_printf("%d", i % 100);
         ScgOutcomes outcomes = wins(1, 2 + i, true, 1, 0);
-        scg_ledger_add(ledger, claim, &outcomes);
+        scg_scales_add(scales, claim, &outcomes);
     }
-    size_t half = scg_ledger_bytes(ledger) / 2;
-    scg_ledger_trim(ledger, half);
-    assert_in_range(scg_ledger_bytes(ledger), half / 2, half);
+    size_t half = scg_scales_bytes(scales) / 2;
+    scg_scales_trim(scales, half);
+    assert_in_range(scg_scales_bytes(scales), half / 2, half);
     for (int i = 0; i < 100; i++) {
         g_autofree char *claim = g_strdup_printf("%d", i);
-        assert_int_equal(scg_ledger_appraise(ledger, claim, SCG_BELIEF_PAPER).evidence_for,
-                         scg_ledger_has(ledger, claim) ? 10 : 0);
+        assert_int_equal(scg_scales_appraise(scales, claim, SCG_BELIEF_PAPER).evidence_for,
+                         scg_scales_has(scales, claim) ? 10 : 0);
     }
 }
 
@@ -146,7 +146,7 @@ int main(void)
         cmocka_unit_test(nine_to_one_is_believed),
         cmocka_unit_test(a_proof_outranks_the_number),
         cmocka_unit_test(follows_strengths_and_retires_evidence),
-        cmocka_unit_test(a_full_ledger_forgets_whole_claims),
+        cmocka_unit_test(a_full_scales_forgets_whole_claims),
         cmocka_unit_test(a_burst_is_prompt_and_steady_work_is_paced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -168,7 +168,7 @@ static bool replay_game(const Stored *game, GError **error)
 
 static void report(Replay *replay, const Stored *game, const GError *fault)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
     ScgAudit *audit = replay->audit;
     gint64 copies = scg_db_int(game->page, game->row, COPIES);
     if (scg_kit_was_hindered(game->kit))
@@ -183,7 +183,7 @@ static void report(Replay *replay, const Stored *game, const GError *fault)
 
 static PGresult *next_page(Replay *replay, const ScgKit *kit)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
     if (replay->error != NULL || !scg_kit_is_connected(kit, &replay->error))
         return NULL;
     return scg_db_query(replay->audit->db, "FETCH 500 FROM games", SCG_NO_ARGS, &replay->error);

@@ -68,6 +68,10 @@ static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return scg_fail_null(error, SCG_ERROR_USAGE,
                              "\"%s\" is a folder; say how to start its program, with --run", path);
+    if (g_regex_match_simple("\\.(py|c|cpp|js|java|rs|sh)$", path, G_REGEX_CASELESS, 0))
+        return scg_fail_null(
+            error, SCG_ERROR_USAGE,
+            "\"%s\" is not Lua; push its folder, and say how to start it there, with --run", path);
     g_autofree char *source = read_avatar(path, error);
     g_autoptr(ScgOpenLab) lab = source != NULL ? scg_fetch_lab(client, lab_name, error) : NULL;
     if (lab == NULL || !scg_check_avatar_loads(lab, path, source, error))
@@ -82,6 +86,13 @@ static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *
 static json_t *stored_body(const char *path, const char *command, GError **error)
 {
     json_t *files = scg_read_program(path, error);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *inside = g_build_filename(path, base, NULL);
+    g_autofree char *from_outside = g_strconcat(" ", base, "/", NULL);
+    if (files != NULL && strstr(command, from_outside) != NULL &&
+        !g_file_test(inside, G_FILE_TEST_EXISTS))
+        scg_note("Warning: the command starts inside %s, so leave \"%s/\" out of its paths.", path,
+                 base);
     return files != NULL ? json_pack("{ss so s[sss]}", "kind", "stored", "files", files, "command",
                                      "sh", "-c", command)
                          : NULL;

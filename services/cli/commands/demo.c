@@ -50,6 +50,8 @@ static size_t interest(const json_t *game)
     size_t moves = json_array_size(json_object_get(game, "moves"));
     if (g_strcmp0(scg_json_string(game, "ended"), "leaf") != 0)
         return 0;
+    if (json_is_null(json_object_get(game, "match")))
+        return 1;
     return moves + (json_is_null(json_object_get(game, "forced")) ? 100 : 0);
 }
 
@@ -129,7 +131,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *graph = NULL;
     const GOptionEntry options[] = {
         {"graph", 0, 0, G_OPTION_ARG_FILENAME, &graph,
-         "A directed graph: edge list, CSV, Matrix Market, Pajek or JSON", "FILE"},
+         "A directed graph: edge list, CSV, Matrix Market, Pajek or JSON", "FILE[:FROM,TO]"},
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 0, 0, error))
         return false;
@@ -138,6 +140,8 @@ static bool run(ScgCli *cli, GError **error)
                         "the demo is for reading; each command that it shows takes --json");
     if (graph == NULL)
         graph = scg_path_shared("demo/waterworks.csv");
+    if (strchr(graph, ':') == NULL && !g_file_test(graph, G_FILE_TEST_EXISTS))
+        return scg_fail(error, SCG_ERROR_NOT_FOUND, "there is no file \"%s\"", graph);
     if (!start(cli) || !play(cli, graph))
         return true;
     g_autofree char *game = choose_game(error);

@@ -80,10 +80,12 @@ static bool add_row(const Posing *posing, const ScgTable *table, size_t row, GEr
 static ScgTable *read_table(const ScgLab *lab, const GString *bytes, GError **error)
 {
     g_autoptr(GString) headings = g_string_new("family");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < scg_lab_family_count(lab); i++) {
         const ScgFamily *family = scg_lab_family_at(lab, i);
         for (size_t k = 0; k < scg_family_param_count(family); k++)
-            g_string_append_printf(headings, "|%s", scg_family_param_name(family, k));
+            if (g_hash_table_add(seen, (char *)scg_family_param_name(family, k)))
+                g_string_append_printf(headings, "|%s", scg_family_param_name(family, k));
     }
     return scg_table_read(bytes->str, bytes->len, (const char *const[]){headings->str, NULL},
                           error);

@@ -23,6 +23,18 @@ static char *identify(ScgClient *client, const char *name, const char *family_na
     return g_strdup(scg_claim_id(name, scg_family_name(family), text).text);
 }
 
+/* `scg beliefs` shows only the start of an id. Free the whole with g_free. */
+static char *complete(ScgClient *client, const char *lab, const char *start, GError **error)
+{
+    enum { ID_DIGITS = 32 };
+    g_autofree char *id = g_ascii_strdown(start, -1);
+    if (strlen(id) >= ID_DIGITS)
+        return g_steal_pointer(&id);
+    g_autoptr(json_t) found =
+        scg_client_get(client, SCG_PATH("/labs/{}/claims/{}/history", lab, id), error);
+    return found != NULL ? g_strdup(scg_text_at(json_object_get(found, "claim"), "id")) : NULL;
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *family = NULL;
@@ -47,8 +59,8 @@ static bool run(ScgCli *cli, GError **error)
         scg_check_word("CLAIM", id, error) ? scg_client_for_lab(lab, error) : NULL;
     if (client == NULL)
         return false;
-    g_autofree char *claim =
-        id != NULL ? g_ascii_strdown(id, -1) : identify(client, lab, family, params, error);
+    g_autofree char *claim = id != NULL ? complete(client, lab, id, error)
+                                        : identify(client, lab, family, params, error);
     if (claim == NULL)
         return false;
 
@@ -73,7 +85,7 @@ const ScgCommand scg_command_revise = {
     .name = "revise",
     .arguments = "LAB [CLAIM]",
     .summary = "Give up a position that you hold on a claim",
-    .example = "scg revise prime 3f1c0b6e9a7d42c58e0f5b1a2c3d4e5f\n"
+    .example = "scg revise prime 3f1c0b6e\n"
                "scg revise prime --param n=91 --name clever",
     .group = SCG_GROUP_ONLINE,
     .run = run,

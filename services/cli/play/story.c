@@ -13,6 +13,7 @@ static char *describe(const void *nodes, const char *domain, ScgValue *value, si
     return scg_node_names_describe(nodes, domain, value, width);
 }
 
+/* A side that no scholar took is called "the verifier" or "the falsifier"; a name has no space. */
 static void print_sides(const ScgStory *story)
 {
     static const char *const verdicts[] = {[SCG_VERIFIER] = "true", [SCG_FALSIFIER] = "false"};
@@ -20,7 +21,7 @@ static void print_sides(const ScgStory *story)
         if (story->forced[role])
             scg_say("%s is forced to be the %s, to test the other, and risks nothing.",
                     story->names[role], scg_role_name(role));
-        else
+        else if (!g_str_has_prefix(story->names[role], "the "))
             scg_say("%s is the %s, and says that the claim is %s.", story->names[role],
                     scg_role_name(role), verdicts[role]);
     }
@@ -171,7 +172,9 @@ static bool read_story(const json_t *game, ScgStory *story, GError **error)
 {
     for (ScgRole role = SCG_VERIFIER; role <= SCG_FALSIFIER; role++) {
         const char *name = scg_json_string(game, scg_role_name(role));
-        story->names[role] = name != NULL ? name : "nobody";
+        story->names[role] = name != NULL           ? name
+                             : role == SCG_VERIFIER ? "the verifier"
+                                                    : "the falsifier";
         story->forced[role] = name != NULL && g_strcmp0(name, scg_json_string(game, "forced")) == 0;
         if (name != NULL && g_strcmp0(name, scg_json_string(game, "winner")) == 0)
             story->outcome.winner = role;
@@ -183,16 +186,20 @@ static bool read_story(const json_t *game, ScgStory *story, GError **error)
 
 static bool replay(ScgGame *play, const json_t *stored, GError **error)
 {
-    g_autoptr(ScgValue) moves = scg_value_from_json(stored, error);
+    /* `by` is null where nobody made the moves, as in a lifted game, and null is no value. */
+    g_autoptr(json_t) unsigned_moves = json_deep_copy(stored);
+    for (size_t i = 0; i < json_array_size(unsigned_moves); i++)
+        json_object_del(json_array_get(unsigned_moves, i), "by");
+    g_autoptr(ScgValue) moves = scg_value_from_json(unsigned_moves, error);
     return moves != NULL && scg_game_replay(play, moves, false, error);
 }
 
 /* At a leaf the replay has the margin and the proof; it must agree on the winner. */
-static bool adopt_leaf(ScgStory *story, GError **error)
+static bool adopt_leaf(ScgStory *story, bool names_winner, GError **error)
 {
     const ScgOutcome *outcome = scg_game_outcome(story->play);
     if (outcome == NULL || outcome->ended != SCG_ENDED_LEAF ||
-        outcome->winner != story->outcome.winner)
+        (names_winner && outcome->winner != story->outcome.winner))
         return scg_fail(error, SCG_ERROR_CONFLICT, "the game does not replay to its stored result");
     story->outcome = *outcome;
     return true;
@@ -220,7 +227,8 @@ static bool tell_claimed(ScgStory *story, const json_t *game, const ScgFamily *f
     story->params = params;
     story->play = play;
     if ((json_array_size(moves) > 0 && !replay(play, moves, error)) ||
-        (ended == SCG_ENDED_LEAF && !adopt_leaf(story, error)))
+        (ended == SCG_ENDED_LEAF &&
+         !adopt_leaf(story, scg_json_string(game, "winner") != NULL, error)))
         return false;
     g_autofree char *described = scg_params_describe(NULL, family, params);
     scg_say("The claim is %s.", claim != NULL ? claim : described);

@@ -14,7 +14,7 @@ ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
                             .stances = g_new0(ScgStance, scholars * riddles),
                             .claim_ids = g_new0(ScgClaimId, riddles),
                             .tally = scg_tally_new(),
-                            .ledger = scg_ledger_new()};
+                            .scales = scg_scales_new()};
     return contest;
 }
 
@@ -25,7 +25,7 @@ void scg_contest_free(ScgContest *contest)
     g_free(contest->stances);
     g_free(contest->claim_ids);
     scg_tally_free(contest->tally);
-    scg_ledger_free(contest->ledger);
+    scg_scales_free(contest->scales);
     g_free(contest);
 }
 
@@ -148,7 +148,7 @@ static void record_evidence(ScgContest *contest, const ScgMatchGame *game, const
     }
     bool is_evidence = scg_match_game_is_evidence(game);
     contest->claim_ids[riddle] = game->claim->id;
-    scg_ledger_add(contest->ledger, game->claim->id.text,
+    scg_scales_add(contest->scales, game->claim->id.text,
                    &(ScgOutcomes){.winner = holders[winner],
                                   .loser = holders[1 - winner],
                                   .verifier_won = winner == game->verifier,
@@ -215,7 +215,7 @@ bool scg_contest_play_round(ScgContest *contest, GError **error)
     contest->round++;
     scg_tally_solve(contest->tally);
     for (int id = 1; id <= (int)contest->crowd->count; id++)
-        scg_ledger_set_strength(contest->ledger, id,
+        scg_scales_set_strength(contest->scales, id,
                                 scg_tally_standing(contest->tally, id).strength);
     return true;
 }

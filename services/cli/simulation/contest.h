@@ -2,7 +2,7 @@
  * leaves games, pairing, strength and belief to the services' own code. */
 #pragma once
 #include "cli/simulation/crowd.h"
-#include "rating/ledger.h"
+#include "rating/scales.h"
 #include "rating/tally.h"
 
 /* One scholar on one claim. */
@@ -18,7 +18,7 @@ typedef struct {
     guint matches;
 } ScgRivalry;
 
-/* The tally and the ledger know a scholar by its number plus one. */
+/* The tally and the scales know a scholar by its number plus one. */
 typedef struct {
     const ScgCrowd *crowd;
     bool colluding;
@@ -30,7 +30,7 @@ typedef struct {
     ScgStance *stances;
     ScgClaimId *claim_ids; /* by riddle; empty until it is played */
     ScgTally *tally;
-    ScgLedger *ledger;
+    ScgScales *scales;
 } ScgContest;
 
 ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed);

@@ -45,7 +45,7 @@ static json_t *measure_belief(const ScgContest *contest, const GArray *claims, S
         guint riddle = g_array_index(claims, guint, i);
         bool truth = contest->crowd->riddles->at[riddle].right_side == SCG_VERIFIER;
         ScgAppraisal now =
-            scg_ledger_appraise(contest->ledger, contest->claim_ids[riddle].text, rule);
+            scg_scales_appraise(contest->scales, contest->claim_ids[riddle].text, rule);
         right += truth ? now.belief > 0.5 : now.belief < 0.5;
         held_right += g_str_has_suffix(now.status, truth ? "-true" : "-false");
         held_wrong += g_str_has_suffix(now.status, truth ? "-false" : "-true");

@@ -77,11 +77,13 @@ static bool delete_worker(ScgRequest *request, GError **error)
 
 static bool reinstate_worker(ScgRequest *request, GError **error)
 {
-    static const char sql[] = "UPDATE referee SET set_aside_at = NULL WHERE name = $1 "
-                              "RETURNING json_build_object('name', name)";
+    static const char sql[] =
+        "UPDATE referee SET set_aside_at = NULL WHERE name = $1 AND NOT EXISTS ("
+        "    SELECT FROM worker_key WHERE id = key_id AND revoked_at IS NOT NULL) "
+        "RETURNING json_build_object('name', name)";
     const char *name = scg_request_param(request, "name");
-    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(name), error), "referee",
-                         name, error);
+    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(name), error),
+                         "referee with a good key and the name", name, error);
 }
 
 const ScgRoute scg_routes_workers[] = {

@@ -1,4 +1,4 @@
-#include "rating/ledger.h"
+#include "rating/scales.h"
 
 #include "rating/ranking.h"
 
@@ -26,7 +26,7 @@ typedef struct {
     gint64 first_proof[2], last_proof[2]; /* by verdict */
 } Claim;
 
-struct ScgLedger {
+struct ScgScales {
     GHashTable *claims;
     GHashTable *scholars; /* id to index of strength, plus one */
     GArray *strengths;
@@ -39,46 +39,46 @@ static void claim_free(gpointer claim)
     g_free(claim);
 }
 
-ScgLedger *scg_ledger_new(void)
+ScgScales *scg_scales_new(void)
 {
-    ScgLedger *ledger = g_new0(ScgLedger, 1);
-    ledger->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, claim_free);
-    ledger->scholars = g_hash_table_new(NULL, NULL);
-    ledger->strengths = g_array_new(false, false, sizeof(double));
-    return ledger;
+    ScgScales *scales = g_new0(ScgScales, 1);
+    scales->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, claim_free);
+    scales->scholars = g_hash_table_new(NULL, NULL);
+    scales->strengths = g_array_new(false, false, sizeof(double));
+    return scales;
 }
 
-void scg_ledger_free(ScgLedger *ledger)
+void scg_scales_free(ScgScales *scales)
 {
-    if (ledger == NULL)
+    if (scales == NULL)
         return;
-    g_hash_table_unref(ledger->claims);
-    g_hash_table_unref(ledger->scholars);
-    g_array_unref(ledger->strengths);
-    g_free(ledger);
+    g_hash_table_unref(scales->claims);
+    g_hash_table_unref(scales->scholars);
+    g_array_unref(scales->strengths);
+    g_free(scales);
 }
 
-static guint32 index_of(ScgLedger *ledger, int scholar)
+static guint32 index_of(ScgScales *scales, int scholar)
 {
     gpointer key = GINT_TO_POINTER(scholar);
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(ledger->scholars, key));
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(scales->scholars, key));
     if (place == 0) {
         double strength = SCG_UNPLAYED_STRENGTH;
-        place = g_array_append_val(ledger->strengths, strength)->len;
-        g_hash_table_insert(ledger->scholars, key, GUINT_TO_POINTER(place));
+        place = g_array_append_val(scales->strengths, strength)->len;
+        g_hash_table_insert(scales->scholars, key, GUINT_TO_POINTER(place));
     }
     return place - 1;
 }
 
-void scg_ledger_set_strength(ScgLedger *ledger, int scholar, double strength)
+void scg_scales_set_strength(ScgScales *scales, int scholar, double strength)
 {
-    guint32 index = index_of(ledger, scholar);
-    g_array_index(ledger->strengths, double, index) = fmax(strength, LEAST_STRENGTH);
+    guint32 index = index_of(scales, scholar);
+    g_array_index(scales->strengths, double, index) = fmax(strength, LEAST_STRENGTH);
 }
 
-bool scg_ledger_has(const ScgLedger *ledger, const char *claim)
+bool scg_scales_has(const ScgScales *scales, const char *claim)
 {
-    return g_hash_table_contains(ledger->claims, claim);
+    return g_hash_table_contains(scales->claims, claim);
 }
 
 /* Where the wins of `winner` over `loser` are, or would go. */
@@ -96,17 +96,17 @@ static guint find_wins(const GArray *wins, guint32 winner, guint32 loser)
     return low;
 }
 
-static void retire_earlier(ScgLedger *ledger, Claim *claim, guint32 scholar, gint64 holds_since)
+static void retire_earlier(ScgScales *scales, Claim *claim, guint32 scholar, gint64 holds_since)
 {
     guint first = find_wins(claim->wins, scholar, 0);
     guint count = find_wins(claim->wins, scholar + 1, 0) - first;
     if (count == 0 || g_array_index(claim->wins, Wins, first).holds_since == holds_since)
         return;
     g_array_remove_range(claim->wins, first, count);
-    ledger->wins -= count;
+    scales->wins -= count;
 }
 
-static void add_wins(ScgLedger *ledger, Claim *claim, Wins more)
+static void add_wins(ScgScales *scales, Claim *claim, Wins more)
 {
     guint place = find_wins(claim->wins, more.winner, more.loser);
     Wins *there = place < claim->wins->len ? &g_array_index(claim->wins, Wins, place) : NULL;
@@ -115,7 +115,7 @@ static void add_wins(ScgLedger *ledger, Claim *claim, Wins more)
         there->over_forced += more.over_forced;
     } else {
         g_array_insert_val(claim->wins, place, more);
-        ledger->wins++;
+        scales->wins++;
     }
 }
 
@@ -127,41 +127,41 @@ static void add_proofs(Claim *claim, const ScgOutcomes *outcomes)
     *last = MAX(*last, outcomes->last_proof);
 }
 
-void scg_ledger_add(ScgLedger *ledger, const char *claim_id, const ScgOutcomes *outcomes)
+void scg_scales_add(ScgScales *scales, const char *claim_id, const ScgOutcomes *outcomes)
 {
-    Claim *claim = g_hash_table_lookup(ledger->claims, claim_id);
+    Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
     if (claim == NULL) {
         claim = g_new0(Claim, 1);
         claim->wins = g_array_new(false, false, sizeof(Wins));
-        g_hash_table_insert(ledger->claims, g_strdup(claim_id), claim);
+        g_hash_table_insert(scales->claims, g_strdup(claim_id), claim);
     }
     claim->games += outcomes->games;
     if (outcomes->first_proof != 0)
         add_proofs(claim, outcomes);
 
-    Wins wins = {.winner = index_of(ledger, outcomes->winner.scholar),
-                 .loser = index_of(ledger, outcomes->loser.scholar),
+    Wins wins = {.winner = index_of(scales, outcomes->winner.scholar),
+                 .loser = index_of(scales, outcomes->loser.scholar),
                  .holds_since = outcomes->winner.holds_since,
                  .over_unforced = outcomes->over_unforced,
                  .over_forced = outcomes->over_forced,
                  .verdict = outcomes->verifier_won};
-    retire_earlier(ledger, claim, wins.winner, outcomes->winner.holds_since);
-    retire_earlier(ledger, claim, wins.loser, outcomes->loser.holds_since);
+    retire_earlier(scales, claim, wins.winner, outcomes->winner.holds_since);
+    retire_earlier(scales, claim, wins.loser, outcomes->loser.holds_since);
     if (outcomes->over_unforced > 0 || outcomes->over_forced > 0)
-        add_wins(ledger, claim, wins);
+        add_wins(scales, claim, wins);
 }
 
-void scg_ledger_retire(ScgLedger *ledger, const char *claim_id, ScgSeat seat)
+void scg_scales_retire(ScgScales *scales, const char *claim_id, ScgSeat seat)
 {
-    Claim *claim = g_hash_table_lookup(ledger->claims, claim_id);
+    Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
     if (claim != NULL)
-        retire_earlier(ledger, claim, index_of(ledger, seat.scholar), seat.holds_since);
+        retire_earlier(scales, claim, index_of(scales, seat.scholar), seat.holds_since);
 }
 
-static double weight_of(const ScgLedger *ledger, const Wins *wins, ScgBeliefRule rule)
+static double weight_of(const ScgScales *scales, const Wins *wins, ScgBeliefRule rule)
 {
-    double winner = g_array_index(ledger->strengths, double, wins->winner);
-    double loser = g_array_index(ledger->strengths, double, wins->loser);
+    double winner = g_array_index(scales->strengths, double, wins->winner);
+    double loser = g_array_index(scales->strengths, double, wins->loser);
     double unforced = wins->over_unforced, forced = wins->over_forced;
     if (rule == SCG_BELIEF_PAPER)
         return loser * (unforced + forced);
@@ -177,17 +177,17 @@ static const char *status_of_belief(double belief, ScgBeliefRule rule)
     return 1 - belief >= BELIEVED ? "believed-false" : "disputed";
 }
 
-ScgAppraisal scg_ledger_appraise(const ScgLedger *ledger, const char *claim_id, ScgBeliefRule rule)
+ScgAppraisal scg_scales_appraise(const ScgScales *scales, const char *claim_id, ScgBeliefRule rule)
 {
     ScgAppraisal appraisal = {.belief = NAN, .status = "open"};
-    const Claim *claim = g_hash_table_lookup(ledger->claims, claim_id);
+    const Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
     if (claim == NULL)
         return appraisal;
     double weights[2] = {0, 0};
     gint64 pieces[2] = {0, 0};
     for (guint i = 0; i < claim->wins->len; i++) {
         const Wins *wins = &g_array_index(claim->wins, Wins, i);
-        weights[wins->verdict] += weight_of(ledger, wins, rule);
+        weights[wins->verdict] += weight_of(scales, wins, rule);
         pieces[wins->verdict] += (gint64)wins->over_unforced + wins->over_forced;
     }
     appraisal.games = claim->games;
@@ -207,25 +207,25 @@ ScgAppraisal scg_ledger_appraise(const ScgLedger *ledger, const char *claim_id, 
     return appraisal;
 }
 
-size_t scg_ledger_bytes(const ScgLedger *ledger)
+size_t scg_scales_bytes(const ScgScales *scales)
 {
     /* An array doubles as it grows, so it is a third empty on average. */
-    return g_hash_table_size(ledger->claims) * (size_t)CLAIM_BYTES +
-           ledger->wins * sizeof(Wins) * 3 / 2;
+    return g_hash_table_size(scales->claims) * (size_t)CLAIM_BYTES +
+           scales->wins * sizeof(Wins) * 3 / 2;
 }
 
-void scg_ledger_trim(ScgLedger *ledger, size_t most_bytes)
+void scg_scales_trim(ScgScales *scales, size_t most_bytes)
 {
-    if (scg_ledger_bytes(ledger) <= most_bytes)
+    if (scg_scales_bytes(scales) <= most_bytes)
         return;
     /* Sweeps go round the claims in turn, so forgetting the least recently used would miss every
      * time. Any claims will do. */
     GHashTableIter claims;
     gpointer claim = NULL;
-    g_hash_table_iter_init(&claims, ledger->claims);
-    while (scg_ledger_bytes(ledger) > most_bytes / 8 * 7 &&
+    g_hash_table_iter_init(&claims, scales->claims);
+    while (scg_scales_bytes(scales) > most_bytes / 8 * 7 &&
            g_hash_table_iter_next(&claims, NULL, &claim)) {
-        ledger->wins -= ((Claim *)claim)->wins->len;
+        scales->wins -= ((Claim *)claim)->wins->len;
         g_hash_table_iter_remove(&claims);
     }
 }

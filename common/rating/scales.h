@@ -1,4 +1,4 @@
-/* ledger.h - the evidence on some of a lab's claims, and the beliefs that it supports. No I/O.
+/* scales.h - the evidence on some of a lab's claims, and the beliefs that it supports. No I/O.
  *
  * Evidence is kept as counts for each winner and loser, so weighing a claim costs as much as it
  * has pairs of opponents, however often they have played. */
@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-typedef struct ScgLedger ScgLedger;
+typedef struct ScgScales ScgScales;
 
 /* A scholar in some games on a claim. */
 typedef struct {
@@ -33,21 +33,21 @@ typedef struct {
     gint64 proof_game; /* 0 for none */
 } ScgAppraisal;
 
-ScgLedger *scg_ledger_new(void);
-void scg_ledger_free(ScgLedger *ledger);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgLedger, scg_ledger_free)
+ScgScales *scg_scales_new(void);
+void scg_scales_free(ScgScales *scales);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgScales, scg_scales_free)
 
-void scg_ledger_set_strength(ScgLedger *ledger, int scholar, double strength);
+void scg_scales_set_strength(ScgScales *scales, int scholar, double strength);
 
 /* The caller adds all of a claim's games, or none. */
-bool scg_ledger_has(const ScgLedger *ledger, const char *claim);
+bool scg_scales_has(const ScgScales *scales, const char *claim);
 /* Also retires what either scholar gave while it held an earlier position. */
-void scg_ledger_add(ScgLedger *ledger, const char *claim, const ScgOutcomes *outcomes);
+void scg_scales_add(ScgScales *scales, const char *claim, const ScgOutcomes *outcomes);
 /* That alone, for a scholar who has revised its position without a game. */
-void scg_ledger_retire(ScgLedger *ledger, const char *claim, ScgSeat seat);
-ScgAppraisal scg_ledger_appraise(const ScgLedger *ledger, const char *claim, ScgBeliefRule rule);
+void scg_scales_retire(ScgScales *scales, const char *claim, ScgSeat seat);
+ScgAppraisal scg_scales_appraise(const ScgScales *scales, const char *claim, ScgBeliefRule rule);
 
 /* Roughly the memory that it holds. */
-size_t scg_ledger_bytes(const ScgLedger *ledger);
+size_t scg_scales_bytes(const ScgScales *scales);
 /* If it holds more than `most_bytes`, forgets some claims. */
-void scg_ledger_trim(ScgLedger *ledger, size_t most_bytes);
+void scg_scales_trim(ScgScales *scales, size_t most_bytes);
