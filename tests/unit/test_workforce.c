@@ -38,7 +38,8 @@ static int set_up(void **state)
 {
     Bench *bench = g_new0(Bench, 1);
     bench->now = SECOND;
-    bench->workforce = scg_workforce_new(&(ScgWorkforceSetup){send_job, give_up, bench, LEASE, 1});
+    bench->workforce =
+        scg_workforce_new(&(ScgWorkforceSetup){send_job, NULL, give_up, bench, LEASE, 1});
     for (int i = 0; i < WORKERS; i++)
         bench->peers[i] = g_bytes_new(&i, sizeof i);
     memset(bench->holder, -1, sizeof bench->holder);
