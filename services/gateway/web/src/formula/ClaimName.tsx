@@ -1,8 +1,8 @@
 import "./formula.css";
 import type { Claim } from "../api/types";
-import { brief } from "../value/values";
+import { Brief } from "../value/Brief";
 
-/** "Prime(n = 91)". It loads and fetches nothing, so a table may have hundreds. */
+/** "Prime(n = 91)". It is not typeset, so a table may have hundreds. */
 export function ClaimName({ claim }: { claim: Pick<Claim, "family" | "params"> | null }) {
   if (!claim) return <span class="muted">no claim</span>;
   const params = Object.entries(claim.params);
@@ -12,9 +12,10 @@ export function ClaimName({ claim }: { claim: Pick<Claim, "family" | "params"> |
       {params.map(([name, value], index) => (
         <span key={name}>
           {index === 0 ? "(" : ", "}
+          <wbr />
           <var>{name}</var>
           {"\u00a0=\u00a0"}
-          {brief(value, 32)}
+          <Brief value={value} width={32} />
         </span>
       ))}
       {params.length > 0 && ")"}

@@ -2,8 +2,9 @@ import type { ComponentChildren } from "preact";
 import type { Json } from "../api/json";
 import { placeOf } from "../formula/places";
 import type { Declaration, Side } from "../formula/types";
+import { Brief } from "../value/Brief";
 import { Name } from "../value/Name";
-import { brief, type Scope } from "../value/values";
+import type { Scope } from "../value/values";
 
 const MOST_SHOWN = 60;
 
@@ -26,7 +27,7 @@ export function MoveWords({ declarations, point, value, scope }: MoveProps) {
   if (value === undefined) return <>{variable}, in secret</>;
   return (
     <>
-      {variable} = {brief(value, 40, pick.domain, scope)}
+      {variable} = <Brief {...{ value, scope }} width={40} domain={pick.domain} />
     </>
   );
 }

@@ -63,11 +63,19 @@ export function sizeWords(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-export function summaryWords({ fields, count: members, first = [], bytes }: Summary): string {
+/** "60,000 nodes, 59,999 edges", "900 members" or "40 kB". */
+export function sizeInBrief({ fields, count: members, bytes }: Summary): string {
   if (fields?.nodes && fields.edges)
-    return `a graph of ${graphWords(Number(fields.nodes.value), fields.edges.count ?? 0)}`;
+    return graphWords(Number(fields.nodes.value), fields.edges.count ?? 0);
   if (fields?.variables && fields.clauses)
-    return `a formula of ${cnfWords(Number(fields.variables.value), fields.clauses.count ?? 0)}`;
+    return cnfWords(Number(fields.variables.value), fields.clauses.count ?? 0);
+  return members === undefined ? sizeWords(bytes) : count(members, "member");
+}
+
+export function summaryWords(summary: Summary): string {
+  const { fields, count: members, first = [], bytes } = summary;
+  if (fields?.nodes && fields.edges) return `a graph of ${sizeInBrief(summary)}`;
+  if (fields?.variables && fields.clauses) return `a formula of ${sizeInBrief(summary)}`;
   if (fields) return `a record of ${Object.keys(fields).join(", ")}`;
   if (members === undefined) return `a text of ${sizeWords(bytes)}`;
   return `${count(members, "member")}: ${[...first.map((member) => brief(member)), "…"].join(", ")}`;
