@@ -4,6 +4,7 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from even_lab import EVEN, HOPEFUL, RIGHT, ok
+from harness import ROOT
 from tables import rows
 
 HUGE = 2**62 + 1
@@ -143,3 +144,28 @@ def test_a_conflict_is_followed_to_its_games(deployment, ada, browse):
     page.open("/metalabs/sound")
     page.wait(lambda: [row[2] for row in rows(page, "Pairs")] == ["consistent"] * 9, "all fit")
     page.audit("pairs")
+
+
+def test_proofs_that_had_no_opponent_are_told_as_proofs(deployment, browse):
+    for lab in ("min-basis", "dag-sources", "basis-to-sources"):
+        deployment.run("lab", "push", lab, "--with-avatars")
+    graph = ROOT / "config/demo/waterworks.csv"
+    play(deployment, "min-basis", "--param", f"g=@{graph}", "--wait")
+    play(deployment, "dag-sources", "--claims", "pending", "--wait")
+    page = browse(deployment, "/")
+
+    def lifted():
+        games = ok(deployment, "GET", "/labs/min-basis/games?order=newest")["games"]
+        return [game["id"] for game in games if game["tournament"] is None]
+
+    game = page.wait(lifted, "a game is lifted")[0]
+    page.open("/labs/min-basis/games")
+    row = next(row for row in rows(page, "Games") if row[0] == f"#{game}")
+    assert row[2:5] == ["nobody", "nobody", "lifted"]
+    page.click(f"#{game}")
+    page.see("A proof that the claim is true", "Nobody played this game", "The verifier won")
+
+    push(deployment, "odd", "claim Odd(n in nat) = (forall h in int[0, n]) n != 2 * h")
+    game = deployment.json("submit", "odd", "--param", "n=8", "--move", "Odd.h=4")["game"]
+    page.open(f"/games/{game}").see("A proof that the claim is false", "with no opponent")
+    assert "To blame" not in page.text

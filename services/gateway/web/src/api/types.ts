@@ -51,8 +51,9 @@ export interface Game {
   match: number;
   encounter: number;
   claim: Claim | null;
-  verifier: string;
-  falsifier: string;
+  /** Null for an empty seat, in a game that was submitted or lifted. */
+  verifier: string | null;
+  falsifier: string | null;
   forced: string | null;
   winner: string | null;
   margin: number | null;
@@ -60,7 +61,7 @@ export interface Game {
   reason: string | null;
   evidence: boolean | null;
   retired: boolean;
-  moves: Move[];
+  moves: (Omit<Move, "by"> & { by: string | null })[];
 }
 
 export interface LabEvent {

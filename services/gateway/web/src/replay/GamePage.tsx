@@ -5,10 +5,11 @@ import { useSession } from "../api/session";
 import type { Game } from "../api/types";
 import { useFormulas } from "../formula/Formula";
 import { useStartPractice } from "../play/practice";
-import { Button, Card, Copyable, Loaded, Notice, Page, Problem, count } from "../ui";
+import { Button, Card, Copyable, Loaded, Loading, Notice, Page, Problem, count } from "../ui";
 import type { Scope } from "../value/values";
 import { Replay } from "./Replay";
 import type { Story } from "./types";
+import { isUnopposed, seated } from "./unopposed";
 
 type Stored = Game & { outdated_version?: number; replaces?: number };
 
@@ -59,10 +60,18 @@ function Told({ game }: { game: Stored }) {
   const story = useApi<Story>(game.claim && path`/games/${game.id}/story`);
   const labels =
     useApi<{ labels: Scope["labels"] }>(path`/games/${game.id}/labels`).data?.labels ?? {};
+  const formulas = useFormulas(game.lab, game.outdated_version);
+  // Only its story says what an unopposed game proves.
+  if (isUnopposed(game) && game.claim && !story.data)
+    return story.error ? <Problem error={story.error} /> : <Loading />;
   return (
-    <Loaded of={useFormulas(game.lab, game.outdated_version)}>
+    <Loaded of={formulas}>
       {({ declarations }) => (
-        <Replay {...{ game, story, declarations, labels }} aside={<Aside game={game} />}>
+        <Replay
+          {...{ story, declarations, labels }}
+          game={seated(game, story.data)}
+          aside={<Aside game={game} />}
+        >
           {game.retired && (
             <p class="muted">
               The winner has since given up this position, so the game is evidence no longer.

@@ -5,15 +5,21 @@ import type { Game } from "../api/types";
 import { ClaimName } from "../formula/ClaimName";
 import { Badge, Page, PagedTable, Select, addressWith, useQuery, type Column } from "../ui";
 import { ENDINGS } from "./types";
+import { isLifted } from "./unopposed";
 
-const player = (side: "verifier" | "falsifier") => (game: Game) => (
-  <>
-    <a href={addressWith({ scholar: game[side], games_from: "" })}>{game[side]}</a>
-    {game.forced === game[side] && <small> (forced)</small>}
-  </>
-);
+const player = (side: "verifier" | "falsifier") => (game: Game) =>
+  game[side] === null ? (
+    <span class="muted">nobody</span>
+  ) : (
+    <>
+      <a href={addressWith({ scholar: game[side], games_from: "" })}>{game[side]}</a>
+      {game.forced === game[side] && <small> (forced)</small>}
+    </>
+  );
 
-function result({ winner, verifier, falsifier, ended }: Game) {
+function result(game: Game) {
+  const { winner, verifier, falsifier, ended } = game;
+  if (isLifted(game)) return <Badge tone="accent">lifted</Badge>;
   if (winner === null) return <Badge>void</Badge>;
   return (
     <>

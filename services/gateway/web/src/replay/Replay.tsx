@@ -146,7 +146,7 @@ export function Replay(props: ReplayProps) {
         )}
       </div>
       <div class="stack">
-        <Seats seats={[seat("verifier"), seat("falsifier")]} />
+        {!game.unopposed && <Seats seats={[seat("verifier"), seat("falsifier")]} />}
         <Card title="The game">
           <ClaimName claim={claim} />
           <MoveList moves={moves} around={step}>

@@ -82,6 +82,8 @@ export function Result(props: ResultProps) {
   const mood = you === undefined || winner === null ? "" : winner === you ? "won" : "lost";
   let title = winner === null ? "The game is void" : `${name(winner)} won`;
   if (mood) title = `You ${mood}`;
+  if (game.unopposed && props.proof)
+    title = `A proof that the claim is ${winner === game.verifier}`;
   return (
     <section class={`card stack play-result ${mood}`}>
       <h2 ref={heading} tabIndex={-1}>
@@ -92,7 +94,16 @@ export function Result(props: ResultProps) {
       </h2>
       {ended !== "leaf" && reason && <p class="problem value-text">{sentence(reason)}</p>}
       <Opening {...props} />
-      {winner !== null && !props.explained && (
+      {game.unopposed === "lifted" && (
+        <p>
+          Nobody played this game. A <a href="/metalabs">meta-lab</a> made its moves from those that
+          won in another lab, and a referee checked them.
+        </p>
+      )}
+      {game.unopposed === "submitted" && (
+        <p>These moves were submitted with no opponent, and a referee checked them.</p>
+      )}
+      {winner !== null && !props.explained && !game.unopposed && (
         <p>
           <b>To blame:</b> <Blame {...props} loser={loser} />
         </p>

@@ -5,10 +5,10 @@ import type { Side } from "../formula/types";
 import type { Fields } from "../value/values";
 
 /** What a stored game and a practice's have in common, and what the binary game adds. */
-export interface Played extends Pick<
-  Game,
-  "verifier" | "falsifier" | "forced" | "winner" | "margin" | "ended" | "reason"
-> {
+export interface Played extends Pick<Game, "forced" | "winner" | "margin" | "ended" | "reason"> {
+  verifier: string;
+  falsifier: string;
+  unopposed?: "submitted" | "lifted";
   claim: Omit<Claim, "id"> | null;
   moves: (Move & { secret?: boolean })[];
   proponent?: string;
