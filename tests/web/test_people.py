@@ -131,3 +131,17 @@ def test_an_owner_sees_errors_while_typing_and_loses_nothing(deployment, browse)
     page.click("Push the changes")
     page.see("Version 3 is pushed")
     assert owner.http("GET", "/labs/even")[1]["visibility"] == "invitation"
+
+
+def test_signing_out_leaves_no_drafts_and_asks_before_edits_are_lost(deployment, browse):
+    page = browse(deployment.user("leaver", "owner"), "/new-lab")
+    page.edit("lab.scg", "claim Secret() = true")
+    page.see("The lab poses Secret")
+    page.open("/account").click("Sign out")
+    page.answer("discards the edits", False)
+    page.open("/new-lab").see("The lab poses Secret")
+    page.driver.execute_script("sessionStorage.setItem('scg.invitations.v1/any', 'null')")
+    page.open("/account").click("Sign out")
+    page.answer("discards the edits")
+    page.named("a", "Sign in")
+    assert page.driver.execute_script("return localStorage.length + sessionStorage.length") == 0

@@ -23,9 +23,16 @@ export function useQuery(name: string, absent = ""): [string, (value: string) =>
 
 const DRAFTS = "scg.draft.v1/";
 
+const draftsOf = (user = "") => `${DRAFTS}${user}/`;
+
+/** The keys in local storage that hold a user's unsent work. */
+export function draftKeys(user: string): string[] {
+  return Object.keys(localStorage).filter((key) => key.startsWith(draftsOf(user)));
+}
+
 /** The user's unsent work, which outlasts a reload. Setting undefined discards it. */
 export function useDraft<T>(name: string): [T | undefined, (value: T | undefined) => void] {
-  const key = `${DRAFTS}${useSession().user?.name ?? ""}/${name}`;
+  const key = draftsOf(useSession().user?.name) + name;
   const read = () => {
     const text = localStorage.getItem(key);
     return text === null ? undefined : (parseJson(text) as T);
