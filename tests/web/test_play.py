@@ -183,7 +183,7 @@ def test_two_people_play_each_other_and_share_the_replay(deployment, ada, browse
 
     (game,) = deployment.export("prime")
     assert (game["claim"]["params"], game["moves"][0]["value"]) == ({"n": BIG}, BIG // 3)
-    first.click(f"Game {game['id']}")
+    first.click(f"Game\u00a0{game['id']}")
     first.see("bob won", "To blame: ada", "The deciding atom", str(BIG))
     first.audit("replay")
     first.press(Keys.LEFT)
@@ -239,7 +239,7 @@ def test_a_huge_graph_is_summarised_and_never_fetched(ada, browse):
     page.click("It is true")
     page.fill("s", "59999, 0")
     page.click("Play")
-    page.see("You won", "a graph of 60,000 nodes")
+    page.see("You won", "a graph of 60,000 nodes", "⟨60,000 nodes, 59,999 edges⟩")
     assert not [url for url in page.requests() if url.endswith(graph["$value"])]
 
 

@@ -59,12 +59,11 @@ export async function requestText(
   }
   if (response.ok) return text;
   const isProblem = response.headers.get("Content-Type") === "application/problem+json";
-  throw new ApiError(
-    response.status,
-    isProblem
-      ? (JSON.parse(text) as { detail: string }).detail
-      : `the server answered ${response.status} ${response.statusText}`,
-  );
+  const { status, statusText } = response;
+  if (!isProblem) throw new ApiError(status, `the server answered ${status} ${statusText}`);
+  const { detail } = JSON.parse(text) as { detail: string };
+  // The command that lists what there is does not help someone who has only a browser.
+  throw new ApiError(status, status === 404 ? detail.replace(/; `scg .*/, "") : detail);
 }
 
 async function request<T>(method: string, route: string, body?: unknown, signal?: AbortSignal) {

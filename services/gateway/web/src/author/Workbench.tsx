@@ -51,7 +51,7 @@ export function Workbench({ lab, name, stored, onPushed }: WorkbenchProps) {
 
   return (
     <>
-      <div class="split">
+      <div class="split workbench">
         <Editor
           label="The avatar's source"
           language="lua"

@@ -59,7 +59,11 @@ function Positions({ lab }: { lab: string }) {
       <PagedTable
         of={positions}
         label="Positions"
-        empty="You hold no such position."
+        empty={
+          contradicted === "true"
+            ? "The crowd disagrees with none of your positions."
+            : "You hold no position yet."
+        }
         columns={[
           { title: "Claim", cell: ({ claim }) => <ClaimLink lab={lab} claim={claim} /> },
           { title: "You say", cell: (row) => <Stand row={row} /> },

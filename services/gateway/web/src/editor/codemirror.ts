@@ -36,7 +36,7 @@ const colours = HighlightStyle.define([
 
 // CodeMirror draws its marks with data: images, which the content security policy refuses.
 const theme = EditorView.theme({
-  "&": { maxHeight: "min(70vh, 40rem)", fontSize: "0.85rem" },
+  "&": { maxHeight: "min(70vh, 40rem)", fontSize: "0.8rem" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
   ".cm-content": { minHeight: "10rem", caretColor: "var(--text)" },

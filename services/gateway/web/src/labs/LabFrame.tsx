@@ -16,7 +16,7 @@ interface LabFrameProps {
 export function LabFrame({ lab, title, actions, children }: LabFrameProps) {
   const found = useApi<Lab>(path`/labs/${lab}`);
   return (
-    <Page lab={lab} title={title ?? found.data?.title ?? lab} actions={found.data && actions}>
+    <Page lab={lab} title={title ?? (found.data?.title || lab)} actions={found.data && actions}>
       <Loaded of={found}>{(data) => children(data, found.reload)}</Loaded>
     </Page>
   );

@@ -76,8 +76,9 @@ function Facts({ lab }: { lab: Lab }) {
         <dd>{lab.visibility === "public" ? "anyone" : "those invited"}</dd>
         <dt>So far</dt>
         <dd>
-          {count(lab.scholar_count, "scholar")}, {count(lab.tournament_count, "tournament")},{" "}
-          {count(lab.game_count, "game")}
+          <div>{count(lab.scholar_count, "scholar")}</div>
+          <div>{count(lab.tournament_count, "tournament")}</div>
+          <div>{count(lab.game_count, "game")}</div>
         </dd>
         <dt>Version</dt>
         <dd>

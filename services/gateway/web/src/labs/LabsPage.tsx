@@ -51,13 +51,17 @@ function Waiting() {
 }
 
 function AllLabs() {
+  const { user } = useSession();
   const labs = usePaged<LabSummary>("/labs", "labs", { limit: 48 });
   return (
     <>
       <Loaded of={labs}>
         {(shown) =>
           shown.length === 0 ? (
-            <Empty>No lab is open to you yet.</Empty>
+            <Empty>
+              No lab is open to you yet.{" "}
+              {mayOwnLabs(user) && <a href="/new-lab">Start from a small one that works.</a>}
+            </Empty>
           ) : (
             <div class="grid">
               {shown.map((lab) => (

@@ -79,27 +79,29 @@ function held(lab: string | null, claim: Claim | null, status: string | null) {
 function Pairs({ metalab, reduction, view }: PairsProps) {
   const query = { reduction: reduction.name, status: view === "all" ? null : view };
   return (
-    <PagedTable
-      of={usePaged<Pair>(path`/labs/${metalab}/pairs`, "pairs", query)}
-      label="Pairs"
-      empty={`No such pair. One is made for each claim that is played in ${reduction.source_lab}.`}
-      columns={[
-        {
-          title: `In ${reduction.source_lab}`,
-          cell: (p) => held(p.source_lab, p.source, p.source_status),
-        },
-        {
-          title: `Its image in ${reduction.target_lab}`,
-          cell: (p) => (
-            <>
-              {p.error ? sentence(p.error) : held(p.target_lab, p.target, p.target_status)}
-              <Lifts lifts={p.lifts} />
-            </>
-          ),
-        },
-        { title: "Pair", cell: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge> },
-      ]}
-    />
+    <div class="stack metalab-pairs">
+      <PagedTable
+        of={usePaged<Pair>(path`/labs/${metalab}/pairs`, "pairs", query)}
+        label="Pairs"
+        empty={`No such pair. One is made for each claim that is played in ${reduction.source_lab}.`}
+        columns={[
+          {
+            title: `In ${reduction.source_lab}`,
+            cell: (p) => held(p.source_lab, p.source, p.source_status),
+          },
+          {
+            title: `Its image in ${reduction.target_lab}`,
+            cell: (p) => (
+              <>
+                {p.error ? sentence(p.error) : held(p.target_lab, p.target, p.target_status)}
+                <Lifts lifts={p.lifts} />
+              </>
+            ),
+          },
+          { title: "Pair", cell: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge> },
+        ]}
+      />
+    </div>
   );
 }
 

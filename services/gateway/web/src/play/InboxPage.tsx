@@ -72,7 +72,7 @@ export default function InboxPage() {
               label="Matches under way"
               columns={COLUMNS}
               rows={[...matches].sort((a, b) => leftMs(a) - leftMs(b))}
-              empty="No game waits for you. Join a lab as a player, and your matches appear here when its owner starts a tournament."
+              empty="No game waits for you. Choose “Enter in person” on a lab's page, and your matches appear here when its owner starts a tournament."
             />
           )}
         </Loaded>

@@ -91,7 +91,12 @@ function Outcome({ id, scholar }: { id: number; scholar: string }) {
         {isVoid ? "Void" : won ? "Won" : "Lost"}
       </Badge>{" "}
       <ClaimName claim={game.claim} />
-      {game.forced === scholar && <small> (you were forced)</small>}
+      {game.forced === scholar && (
+        <small>
+          {" "}
+          (you were forced to that side{!won && !isVoid && ", so it costs you nothing"})
+        </small>
+      )}
     </>
   );
 }
@@ -111,7 +116,7 @@ function Over({ match }: { match: Match }) {
           label="The match's games"
           rows={games.slice(0, MOST_GAMES_SHOWN)}
           columns={[
-            { title: "Replay", cell: (id) => <a href={path`/games/${id}`}>Game {id}</a> },
+            { title: "Replay", cell: (id) => <a href={path`/games/${id}`}>Game&nbsp;{id}</a> },
             { title: "Result", cell: (id) => <Outcome {...{ id, scholar }} /> },
           ]}
         />

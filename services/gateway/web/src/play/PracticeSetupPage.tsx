@@ -43,7 +43,7 @@ function Setup({ lab, house }: { lab: Lab; house: string[] }) {
           <Form action={{ ...start, run }} submit="Start">
             <Select
               label="Opponent"
-              hint="A house avatar: a simulated scholar."
+              hint={against === RANDOM ? undefined : "A house avatar: a simulated scholar."}
               value={against}
               onValue={setAgainst}
               options={[...house, [RANDOM, "random moves"]]}
