@@ -1,7 +1,7 @@
 -- Simulated annealing. It counts its effort in edges visited, never in time, and seeds itself from
 -- the graph's size, so that the cut it shows is the one that it promised.
 
-local EFFORT = 6000000
+local EFFORT = 72000000
 
 local function neighbourhoods(g)
   local ends, weights, total = {}, {}, 0
@@ -30,11 +30,12 @@ local function anneal(ends, weights, scale, sweeps)
   end
   local random, exp = math.random, math.exp
   for sweep = sweeps, -2, -1 do
-    local heat = sweep > 0 and scale * (0.05 + 0.45 * sweep / sweeps) or 0
-    local hopeless = -8 * heat
+    local heat = sweep > 0 and scale * (0.05 + 0.25 * sweep / sweeps) or 0
+    local hopeless = -12 * heat
     for v = 1, #ends do
       local gain = side[v] * pull[v]
-      if gain >= 0 or gain > hopeless and random() < exp(gain / heat) then
+      -- Taking every tie would march the border of a region round a grid in step with the sweep.
+      if gain > 0 or gain > hopeless and random() < 0.9 * exp(gain / heat) then
         local around, by, change = ends[v], weights[v], -2 * side[v]
         for i = 1, #around do pull[around[i]] = pull[around[i]] + change * by[i] end
         side[v], weight = -side[v], weight + gain
@@ -51,8 +52,8 @@ local function best_cut(g)
   math.randomseed(g.nodes, #g.edges)
   local ends, weights, scale = neighbourhoods(g)
   local sweeps = math.min(EFFORT // (4 * g.nodes + #g.edges // 3 + 1), g.nodes * g.nodes // 2 + 20)
-  -- On a small graph several short runs beat one long one.
-  local runs = g.nodes <= 200 and 8 or 1
+  -- Several short runs beat one long one, which can freeze in a poor cut.
+  local runs = g.nodes <= 200 and 8 or 4
   local best = { weight = 0, nodes = {} }
   for _ = 1, runs do
     local side, weight = anneal(ends, weights, scale, sweeps // runs)
