@@ -114,7 +114,8 @@ static ScgValue *answer_one(const Player *self, const ScgPrompt *prompt)
     bool lies = self->conduct == SCG_SABOTEUR && riddle->targeted;
 
     if (prompt->kind == SCG_PROMPT_POSITION) {
-        bool right = !lies && (knows || happens(&nature, design->guess));
+        /* Saboteurs split up, since a game thrown unforced is the weightiest false evidence. */
+        bool right = lies ? happens(&nature, 50) : knows || happens(&nature, design->guess);
         return scg_value_string(
             scg_role_name(right ? riddle->right_side : scg_role_other(riddle->right_side)));
     }
