@@ -5,7 +5,7 @@ SEED ?= 1
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all demo bench test unit-test system-test chaos fuzz lint install deb package-test clean
+.PHONY: all demo bench evaluate test unit-test system-test chaos fuzz lint install deb package-test clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
@@ -25,8 +25,13 @@ bench:
 tests/bench/peer/node_modules: tests/bench/peer/package-lock.json
 	cd tests/bench/peer && npm ci --no-audit --no-fund --loglevel=error
 
+evaluate:
+	@ops/install-packages build run test evaluate
+	@$(MAKE) --no-print-directory all
+	PYTHONPATH=tests/system $(PYTHON) tests/evaluation/evaluate.py
+
 test:
-	@ops/install-packages build run test
+	@ops/install-packages build run test evaluate
 	@$(MAKE) --no-print-directory unit-test system-test
 
 unit-test: all

@@ -1,0 +1,62 @@
+"""The Collusion part of docs/evaluation.md: what a ring gains, and whom the report names."""
+
+from page import Page, spread, table
+from study import FORMATS, METHODS, Study
+
+TACTICS = {"names": "no aliases", "blind": "aliases, lose to all", "signal": "aliases, a signal"}
+
+
+def rings(page: Page, study: Study) -> None:
+    runs = {
+        (kind, size, tactic): study.simulate(f"--format {kind} --ring {size} --tactic {tactic}")
+        for kind in ("swiss", "round-robin")
+        for size in (10, 30)
+        for tactic in TACTICS
+    }
+    rows = [
+        [FORMATS[kind], f"{size}%", TACTICS[tactic]]
+        + [spread(results["ring"][method]["leader"], "+z.1f") for method in METHODS]
+        + [spread(results["ring"]["strength"]["feeder"], "+z.1f")]
+        + [f"{results['cheating_report'][k]['mean']:.0%}" for k in ("names_ring", "names_honest")]
+        for (kind, size, tactic), results in runs.items()
+    ]
+    headings = ["Pairing", "Ring", "Play", *METHODS.values()]
+    page.fill(
+        "rings",
+        f"{study.runs} runs of `scg simulate --format F --ring R --tactic T`:\n\n"
+        + table([*headings, "A feeder, by strength", "Ring named", "Honest named"], rows),
+    )
+
+    def gain(kind: str, tactic: str, method: str = "strength", who: str = "leader") -> float:
+        return float(runs[kind, 30, tactic]["ring"][method][who]["mean"])
+
+    def named(kind: str, size: int) -> float:
+        return float(runs[kind, size, "signal"]["cheating_report"]["names_ring"]["mean"])
+
+    page.says(
+        "Aliases stop a ring that cannot signal",
+        gain("round-robin", "blind") < gain("round-robin", "names") / 4,
+    )
+    page.says(
+        "They do nothing against one that can",
+        gain("round-robin", "signal") == gain("round-robin", "names"),
+    )
+    page.says(
+        "Ranking by faults lessens the gain, and does not remove it",
+        0.5 < gain("round-robin", "names", "faults") < gain("round-robin", "names"),
+    )
+    page.says(
+        "The report finds a large ring in a round robin, and often misses a small one",
+        named("round-robin", 30) > 0.9 and named("round-robin", 10) < 0.8,
+    )
+
+
+def false_alarms(page: Page, study: Study) -> None:
+    crowds = ["--mistaken 50", "--mistaken 80", "--crowd split --mistaken 80"]
+    rows = []
+    for crowd in crowds:
+        runs = [study.simulate(f"{crowd} --format {kind}") for kind in ("swiss", "random")]
+        shares = [run["cheating_report"]["names_honest"]["mean"] for run in runs]
+        rows.append([f"`{crowd}`", *(f"{share:.0%}" for share in shares)])
+    caption = f"With no ring, the share of {study.runs} runs in which the report names anyone:\n\n"
+    page.fill("false-alarms", caption + table(["Crowd", "Swiss", "Random pairing"], rows))
