@@ -20,12 +20,17 @@ enum { MAX_SEARCH_BYTES = 200 };
     "         THEN 'proved-false' ELSE coalesce(b.status, 'open') END AS status "            \
     "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id WHERE c.lab_id = $1 "
 
+/* Most labs are in no reduction, and then their claims need not be looked up one by one. */
+#define DERIVED_VERDICT                                                                     \
+    "CASE WHEN EXISTS (SELECT FROM translation WHERE $1 IN (source_lab_id, target_lab_id))" \
+    "     THEN derived_verdict(c.id, $3, $4) END"
+
 /* Of such a claim `c`: members of its object. */
 #define BELIEF_MEMBERS                                                       \
     "'belief', c.belief, 'status', c.status, 'games', coalesce(c.games, 0)," \
     "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', "        \
     "coalesce(evidence_against, 0),"                                         \
-    "'proof_game', proof_game, 'derived_verdict', derived_verdict(c.id, $3, $4)"
+    "'proof_game', proof_game, 'derived_verdict', " DERIVED_VERDICT
 
 /* The columns that follow those: the claim, and whether a record may imply it. */
 #define CLAIM_COLUMNS                                                 \
@@ -39,12 +44,18 @@ enum { MAX_SEARCH_BYTES = 200 };
     "  AND ($9::text[] = '{}' OR family || ' ' || params ~* ALL ($9)) "
 
 /* A claim that no scholar has played in this lab is listed if $7 asks for it, or if it has a
- * derived verdict, which is worked out for those that the last condition picks. */
-#define LISTED_OR                                                                       \
-    "CASE WHEN weighed AND EXISTS ("                                                    \
-    "         SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)" \
-    "     THEN $2 OR claim_is_public(c.id)"                                             \
-    "     WHEN $7 AND ($2 OR claim_is_public(c.id)) THEN true"                          \
+ * derived verdict, which is worked out for those that the last condition picks. Any one game
+ * usually decides; the range and its order make PostgreSQL find that by the index. */
+#define LISTED_OR                                                                                  \
+    "CASE WHEN weighed AND ("                                                                      \
+    "         SELECT lifted_from IS NULL"                                                          \
+    "            AND ($2 OR coalesce(tournament_id, 0) <> ALL ((SELECT "                           \
+    "secret_tournaments())::int[]))"                                                               \
+    "         FROM game WHERE claim_id BETWEEN c.id AND c.id ORDER BY claim_id LIMIT 1) THEN true" \
+    "     WHEN weighed AND EXISTS ("                                                               \
+    "         SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)"            \
+    "     THEN $2 OR claim_is_public(c.id)"                                                        \
+    "     WHEN $7 AND ($2 OR claim_is_public(c.id)) THEN true"                                     \
     "     WHEN weighed OR "
 #define IF_DERIVED " THEN derived_verdict(c.id, $3, $4) IS NOT NULL END "
 
