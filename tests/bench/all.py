@@ -34,10 +34,10 @@ def limits_table(hosted: Costs, remote: Costs) -> str:
         work: [1e6 / sum(costs.stages[stage] for stage in stages) for costs in (hosted, remote)]
         for work, (stages, _) in SERIAL.items()
     }
-    lines: list[tuple[str, ...]] = [("Work", "One core for", "Hosted games/s", "Remote games/s")]
+    lines = [("Work", "One core for", "Hosted games/s", "Remote games/s")]
     for work in sorted(rates, key=lambda work: rates[work]):
-        rounded = (figure(float(f"{rate:.2g}")) for rate in rates[work])
-        lines.append((work, SERIAL[work][1], *rounded))
+        if_hosted, if_remote = (figure(float(f"{rate:.2g}")) for rate in rates[work])
+        lines.append((work, SERIAL[work][1], "" if work == "HTTP" else if_hosted, if_remote))
     return table(lines, "<<>>")
 
 
