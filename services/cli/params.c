@@ -50,7 +50,7 @@ void scg_params_free(ScgParams *params)
 static ScgParamValue *add_value(const Reader *reader, ScgValue *plain, GError **error)
 {
     g_autoptr(ScgValue) owned = plain;
-    ScgValue *cast = plain != NULL ? scg_value_cast(plain, reader->type, error) : NULL;
+    ScgValue *cast = owned != NULL ? scg_value_cast(owned, reader->type, error) : NULL;
     if (cast == NULL)
         return NULL;
     ScgParamValue *value = g_new0(ScgParamValue, 1);

@@ -92,7 +92,7 @@ def test_a_referee_with_an_address_and_a_key_plays_for_both_matchers(servers, ad
         "SELECT min(played_at) FROM game WHERE tournament_id = %s", tournament
     )
     print(f"the first game was stored {first_game.timestamp() - began:.3f} s after its start")
-    assert admin.json("game", games[0]["id"])["referee"] == "room-12"
+    assert "Its referee was room-12." in admin.run("game", games[0]["id"]).stdout
 
 
 def test_no_key_an_unknown_one_and_a_revoked_one_get_nothing(servers, admin, key_for, tmp_path):
@@ -183,7 +183,11 @@ def test_a_referee_that_others_contradict_is_set_aside(servers, admin, key_for, 
     for each in liars:
         each.close()
 
-    assert {admin.json("game", game["id"])["referee"] for game in games} <= {"one", "two"}
+    for game in games:
+        assert admin.http("GET", f"/games/{game['id']}?referee=true")[1]["referee"] in (
+            "one",
+            "two",
+        )
     assert admin.json("audit")["ok"]
     assert states(admin)["liar"] == "set aside"
     assert "the referee liar is set aside" in admin.run("status").stdout

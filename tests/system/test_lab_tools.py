@@ -145,7 +145,7 @@ def test_nodes_go_by_name(scg, lab, tmp_path):
         (["n=@."], 2, "only a tournament"),
         (["n=@missing.json"], 1, "missing.json"),
         (["n=-1"], 1, "-1"),
-        (["n=four"], 1, "--param n"),
+        (["n=four"], 1, "parameter n: bad JSON"),
     ],
 )
 def test_a_bad_parameter_is_explained(scg, lab, options, code, words):

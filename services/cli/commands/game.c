@@ -118,8 +118,10 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(ScgClient) client = scg_client_for_id_command(cli, error);
     if (client == NULL)
         return false;
-    g_autoptr(GString) text =
-        scg_client_exchange(client, "GET", SCG_PATH("/games/{}", cli->arguments[0]), NULL, error);
+    g_autoptr(GString) text = scg_client_exchange(
+        client, "GET",
+        SCG_PATH("/games/{}?referee={}", cli->arguments[0], cli->json ? NULL : "true"), NULL,
+        error);
     g_autoptr(json_t) game = text != NULL ? scg_json_parse(text->str, text->len, error) : NULL;
     if (game == NULL)
         return false;

@@ -80,7 +80,9 @@ static bool export_games(ScgRequest *request, GError **error)
 static bool get_game(ScgRequest *request, GError **error)
 {
     gint64 id = 0;
-    if (!scg_request_number(request, "game", 1, G_MAXINT64, &id, error))
+    bool with_referee = false;
+    if (!scg_request_number(request, "game", 1, G_MAXINT64, &id, error) ||
+        !scg_request_flag(request, "referee", &with_referee, error))
         return false;
     static const char sql[] = SCG_GAMES_SQL(
         "any_judged_game WHERE id = $1 AND ($2 OR game_is_public(tournament_id))", "id");
@@ -92,9 +94,9 @@ static bool get_game(ScgRequest *request, GError **error)
         return scg_fail_unknown_game(SCG_INT(id), error);
     g_autoptr(PGresult) more = scg_db_query(
         request->db,
-        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2) "
+        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2 AND $3) "
         "FROM game WHERE id = $1",
-        SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request)), error);
+        SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request), SCG_BOOL(with_referee)), error);
     if (more == NULL)
         return false;
     GString *game = g_string_new(NULL);
@@ -127,6 +129,7 @@ const ScgRoute scg_routes_games[] = {
      .pattern = "/games/{game}",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "One game",
+     .query = "referee",
      .handler = get_game},
     {0},
 };
