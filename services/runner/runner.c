@@ -5,16 +5,18 @@
 #include "runner/store.h"
 #include "store/blob.h"
 
+#include <poll.h>
+
 enum {
     MAX_PROGRAMS = 32,
     /* More than there are cores, since a program that hangs holds its thread without using one. */
     THREADS_A_CORE = 4,
-    /* A program whose match has gone quiet keeps its place this long if another wants it,
-     */
+    /* A program whose match has gone quiet keeps its place this long if another wants it, */
     RESERVED_MS = 1000,
     /* and otherwise this long. */
     LINGER_MS = 3000,
     SWEEP_MS = 100,
+    DRAIN_MS = 5000,
 };
 
 /* A running program. */
@@ -156,7 +158,8 @@ static bool hand_out_work(Runner *runner, GError **error)
     if (runner->has_queue && !note_ended_matches(runner, error))
         return false;
     runner->has_queue = false;
-    g_autoptr(PGresult) waiting = scg_store_waiting(runner->db, error);
+    g_autoptr(PGresult) waiting =
+        scg_store_waiting(runner->db, scg_service_id(runner->service), error);
     for (int pass = 0; waiting != NULL && pass < 2; pass++)
         for (int row = 0; row < PQntuples(waiting); row++)
             if (!serve_row(runner, waiting, row, pass == 1, error))
@@ -198,6 +201,24 @@ static bool sweep_idle(Runner *runner)
             scg_bridge_inspect(place->bridge);
     }
     return true;
+}
+
+static bool is_at_work(const Runner *runner)
+{
+    for (guint i = 0; i < runner->places->len; i++)
+        if (((const Place *)runner->places->pdata[i])->is_busy)
+            return true;
+    return false;
+}
+
+/* What is still unanswered after this stays open, for another runner. */
+static void drain(Runner *runner)
+{
+    struct pollfd ended = {.fd = scg_crew_fd(runner->crew), .events = POLLIN};
+    for (gint64 end = now_ms() + DRAIN_MS; is_at_work(runner) && now_ms() < end;) {
+        poll(&ended, 1, SWEEP_MS);
+        take_results(runner);
+    }
 }
 
 static char *fetch_value(void *db, const char *hash, GError **error)
@@ -247,6 +268,7 @@ bool scg_runner_serve(ScgService *service, GError **error)
         if (has_news && !hand_out_work(&runner, &failure))
             scg_service_report(service, &failure);
     }
+    drain(&runner);
     scg_crew_free(runner.crew);
     return true;
 }

@@ -3,7 +3,7 @@
 /* With large values filled in, a shift's prompts stop once they take this much. */
 enum { MAX_SHIFT_BYTES = 16 << 20 };
 
-PGresult *scg_store_waiting(ScgDb *db, GError **error)
+PGresult *scg_store_waiting(ScgDb *db, const char *runner_id, GError **error)
 {
     return scg_db_query(
         scg_db_keyed(db),
@@ -12,7 +12,10 @@ PGresult *scg_store_waiting(ScgDb *db, GError **error)
         "           row_number() OVER (PARTITION BY s.lab_id ORDER BY p.match_id) AS turn"
         "    FROM scholar s, LATERAL (SELECT match_id FROM open_prompt WHERE scholar_id = s.id"
         "                             ORDER BY id LIMIT 1) p"
-        "    WHERE s.kind = 'stored' ORDER BY turn, p.match_id LIMIT 200) "
+        "    WHERE s.kind = 'stored' AND NOT EXISTS ("
+        "        SELECT FROM live_service other WHERE other.kind = 'runner'"
+        "           AND md5(concat(other.id, s.id)) > md5(concat($1::text, s.id)))"
+        "    ORDER BY turn, p.match_id LIMIT 200) "
         "SELECT w.id, m.id, seat.source, v.settings ->> 'memory_mb' "
         "FROM waiting w JOIN match m ON m.id = w.match_id "
         "JOIN tournament t ON t.id = m.tournament_id "
@@ -20,7 +23,7 @@ PGresult *scg_store_waiting(ScgDb *db, GError **error)
         "    seat(t.id, w.id, CASE w.id WHEN m.first THEN m.first_version"
         "                               ELSE m.second_version END) seat "
         "ORDER BY w.turn, m.id",
-        SCG_NO_ARGS, error);
+        SCG_ARGS(runner_id), error);
 }
 
 PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error)

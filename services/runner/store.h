@@ -8,8 +8,9 @@
 enum { SCG_WAITING_SCHOLAR, SCG_WAITING_MATCH, SCG_WAITING_SOURCE, SCG_WAITING_MEMORY_MB };
 
 /* For each stored program with an open prompt, the match of its oldest. Labs take turns, each with
- * its oldest match first. */
-PGresult *scg_store_waiting(ScgDb *db, GError **error);
+ * its oldest match first. A program is left to the live runner whose id hashes highest with its
+ * own. */
+PGresult *scg_store_waiting(ScgDb *db, const char *runner_id, GError **error);
 /* A row for each of `matches`, an array argument, that waits for nobody any more. */
 PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error);
 

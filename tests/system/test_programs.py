@@ -1,11 +1,14 @@
 """Programs in any language: skeletons, exec:, avatar test, avatar run and stored programs."""
 
+import hashlib
+import itertools
 import json
 import shlex
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 
@@ -234,3 +237,38 @@ def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path):
     games = deployment.export("prime")
     assert {"c", "js"} <= {game["verifier"] for game in games} | {g["falsifier"] for g in games}
     assert {game["ended"] for game in games} <= {"leaf", "resigned"}
+
+
+def test_runners_share_the_programs_and_take_over_those_of_one_that_has_gone(deploy, lab, tmp_path):
+    deployment = deploy()
+    deployment.run("lab", "push", write_files(lab, {"lab.conf": "[lab]\n"}), "--with-avatars")
+    folder = write_files(tmp_path / "mine", {"a.py": program()})
+    for number in range(6):
+        words = ["--name", f"p{number}", "--run", "python3 a.py"]
+        deployment.run("avatar", "push", lab.name, folder, *words)
+    programs = [id for (id,) in deployment.sql("SELECT id FROM scholar WHERE kind = 'stored'")]
+    [(ours,)] = deployment.sql("SELECT id::text FROM live_service WHERE kind = 'runner'")
+
+    def share_of(other):
+        def score(runner, id):
+            return hashlib.md5(f"{runner}{id}".encode()).hexdigest()
+
+        return {id for id in programs if score(other, id) > score(ours, id)}
+
+    candidates = (str(UUID(int=n)) for n in itertools.count())
+    idle = next(id for id in candidates if 0 < len(share_of(id)) < len(programs))
+    deployment.sql(
+        "INSERT INTO service (id, kind, host, pid, hints, seen_at, curve) "
+        "VALUES (%s, 'runner', 'elsewhere', 1, '', 'infinity', true)",
+        idle,
+    )
+    options = ["--format", "gauntlet", "--against", "doubter", "--encounters", 1, *CLAIM]
+    tournament = deployment.json("tournament", "start", lab.name, *options)["id"]
+
+    def have_played():
+        return {id for row in deployment.sql("SELECT verifier, falsifier FROM game") for id in row}
+
+    wait_until(lambda: set(programs) - have_played() == share_of(idle), "our share has played")
+    deployment.sql("DELETE FROM service WHERE id = %s", idle)
+    deployment.run("tournament", "wait", tournament)
+    assert set(programs) <= have_played()
