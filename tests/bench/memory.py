@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from report import print_columns
+from report import table
 from scratch import scratch_deployment
 from throughput import play_round_robin, push_lab, three_moves
 from usage import Meter, children
@@ -36,4 +36,4 @@ if __name__ == "__main__":
         while games < GAMES:
             games += play_round_robin(deployment, "soak", "--cycles", 2, *options)[0]
             lines.append((f"{games:,}", *(f"{size:.1f}" for size in by_kind(meter).values())))
-        print_columns([("MB after", *by_kind(meter)), *lines], ">" * len(lines[0]))
+        print(table([("MB after", *by_kind(meter)), *lines], ">" * len(lines[0])))
