@@ -238,5 +238,6 @@ int main(void)
         BENCH_TEST(a_failed_job_waits_for_a_sound_worker),
         BENCH_TEST(a_job_that_always_fails_is_given_up),
     };
+    g_set_prgname("test_workforce"); /* the log names its program */
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
