@@ -205,6 +205,7 @@ CREATE TABLE game (
 );
 CREATE INDEX ON game (lab_id, id);
 CREATE INDEX ON game (claim_id);
+CREATE INDEX ON game (lab_id, lifted_from) WHERE lifted_from IS NOT NULL;
 CREATE UNIQUE INDEX ON game (replaces, epoch) WHERE replaces IS NOT NULL;
 
 -- One key stores one submission.

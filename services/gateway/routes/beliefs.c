@@ -43,11 +43,19 @@ enum { MAX_SEARCH_BYTES = 200 };
     "WHERE ($8::text IS NULL OR family = $8) AND ($10::text IS NULL OR status LIKE $10)" \
     "  AND ($9::text[] = '{}' OR family || ' ' || params ~* ALL ($9)) "
 
+/* If none of the lab's games is lifted or secret, its claims' games need not be looked up. The
+ * min keeps PostgreSQL from reading the whole table in search of a first row. */
+#define ALL_GAMES_SHOW                                                                          \
+    "(SELECT min(lifted_from) IS NULL FROM game WHERE lab_id = $1 AND lifted_from IS NOT NULL)" \
+    "AND ($2 OR NOT EXISTS (SELECT FROM tournament WHERE lab_id = $1"                           \
+    "                       AND id IN (SELECT unnest(secret_tournaments()))))"
+
 /* A claim that no scholar has played in this lab is listed if $7 asks for it, or if it has a
  * derived verdict, which is worked out for those that the last condition picks. Any one game
  * usually decides; the range and its order make PostgreSQL find that by the index. */
 #define LISTED_OR                                                                                  \
-    "CASE WHEN weighed AND ("                                                                      \
+    "CASE WHEN weighed AND " ALL_GAMES_SHOW " THEN true"                                           \
+    "     WHEN weighed AND ("                                                                      \
     "         SELECT lifted_from IS NULL"                                                          \
     "            AND ($2 OR coalesce(tournament_id, 0) <> ALL ((SELECT "                           \
     "secret_tournaments())::int[]))"                                                               \
