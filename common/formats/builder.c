@@ -10,6 +10,7 @@
 struct ScgBuilder {
     ScgKind kind;
     size_t max_edges;
+    size_t max_nodes;
     size_t node_count;
     GHashTable *by_name; /* name to node + 1; `names` owns the keys */
     GPtrArray *names;    /* by node; the labels, if nodes are numbered */
@@ -21,12 +22,13 @@ struct ScgBuilder {
     size_t first_text_line;
 };
 
-ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges)
+ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges, size_t max_nodes)
 {
     ScgBuilder *builder = g_new(ScgBuilder, 1);
     *builder = (ScgBuilder){.kind = kind,
                             .max_edges = max_edges,
-                            .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                            .max_nodes = max_nodes,
+                            .by_name = g_hash_table_new(scg_text_hash, g_str_equal),
                             .names = g_ptr_array_new_null_terminated(1, g_free, TRUE),
                             .edges = g_array_new(FALSE, FALSE, sizeof(ScgEdge)),
                             .lines = g_array_new(FALSE, FALSE, sizeof(guint32))};
@@ -61,7 +63,10 @@ static char *respell(const char *name)
     gint64 number;
     if (strchr(name, '.') != NULL && scg_text_to_int(name, &number))
         return g_strdup_printf("%ld", number);
-    return g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    /* Normalising takes quadratic time on a long run of accents. */
+    return g_str_is_ascii(name) || strlen(name) > MAX_NAME_BYTES
+               ? NULL
+               : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
 }
 
 bool scg_builder_name(ScgBuilder *builder, const char *name, size_t line, guint32 *node,
@@ -94,7 +99,8 @@ bool scg_builder_name(ScgBuilder *builder, const char *name, size_t line, guint3
 bool scg_builder_read_size(ScgBuilder *builder, const ScgRows *rows, size_t column, GError **error)
 {
     gint64 count;
-    if (!scg_rows_int(rows, column, 0, SCG_GRAPH_MAX_NODES, "a count of nodes", &count, error))
+    if (!scg_rows_int(rows, column, 0, SCG_GRAPH_MAX_NODES, "a count of nodes", &count, error) ||
+        !scg_check_declared(count, builder->max_nodes, "nodes", error))
         return false;
     builder->node_count = (size_t)count;
     g_ptr_array_set_size(builder->names, (gint)count);
@@ -235,7 +241,7 @@ static char *loosen(const char *name)
 
 static void note_lookalikes(const ScgBuilder *builder, GString *notes)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(scg_text_hash, g_str_equal, g_free, NULL);
     for (char **name = (char **)builder->names->pdata; *name != NULL; name++) {
         g_autofree char *loose = loosen(*name);
         const char *other = g_hash_table_lookup(seen, loose);

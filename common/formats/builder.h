@@ -6,7 +6,7 @@
 typedef struct ScgBuilder ScgBuilder;
 
 /* `kind` is SCG_KIND_DIGRAPH or SCG_KIND_GRAPH. */
-ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges);
+ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges, size_t max_nodes);
 void scg_builder_free(ScgBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgBuilder, scg_builder_free)
 

@@ -106,12 +106,13 @@ static bool read_rows(Dimacs *dimacs, const char *text, GError **error)
     return true;
 }
 
-ScgReading *scg_read_dimacs(const char *text, ScgKind kind, GError **error)
+ScgReading *scg_read_dimacs(const char *text, ScgKind kind, size_t max_variables, GError **error)
 {
     g_autoptr(GArray) literals = g_array_new(FALSE, FALSE, sizeof(gint32));
     g_autoptr(GArray) prefix = g_array_new(FALSE, FALSE, sizeof(ScgQuantified));
     Dimacs dimacs = {.kind = kind, .literals = literals, .prefix = prefix};
-    if (!read_rows(&dimacs, text, error))
+    if (!read_rows(&dimacs, text, error) ||
+        !scg_check_declared(dimacs.variables, max_variables, "variables", error))
         return NULL;
     g_autoptr(ScgValue) cnf =
         scg_value_cnf((size_t)dimacs.variables, (gint32 *)literals->data, literals->len, error);

@@ -57,9 +57,11 @@ static bool read_limit(const char *variable, size_t unit, size_t *limit, GError 
 
 bool scg_read_limits_from_environment(ScgReadLimits *limits, GError **error)
 {
-    *limits = (ScgReadLimits){SCG_READ_DEFAULT_MAX_BYTES, SCG_READ_DEFAULT_MAX_EDGES};
+    *limits = (ScgReadLimits){SCG_READ_DEFAULT_MAX_BYTES, SCG_READ_DEFAULT_MAX_EDGES,
+                              SCG_READ_DEFAULT_MAX_DECLARED};
     return read_limit("SCG_MAX_FILE_MB", MEGABYTE, &limits->max_bytes, error) &&
-           read_limit("SCG_MAX_EDGES", 1, &limits->max_edges, error);
+           read_limit("SCG_MAX_EDGES", 1, &limits->max_edges, error) &&
+           read_limit("SCG_MAX_DECLARED", 1, &limits->max_declared, error);
 }
 
 bool scg_read_allows(const ScgReadLimits *limits, size_t size, GError **error)
@@ -70,6 +72,30 @@ bool scg_read_allows(const ScgReadLimits *limits, size_t size, GError **error)
            scg_fail(error, SCG_ERROR_LIMIT,
                     "the file is larger than %zu MB; raise SCG_MAX_FILE_MB to read it",
                     most / MEGABYTE);
+}
+
+bool scg_check_declared(gint64 count, size_t most, const char *what, GError **error)
+{
+    return count <= (gint64)most ||
+           scg_fail(
+               error, SCG_ERROR_LIMIT,
+               "a file of this size may have %zu %s, not %ld; raise SCG_MAX_DECLARED to read it",
+               most, what, count);
+}
+
+/* Parses JSON whose `field`, if it has one, may be a count. */
+static ScgValue *parse_counted(const char *text, const char *field, size_t most, GError **error)
+{
+    g_autoptr(ScgValue) plain = scg_value_parse(text, strlen(text), NULL, error);
+    if (plain == NULL)
+        return NULL;
+    ScgValue *given =
+        scg_value_kind(plain) == SCG_KIND_RECORD ? scg_value_field(plain, field) : NULL;
+    g_autoptr(ScgValue) count =
+        given != NULL ? scg_value_cast(given, scg_type_basic(SCG_KIND_INT), NULL) : NULL;
+    return count == NULL || scg_check_declared(scg_value_as_int(count), most, field, error)
+               ? g_steal_pointer(&plain)
+               : NULL;
 }
 
 static bool looks_like(const char *start, const char *pattern)
@@ -95,10 +121,18 @@ static ScgReading *read_json(const char *text, const ScgType *type, GError **err
     return value != NULL ? scg_reading_new(value, "JSON", "") : NULL;
 }
 
-static ScgReading *read_json_graph(const char *text, ScgKind kind, size_t max_edges,
-                                   ScgBuilder *builder, GError **error)
+static ScgReading *read_json_formula(const char *text, const ScgType *type, size_t max_variables,
+                                     GError **error)
 {
-    g_autoptr(ScgValue) plain = scg_value_parse(text, strlen(text), NULL, error);
+    g_autoptr(ScgValue) plain = parse_counted(text, "variables", max_variables, error);
+    ScgValue *formula = plain != NULL ? scg_value_cast(plain, type, error) : NULL;
+    return formula != NULL ? scg_reading_new(formula, "JSON", "") : NULL;
+}
+
+static ScgReading *read_json_graph(const char *text, ScgKind kind, size_t max_edges,
+                                   size_t max_nodes, ScgBuilder *builder, GError **error)
+{
+    g_autoptr(ScgValue) plain = parse_counted(text, "nodes", max_nodes, error);
     if (plain == NULL)
         return NULL;
     const ScgValue *nodes =
@@ -132,7 +166,7 @@ static ScgReading *read_text_graph(const char *text, ScgColumns columns, ScgBuil
 }
 
 static ScgReading *read_graph(const char *text, const ScgType *type, const char *columns,
-                              size_t max_edges, GError **error)
+                              size_t max_edges, size_t max_nodes, GError **error)
 {
     g_auto(GStrv) wanted = columns != NULL ? g_strsplit(columns, ",", -1) : NULL;
     if (wanted != NULL && (!g_utf8_validate(columns, -1, NULL) || g_strv_length(wanted) < 2 ||
@@ -142,10 +176,10 @@ static ScgReading *read_graph(const char *text, const ScgType *type, const char 
         g_strstrip(*column);
 
     ScgKind kind = scg_type_kind(type) == SCG_KIND_GRAPH ? SCG_KIND_GRAPH : SCG_KIND_DIGRAPH;
-    g_autoptr(ScgBuilder) builder = scg_builder_new(kind, max_edges);
+    g_autoptr(ScgBuilder) builder = scg_builder_new(kind, max_edges, max_nodes);
     g_autoptr(ScgReading) reading =
         is_json(text)
-            ? read_json_graph(text, kind, max_edges, builder, error)
+            ? read_json_graph(text, kind, max_edges, max_nodes, builder, error)
             : read_text_graph(text, (ScgColumns){.wanted = wanted, .to = 1}, builder, error);
     g_autoptr(ScgValue) checked =
         reading != NULL ? scg_value_cast(reading->value, type, error) : NULL;
@@ -162,15 +196,19 @@ ScgReading *scg_read_value(const char *bytes, size_t size, const ScgType *type, 
         return NULL;
     size_t max_edges =
         limits != NULL && limits->max_edges > 0 ? limits->max_edges : SCG_READ_DEFAULT_MAX_EDGES;
+    size_t max_count = MIN(size, max_edges) + (limits != NULL && limits->max_declared > 0
+                                                   ? limits->max_declared
+                                                   : SCG_READ_DEFAULT_MAX_DECLARED);
     ScgKind kind = scg_type_kind(type);
     switch (kind) {
     case SCG_KIND_DIGRAPH:
     case SCG_KIND_GRAPH:
     case SCG_KIND_DAG:
-        return read_graph(text, type, columns, max_edges, error);
+        return read_graph(text, type, columns, max_edges, max_count, error);
     case SCG_KIND_CNF:
     case SCG_KIND_QBF:
-        return is_json(text) ? read_json(text, type, error) : scg_read_dimacs(text, kind, error);
+        return is_json(text) ? read_json_formula(text, type, max_count, error)
+                             : scg_read_dimacs(text, kind, max_count, error);
     case SCG_KIND_STRING:
         return scg_reading_new(scg_value_string(text), "text", "");
     case SCG_KIND_ALGO:

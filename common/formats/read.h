@@ -7,10 +7,14 @@
 typedef struct {
     size_t max_bytes; /* SCG_MAX_FILE_MB */
     size_t max_edges; /* SCG_MAX_EDGES */
+    /* SCG_MAX_DECLARED: how many nodes or variables a file may have beyond one for each of its
+     * bytes. A count is short to write, but what it counts takes memory. */
+    size_t max_declared;
 } ScgReadLimits;
 
 #define SCG_READ_DEFAULT_MAX_BYTES ((size_t)1024 * 1024 * 1024)
 #define SCG_READ_DEFAULT_MAX_EDGES ((size_t)50 * 1000 * 1000)
+#define SCG_READ_DEFAULT_MAX_DECLARED ((size_t)100 * 1000)
 
 typedef struct {
     ScgValue *value;
@@ -30,7 +34,7 @@ ScgReading *scg_read_value(const char *bytes, size_t size, const ScgType *type, 
 void scg_reading_free(ScgReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgReading, scg_reading_free)
 
-/* Fills `limits` from SCG_MAX_FILE_MB and SCG_MAX_EDGES, or with the defaults. */
+/* Fills `limits` from the variables named above, or with the defaults. */
 bool scg_read_limits_from_environment(ScgReadLimits *limits, GError **error);
 /* Whether a file of `size` bytes may be read. Ask before loading it. */
 bool scg_read_allows(const ScgReadLimits *limits, size_t size, GError **error);

@@ -33,8 +33,10 @@ ScgReading *scg_read_gset(ScgRows *rows, ScgBuilder *builder, GError **error);
 /* A list of edges, or an object with lists of nodes and edges, in which nodes go by name. */
 ScgReading *scg_read_node_link(const ScgValue *plain, ScgBuilder *builder, GError **error);
 /* `kind` is SCG_KIND_CNF or SCG_KIND_QBF. */
-ScgReading *scg_read_dimacs(const char *text, ScgKind kind, GError **error);
+ScgReading *scg_read_dimacs(const char *text, ScgKind kind, size_t max_variables, GError **error);
 
 /* Takes `value`. The summary is `format`, then the value's size, then `notes`. */
 ScgReading *scg_reading_new(ScgValue *value, const char *format, const char *notes);
+/* Refuses a `count` of "nodes" or "variables" that is out of proportion to its file. */
+bool scg_check_declared(gint64 count, size_t most, const char *what, GError **error);
 bool scg_fail_too_many_edges(size_t max_edges, GError **error);

@@ -1,5 +1,6 @@
 #include "formats/text.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "value/value.h"
@@ -39,6 +40,19 @@ char *scg_text_decode(const char *bytes, size_t size, GError **error)
     }
     text[used] = '\0';
     return valid || refuse_bytes(bytes, size, line, error) ? g_steal_pointer(&text) : NULL;
+}
+
+guint scg_text_hash(const void *text)
+{
+    static guchar key[crypto_shorthash_KEYBYTES];
+    static gsize has_key;
+    if (g_once_init_enter(&has_key)) {
+        crypto_shorthash_keygen(key);
+        g_once_init_leave(&has_key, 1);
+    }
+    guint hash[crypto_shorthash_BYTES / sizeof(guint)];
+    crypto_shorthash((guchar *)hash, text, strlen(text), key);
+    return hash[0];
 }
 
 bool scg_text_starts(const char *text, const char *prefix)

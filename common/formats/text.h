@@ -5,6 +5,9 @@
 /* A copy with no byte order mark, in which every line ends in \n. Refuses what is not UTF-8. */
 char *scg_text_decode(const char *bytes, size_t size, GError **error);
 
+/* For a GHashTable whose keys come from a file, which could make g_str_hash collide. */
+guint scg_text_hash(const void *text);
+
 /* Whether `text` starts with `prefix`, in either case. */
 bool scg_text_starts(const char *text, const char *prefix);
 /* Reads "12", "+12" or "12.0". */

@@ -104,6 +104,8 @@ static void bad_graphs_are_refused(G_GNUC_UNUSED void **state)
         {"a -> b\nb -> c\n", "name the columns (1,3)", NULL},
         {"3 3\n1 2 1\n2 3 1\n", "promises 3 edges, but 2 follow", NULL},
         {"3 4\n1 2\n2 3\n1 3\n1 2\n", "line 1 could count the nodes and edges", NULL},
+        {"*Vertices 20000000\n*Arcs\n1 2\n", "may have 100029 nodes, not 20000000", NULL},
+        {"{\"nodes\": 2e7, \"edges\": []}", "nodes, not 20000000", NULL},
         {"*Vertices 2\n*Arcs\n1 3\n", "line 3: \"3\" is not a node from 1 to 2", NULL},
         {"%%MatrixMarket matrix coordinate real general\n2 3 0\n", "square", NULL},
         {"digraph g {\n a -> b\n}\n", "export an edge list", NULL},
@@ -160,6 +162,9 @@ static void formulas(G_GNUC_UNUSED void **state)
     static const File QBFS[] = {
         {"p cnf 2 1\na 1 0\n1 2 0\n",
          "{'clauses':[[1,2]],'prefix':[['exists',[2]],['forall',[1]]],'variables':2}", NULL},
+        {"p cnf 5000000 0", "variables, not 5000000", NULL},
+        {"p cnf 1 1\n5000000 0", "variables, not 5000000", NULL},
+        {"{\"variables\": 5000000, \"clauses\": []}", "variables, not 5000000", NULL},
         {"p cnf 0 0", "{'clauses':[],'prefix':[],'variables':0}", NULL},
         {"p cnf 1 1\n1 0\ne 1 0\n", "line 3: a quantifier comes after a clause", NULL},
     };
