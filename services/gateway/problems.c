@@ -2,6 +2,20 @@
 
 #include "bus/bus.h"
 
+#define OVER_LIMIT                                                                             \
+    "SELECT who, resource AS name, what || CASE WHEN starter_id = account_id THEN '' ELSE"     \
+    "    ', in the tournaments of ' || (SELECT name FROM account WHERE id = starter_id) END"   \
+    "    AS what, format('Only that account is held back; %s.', remedy) AS remedy "            \
+    "FROM full_quota "                                                                         \
+    "UNION ALL (SELECT who, name,"                                                             \
+    "    format('%s is over the limit on %s: %s in the last five minutes', who, name,"         \
+    "           CASE sum(times) WHEN 1 THEN 'once' ELSE sum(times) || ' times' END),"          \
+    "    'Only they are held back. If it goes on, ask them why.' "                             \
+    "FROM limit_reached WHERE noted_at > now() - interval '5 minutes' "                        \
+    "GROUP BY who, name ORDER BY sum(times) DESC, who, name LIMIT 50)"
+
+const char SCG_OVER_LIMIT_SQL[] = OVER_LIMIT;
+
 const char SCG_PROBLEMS_SQL[] =
     "SELECT 'service_missing' AS kind, format('no %s is running, so %s', kind, harm) AS what,"
     "       format('Start one: `scg down` and `scg up`, with %s among any --only. If it dies at "
@@ -55,4 +69,6 @@ const char SCG_PROBLEMS_SQL[] =
     "UNION ALL SELECT 'games_void',"
     "    format('tournament %s has %s void games; the first: %s', id, void_games, void_reason),"
     "    format('Tell the owner of the lab, who may want to `scg tournament cancel %s`.', id) "
-    "FROM tournament WHERE state = 'running' AND void_games > 0";
+    "FROM tournament WHERE state = 'running' AND void_games > 0 "
+
+    "UNION ALL SELECT 'over_limit', what, remedy FROM (" OVER_LIMIT ") o";

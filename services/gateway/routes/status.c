@@ -47,8 +47,10 @@ static bool get_status(ScgRequest *request, GError **error)
         "    ARRAY(SELECT DISTINCT bus FROM live_service WHERE bus IS NOT NULL ORDER BY bus)"
         "        AS matchers,"
         "    ARRAY(SELECT w FROM (%s) w) AS workers, ARRAY(SELECT q FROM (%s) q) AS queues,"
-        "    ARRAY(SELECT p FROM (%s) p) AS problems) status",
-        WORKERS, QUEUES, SCG_PROBLEMS_SQL);
+        "    ARRAY(SELECT p FROM (%s) p) AS problems,"
+        "    ARRAY(SELECT o FROM (SELECT DISTINCT who, name AS limit FROM (%s) o ORDER BY 1, 2) o)"
+        "        AS over_limit) status",
+        WORKERS, QUEUES, SCG_PROBLEMS_SQL, SCG_OVER_LIMIT_SQL);
     return scg_reply_row(request, scg_db_query(request->db, sql, SCG_NO_ARGS, error), "status", "",
                          error);
 }
@@ -83,12 +85,16 @@ static bool get_metrics(ScgRequest *request, GError **error)
         "LEFT JOIN strength_cursor s USING (lab_id) LEFT JOIN belief_cursor b USING (lab_id)";
     g_autofree char *problems =
         g_strdup_printf("SELECT kind, count(*) FROM (%s) p GROUP BY kind", SCG_PROBLEMS_SQL);
+    g_autofree char *over =
+        g_strdup_printf("SELECT who, count(*) FROM (%s) o GROUP BY who", SCG_OVER_LIMIT_SQL);
     g_autofree char *queued = g_strdup_printf("SELECT lab, queued FROM (%s) q", QUEUES);
     g_autofree char *parked = g_strdup_printf("SELECT lab, parked FROM (%s) q", QUEUES);
     g_autoptr(GString) out = g_string_new(NULL);
     ScgDb *db = request->db;
     return write_gauge(db, out, "scg_problems", "What `scg status` finds wrong.", "kind", problems,
                        error) &&
+           write_gauge(db, out, "scg_over_limit", "Limits that a user or an address is over.",
+                       "who", over, error) &&
            write_gauge(db, out, "scg_matches_queued",
                        "Matches that wait for a referee, or have one.", "lab", queued, error) &&
            write_gauge(db, out, "scg_matches_parked", "Matches that wait for a scholar.", "lab",
