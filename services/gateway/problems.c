@@ -2,16 +2,16 @@
 
 #include "bus/bus.h"
 
-#define OVER_LIMIT                                                                             \
-    "SELECT who, resource AS name, what || CASE WHEN starter_id = account_id THEN '' ELSE"     \
-    "    ', in the tournaments of ' || (SELECT name FROM account WHERE id = starter_id) END"   \
-    "    AS what, format('Only that account is held back; %s.', remedy) AS remedy "            \
-    "FROM full_quota "                                                                         \
-    "UNION ALL (SELECT who, name,"                                                             \
-    "    format('%s is over the limit on %s: %s in the last five minutes', who, name,"         \
-    "           CASE sum(times) WHEN 1 THEN 'once' ELSE sum(times) || ' times' END),"          \
-    "    'Only they are held back. If it goes on, ask them why.' "                             \
-    "FROM limit_reached WHERE noted_at > now() - interval '5 minutes' "                        \
+#define OVER_LIMIT                                                                           \
+    "SELECT who, resource AS name, what || CASE WHEN starter_id = account_id THEN '' ELSE"   \
+    "    ', in the tournaments of ' || (SELECT name FROM account WHERE id = starter_id) END" \
+    "    AS what, format('Only that account is held back; %s.', remedy) AS remedy "          \
+    "FROM full_quota "                                                                       \
+    "UNION ALL (SELECT who, name,"                                                           \
+    "    format('%s is over the limit on %s: %s in the last five minutes', who, name,"       \
+    "           CASE sum(times) WHEN 1 THEN 'once' ELSE sum(times) || ' times' END),"        \
+    "    'Only they are held back. If it goes on, ask them why.' "                           \
+    "FROM limit_reached WHERE noted_at > now() - interval '5 minutes' "                      \
     "GROUP BY who, name ORDER BY sum(times) DESC, who, name LIMIT 50)"
 
 const char SCG_OVER_LIMIT_SQL[] = OVER_LIMIT;
