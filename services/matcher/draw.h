@@ -2,7 +2,7 @@
 #pragma once
 #include "matcher/field.h"
 #include "matcher/history.h"
-#include "pairing/pairing.h"
+#include "tournament/pairing.h"
 
 typedef struct {
     ScgDb *db;

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/random.h"
-#include "pairing/pairing.h"
+#include "tournament/pairing.h"
 
 #include <string.h>
 

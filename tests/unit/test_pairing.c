@@ -1,8 +1,8 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "pairing/matching.h"
-#include "pairing/pairing.h"
+#include "tournament/matching.h"
+#include "tournament/pairing.h"
 
 enum { MOST = 12, IMPOSSIBLE = 1000 };
 

@@ -1,6 +1,6 @@
 #include "cli/simulation/contest.h"
 
-#include "pairing/pairing.h"
+#include "tournament/pairing.h"
 
 ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
 {

@@ -1,7 +1,7 @@
 #include "cli/simulation/design.h"
 
-#include "pairing/pairing.h"
 #include "rating/ranking.h"
+#include "tournament/pairing.h"
 
 #include <stddef.h>
 

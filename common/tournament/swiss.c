@@ -2,8 +2,8 @@
  * then matched among themselves, first with whom they have met least.
  *
  * Vertices are ranks in the standings. In an odd field, the bye is one more vertex after them. */
-#include "pairing/matching.h"
-#include "pairing/pairing.h"
+#include "tournament/matching.h"
+#include "tournament/pairing.h"
 
 typedef struct {
     const ScgSwissField *field;

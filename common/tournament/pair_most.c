@@ -1,5 +1,5 @@
-#include "pairing/matching.h"
-#include "pairing/pairing.h"
+#include "tournament/matching.h"
+#include "tournament/pairing.h"
 
 typedef struct {
     const guint *scholars;

@@ -1,6 +1,6 @@
 /* A greedy pass, and then Edmonds' search for an augmenting path from each vertex that is left.
  * Blossoms are merged in a union-find forest, so that shrinking one costs only its own length. */
-#include "pairing/matching.h"
+#include "tournament/matching.h"
 
 #define NONE SCG_UNMATCHED
 

@@ -1,6 +1,6 @@
 /* In a bracket of `size` seats, seed s meets seed size - 1 - s, and the winner takes the better of
  * the two seats. The seeds that nobody has are the last, so the byes go to the first. */
-#include "pairing/pairing.h"
+#include "tournament/pairing.h"
 
 static guint fold(guint seat, guint size)
 {

@@ -1,5 +1,5 @@
 /* The circle method: one seat stays, and the others turn by one each round. */
-#include "pairing/pairing.h"
+#include "tournament/pairing.h"
 
 guint scg_rounds_per_cycle(guint count)
 {

@@ -1,1 +1,0 @@
-scg_library(pairing scg_base)

@@ -1,0 +1,1 @@
+scg_library(tournament scg_base scg_rating)
