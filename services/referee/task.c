@@ -47,7 +47,8 @@ static ScgValue *watched(ScgTask *task, ScgValue *value, GError *problem, GError
 {
     if (task->outage == NULL && g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
         task->outage = g_error_copy(problem);
-    task->timed_out |= g_error_matches(problem, SCG_ERROR, SCG_ERROR_TIMEOUT);
+    task->hindered |= g_error_matches(problem, SCG_ERROR, SCG_ERROR_TIMEOUT) ||
+                      g_error_matches(problem, SCG_ERROR, SCG_ERROR_LIMIT);
     if (problem != NULL)
         g_propagate_error(error, problem);
     return value;

@@ -20,7 +20,7 @@ typedef struct {
     GError *broken; /* why the lab's model does not load, if it does not */
     ScgHost host;
     ScgCallBook *book; /* behind `host` */
-    bool timed_out;    /* some of the lab's code */
+    bool hindered;     /* some Lua ran out of time or memory, as it may not elsewhere */
     bool has_called;   /* an extern that a worker serves */
     GError *outage;    /* the first time that `host` could not run the lab's code */
     GHashTable *named; /* the hashes of large values that the job names */

@@ -157,6 +157,6 @@ bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **e
     result.n_claims = message->n_claims;
     result.games = games;
     result.n_games = message->n_games;
-    result.hindered = task->timed_out || task->broken != NULL;
+    result.hindered = task->hindered || task->broken != NULL;
     return scg_task_finish_match(task, &result, error);
 }

@@ -175,6 +175,9 @@ static void test_offers_nothing_outside(void **state)
         {"return {pcall(error, 'mine')}", "[false,\"mine\"]"},
         {"local function f() return 1 + f() end return f()", "limit: the code used up its 8 MB"},
         {"pcall(string.rep, 'x', 1 << 30) return 1", "limit: the code used up its 8 MB"},
+        {"pcall(function() local _ <close> = setmetatable({}, {__close = function() error() end}) "
+         "local s = 'x' while true do s = s .. s end end) return 1",
+         "limit: the code used up its 8 MB"},
         {0},
     };
     expect_each(*state, cases);

@@ -144,9 +144,72 @@ static void test_an_algo_cannot_outrun_the_budget(void **state)
         "pcall(string.rep, '', math.maxinteger)",
         "table.move({}, 1, math.maxinteger - 1, 1)",
         "pcall(scg.range, 2000000)",
+        "pcall(function() local _ <close> = setmetatable({}, {__close = error}) ::a:: goto a end)",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++)
         assert_int_equal(steps_of(*state, bodies[i], 1), -SCG_ERROR_TIMEOUT);
+}
+
+static void test_steps_are_the_same_on_every_run(void **state)
+{
+    /* Each sets x, and then takes x steps more. */
+    const char *bodies[] = {
+        "for r = 1, 200 do local t = {} for i = 1, 5 do t[r .. '.' .. i] = 1 end "
+        "for k in pairs(t) do t[k] = nil end "
+        "t[1], t[2], t[4], t[5], t[6], t[8] = 1, 1, 1, 1, 1, 1 t[3] = 1 t[4] = nil x = x + #t end",
+        "for _ = 1, 200 do local t = {} for _ = 1, 5 do t[{}] = 1 end "
+        "for k in pairs(t) do t[k] = nil end "
+        "t[1], t[2], t[4], t[5], t[6], t[8] = 1, 1, 1, 1, 1, 1 t[3] = 1 t[4] = nil "
+        "x = x + rawlen(t) end",
+        ("local meta = {} local weak = setmetatable({{}}, meta) meta.__mode = 'v' "
+         "for _ = 1, 20000 do local _ = {} end assert(weak[1])"),
+        "x = tonumber(tostring({}):match('%d+'))",
+        "for i = 1, 30 do string[('f'):rep(i)] = string.len end x = #select(2, pcall(string.len))",
+        "x = #select(2, pcall(scg.sum, {a = print, b = 0/0, c = '\\0', d = {[0] = 1}}))",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autofree char *body = g_strdup_printf("local x = 0 %s for _ = 1, x do end", bodies[i]);
+        gint64 first = steps_of(*state, body, 1);
+        assert_true(first > 0);
+        for (int run = 0; run < 6; run++) {
+            assert_int_equal(steps_of(*state, body, 1), first);
+            if (run % 2 == 0)
+                scg_sandbox_trim(*state, 0);
+        }
+    }
+}
+
+static void test_the_length_of_a_table_is_a_key_before_a_gap(void **state)
+{
+    const char *body =
+        "local t = {} for i = 1, n do t[i] = false assert(#t == i) end "
+        "for _ = 1, n do t[math.random(n)] = nil "
+        "assert(t[#t + 1] == nil and (#t == 0 or t[#t] ~= nil)) end "
+        "t = {[math.maxinteger] = 1} for i = 0, 62 do t[1 << i] = 1 end assert(t[#t])";
+    assert_true(steps_of(*state, body, 3000) > 0);
+}
+
+static void test_a_search_pays_for_backtracking(void **state)
+{
+    const char *searches[] = {
+        "s:find('.-.-.-b')",
+        "s:match('^(a*)a*%1[^a]', -n)",
+        "s:gsub('%a+%f[b]', '')",
+        "s:gmatch('[%w_]*%b()')",
+        "s:find(s:sub(n // 2) .. 'b', 1, true)",
+        "s:gsub('a', '('):find('%b()')",
+        "s:find(('a?'):rep(math.min(n // 2, 50)) .. 'b')",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+        g_autofree char *body = g_strconcat("local s = ('a'):rep(n) ", searches[i], NULL);
+        assert_in_range(steps_of(*state, body, 8), 8, 1000);
+        assert_int_equal(steps_of(*state, body, 20000), -SCG_ERROR_TIMEOUT);
+        g_autofree char *caught = g_strdup_printf("pcall(function() %s end) error()", body);
+        assert_int_equal(steps_of(*state, caught, 20000), -SCG_ERROR_TIMEOUT);
+    }
+    const char *words = "local count = 0 for k, v in ('ab=12, '):rep(n):gmatch('(%a+)=(%d+)') do "
+                        "count = count + #k + #v end assert(count == 4 * n)";
+    assert_in_range(steps_of(*state, words, 1000), 7000, 20000);
 }
 
 static int open_pool(void **state)
@@ -172,6 +235,9 @@ int main(void)
         cmocka_unit_test(test_steps_count_instructions_from_a_fresh_state),
         cmocka_unit_test(test_steps_count_the_librarys_work),
         cmocka_unit_test(test_an_algo_cannot_outrun_the_budget),
+        cmocka_unit_test(test_steps_are_the_same_on_every_run),
+        cmocka_unit_test(test_the_length_of_a_table_is_a_key_before_a_gap),
+        cmocka_unit_test(test_a_search_pays_for_backtracking),
     };
     return cmocka_run_group_tests(tests, open_pool, close_pool);
 }

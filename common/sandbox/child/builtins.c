@@ -11,8 +11,7 @@ static ScgValue *compute(lua_State *lua, const char *name, GError **error)
     ScgValue *arguments[MAX_ARGUMENTS];
     int given = lua_gettop(lua);
     int count = 0;
-    while (count < given &&
-           (arguments[count] = scg_convert_argument(lua, count + 1, error)) != NULL)
+    while (count < given && (arguments[count] = scg_convert_argument(lua, count + 1)) != NULL)
         count++;
 
     ScgValue *result = NULL;
@@ -21,6 +20,12 @@ static ScgValue *compute(lua_State *lua, const char *name, GError **error)
         ScgBudget budget = {.steps = allowed, .bytes = (gint64)runtime->memory};
         result = scg_builtin_call_plain(name, arguments, count, &budget, error);
         runtime->steps += allowed - budget.steps;
+    } else {
+        /* Code can read this message, and which fault is met first follows the hash order. */
+        scg_fail(error, SCG_ERROR_INVALID,
+                 "argument %d is no value; use Booleans, finite numbers, UTF-8 strings, lists with "
+                 "no gap and records, within the limits on an answer",
+                 count + 1);
     }
     while (count > 0)
         scg_value_unref(arguments[--count]);

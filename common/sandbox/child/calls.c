@@ -25,11 +25,14 @@ static void push_chunk(lua_State *lua, ScgProgram *program)
 {
     GString *bytecode = program->bytecode;
     bool compiled = bytecode->len > 0;
+    guint64 tables = scg_runtime_of(lua)->tables;
     int status = compiled ? luaL_loadbufferx(lua, bytecode->str, bytecode->len, program->name, "b")
                           : luaL_loadbufferx(lua, program->source, strlen(program->source),
                                              program->name, "t");
     if (status != LUA_OK)
         lua_error(lua);
+    /* The compiler's own tables would make the first run number its tables differently. */
+    scg_runtime_of(lua)->tables = tables;
     if (!compiled)
         lua_dump(lua, keep_bytecode, bytecode, false);
 }

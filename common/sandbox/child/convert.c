@@ -367,9 +367,9 @@ ScgValue *scg_convert_answer(lua_State *lua, int index, GError **error)
                    index);
 }
 
-ScgValue *scg_convert_argument(lua_State *lua, int index, GError **error)
+ScgValue *scg_convert_argument(lua_State *lua, int index)
 {
-    Reader reader = {.lua = lua, .typed = true, .error = error};
+    Reader reader = {.lua = lua, .typed = true};
     ScgValue *value = read_at(&reader, index);
     if (value != NULL)
         scg_runtime_of(lua)->steps += (gint64)reader.parts;

@@ -96,7 +96,6 @@ static int safe_pcall(lua_State *lua)
     int status = lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 0);
     if (status == LUA_OK)
         return lua_gettop(lua);
-    runtime->out_of_memory |= status == LUA_ERRMEM;
     if (runtime->out_of_memory || runtime->steps > runtime->step_limit)
         return lua_error(lua);
     lua_pushboolean(lua, false);
@@ -212,6 +211,9 @@ void scg_library_open(lua_State *lua)
     luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, true);
     luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, true);
     lua_pop(lua, 2);
+    /* Errors would name a function by searching the libraries in hash order. */
+    lua_newtable(lua);
+    lua_setfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     scg_convert_open(lua);
     scg_order_open(lua);
     scg_builtins_open(lua);

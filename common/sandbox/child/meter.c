@@ -2,6 +2,11 @@
  * a step for each member that it moves and each byte that it scans. Long strings are paid for when
  * they are allocated, and sort, pairs and scg.* count their own work. */
 #include "sandbox/child/library.h"
+#include "sandbox/child/pattern.h"
+
+#include <string.h>
+
+enum { COMPARISONS_PER_STEP = 8 };
 
 /* The size of first..last, or 0. */
 static lua_Integer span(lua_Integer first, lua_Integer last)
@@ -67,6 +72,95 @@ static int metered_scan(lua_State *lua)
     return spend_and_call(lua, (lua_Integer)length);
 }
 
+/* The subject and the pattern, for one match from the start. */
+static ScgSearch search_of(lua_State *lua)
+{
+    ScgSearch search = {.matches = 1};
+    search.subject = luaL_checklstring(lua, 1, &search.subject_size);
+    search.pattern = luaL_checklstring(lua, 2, &search.pattern_size);
+    return search;
+}
+
+static void read_start(lua_State *lua, ScgSearch *search)
+{
+    lua_Integer start = luaL_optinteger(lua, 3, 1);
+    if (start < 0)
+        start += (lua_Integer)search->subject_size + 1;
+    search->start = (size_t)MAX(start, 1) - 1;
+}
+
+static void read_anchor(ScgSearch *search)
+{
+    search->is_anchored = !search->is_plain && search->pattern[0] == '^';
+    search->pattern += search->is_anchored;
+    search->pattern_size -= search->is_anchored;
+}
+
+static int spend_on_search(lua_State *lua, const ScgSearch *search)
+{
+    const ScgRuntime *runtime = scg_runtime_of(lua);
+    gint64 left = MIN(runtime->step_limit - runtime->steps, G_MAXINT64 / COMPARISONS_PER_STEP - 1);
+    gint64 comparisons = scg_search_comparisons(search, (left + 1) * COMPARISONS_PER_STEP);
+    return spend_and_call(lua,
+                          MAX((gint64)search->subject_size, comparisons / COMPARISONS_PER_STEP));
+}
+
+static int metered_find(lua_State *lua)
+{
+    ScgSearch search = search_of(lua);
+    size_t ordinary = 0;
+    while (ordinary < search.pattern_size &&
+           (search.pattern[ordinary] == '\0' || !strchr("^$*+?.([%-", search.pattern[ordinary])))
+        ordinary++;
+    search.is_plain = lua_toboolean(lua, 4) || ordinary == search.pattern_size;
+    read_start(lua, &search);
+    read_anchor(&search);
+    return spend_on_search(lua, &search);
+}
+
+static int metered_match(lua_State *lua)
+{
+    ScgSearch search = search_of(lua);
+    read_start(lua, &search);
+    read_anchor(&search);
+    return spend_on_search(lua, &search);
+}
+
+/* Once it has run out of matches, Lua's iterator would repeat its last search at each call. */
+static int next_match(lua_State *lua)
+{
+    if (lua_isnil(lua, lua_upvalueindex(1)))
+        return 0;
+    lua_settop(lua, 0);
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_pushnil(lua);
+    lua_replace(lua, lua_upvalueindex(1));
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 0, LUA_MULTRET);
+    if (lua_gettop(lua) > 1)
+        lua_copy(lua, 1, lua_upvalueindex(1));
+    return lua_gettop(lua) - 1;
+}
+
+/* All the matches are paid for at once. */
+static int metered_gmatch(lua_State *lua)
+{
+    ScgSearch search = search_of(lua);
+    search.matches = G_MAXINT64;
+    read_start(lua, &search);
+    spend_on_search(lua, &search);
+    lua_pushcclosure(lua, next_match, 1);
+    return 1;
+}
+
+static int metered_gsub(lua_State *lua)
+{
+    ScgSearch search = search_of(lua);
+    search.matches = luaL_optinteger(lua, 4, G_MAXINT64);
+    read_anchor(&search);
+    return spend_on_search(lua, &search);
+}
+
 void scg_meter_open(lua_State *lua)
 {
     static const struct {
@@ -79,9 +173,9 @@ void scg_meter_open(lua_State *lua)
         {"table", "pack", metered_values},     {"table", "unpack", metered_values},
         {"string", "rep", metered_rep},        {"string", "byte", metered_values},
         {"string", "char", metered_values},    {"string", "pack", metered_values},
-        {"string", "unpack", metered_values},  {"string", "find", metered_scan},
-        {"string", "match", metered_scan},     {"string", "gmatch", metered_scan},
-        {"string", "gsub", metered_scan},      {"utf8", "char", metered_values},
+        {"string", "unpack", metered_values},  {"string", "find", metered_find},
+        {"string", "match", metered_match},    {"string", "gmatch", metered_gmatch},
+        {"string", "gsub", metered_gsub},      {"utf8", "char", metered_values},
         {"utf8", "codepoint", metered_values}, {"utf8", "len", metered_scan},
         {"utf8", "offset", metered_scan},      {"math", "max", metered_values},
         {"math", "min", metered_values},       {LUA_GNAME, "select", metered_values},

@@ -64,7 +64,7 @@ void scg_runtime_free(ScgRuntime *runtime)
 
 static bool explain(ScgRuntime *runtime, int status, GError **error)
 {
-    if (status == LUA_ERRMEM || runtime->out_of_memory)
+    if (runtime->out_of_memory)
         return scg_fail(error, SCG_ERROR_LIMIT, "the code used up its %zu MB of memory",
                         runtime->memory >> 20);
     if (runtime->steps > runtime->step_limit)
@@ -124,14 +124,4 @@ guint64 scg_table_serial(lua_State *lua, int index)
     const char *table = lua_topointer(lua, index);
     memcpy(&serial, table + scg_runtime_of(lua)->table_size, sizeof serial);
     return serial;
-}
-
-void scg_register_weak_table(lua_State *lua, const void *key)
-{
-    lua_newtable(lua);
-    lua_createtable(lua, 0, 1);
-    lua_pushliteral(lua, "k");
-    lua_setfield(lua, -2, "__mode");
-    lua_setmetatable(lua, -2);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, key);
 }

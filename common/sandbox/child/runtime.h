@@ -48,5 +48,5 @@ void scg_runtime_spend(lua_State *lua, lua_Integer steps);
 
 /* A table's place in the order of creation: it stands in for the address, which varies. */
 guint64 scg_table_serial(lua_State *lua, int index);
-/* Stores in the registry, under the address `key`, a table whose keys are weak. */
+/* internals.c: stores in the registry, under the address `key`, a table whose keys are weak. */
 void scg_register_weak_table(lua_State *lua, const void *key);

@@ -29,7 +29,8 @@ struct ScgKit {
 static ScgValue *watched(ScgKit *kit, ScgValue *value, GError *problem, GError **error)
 {
     kit->hindered |= g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
-                     g_error_matches(problem, SCG_ERROR, SCG_ERROR_TIMEOUT);
+                     g_error_matches(problem, SCG_ERROR, SCG_ERROR_TIMEOUT) ||
+                     g_error_matches(problem, SCG_ERROR, SCG_ERROR_LIMIT);
     if (problem != NULL)
         g_propagate_error(error, problem);
     return value;
