@@ -2,6 +2,7 @@
 #include "game/match.h"
 
 #include "base/error.h"
+#include "game/score.h"
 #include "value/json.h"
 
 int scg_match_game_seat(const ScgMatchGame *game, ScgRole role)
@@ -21,25 +22,46 @@ int scg_match_game_winner(const ScgMatchGame *game)
     return scg_match_game_seat(game, game->outcome.winner);
 }
 
-double scg_match_game_payoff(const ScgMatchGame *game, int seat)
+static double binary_points(const ScgMatchGame *game, int seat)
 {
-    int winner = scg_match_game_winner(game);
-    if (winner == SCG_NO_SEAT)
-        return 0;
-    if (game->payoffs == NULL)
-        return winner == seat && game->forced != 1 - seat ? game->outcome.margin : 0;
-    ScgParty party = winner == game->proposer ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT;
+    ScgParty party =
+        scg_match_game_winner(game) == game->proposer ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT;
     ScgResponse response =
         game->outcome.ended == SCG_ENDED_FORFEIT ? SCG_RESPONSE_NONE : game->response;
     ScgPayoffPair payoff = scg_binary_payoff(game->payoffs, response, party, game->distance);
     return seat == game->proposer ? payoff.proponent : payoff.opponent;
 }
 
-bool scg_match_game_is_evidence(const ScgMatchGame *game)
+static ScgGamePlayer player_in(const ScgMatchGame *game, int seat)
+{
+    return (ScgGamePlayer){.forced = game->forced == seat,
+                           .points = game->payoffs != NULL ? binary_points(game, seat) : 0};
+}
+
+static ScgScore scg_match_game_score(const ScgMatchGame *game)
 {
     int winner = scg_match_game_winner(game);
-    return winner != SCG_NO_SEAT && game->forced != winner &&
-           game->outcome.ended != SCG_ENDED_FORFEIT;
+    return scg_game_score(&(ScgGameResult){.ended = game->outcome.ended,
+                                           .margin = game->outcome.margin,
+                                           .binary = game->payoffs != NULL,
+                                           .winner = player_in(game, winner),
+                                           .loser = player_in(game, 1 - winner)});
+}
+
+double scg_match_game_payoff(const ScgMatchGame *game, int seat)
+{
+    int winner = scg_match_game_winner(game);
+    if (winner == SCG_NO_SEAT)
+        return 0;
+    if (game->payoffs != NULL)
+        return binary_points(game, seat);
+    ScgScore score = scg_match_game_score(game);
+    return seat == winner ? score.winner_payoff : score.loser_payoff;
+}
+
+bool scg_match_game_is_evidence(const ScgMatchGame *game)
+{
+    return scg_match_game_score(game).evidence;
 }
 
 char *scg_match_game_moves_text(const ScgMatchGame *game, GHashTable *large)

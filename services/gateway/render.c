@@ -21,6 +21,7 @@ typedef enum {
     MOVES,
     LAB,
     OLD_VERSION,
+    SETTLING,
     REPLACES,
     PROPOSER,
     RESPONSE,
@@ -197,6 +198,8 @@ bool scg_write_game(GString *out, const PGresult *rows, int row)
     scg_write_json_member(out, "retired", field[RETIRED]);
     if (field[OLD_VERSION] != NULL)
         scg_write_json_member(out, "outdated_version", field[OLD_VERSION]);
+    if (field[SETTLING] != NULL)
+        scg_write_json_member(out, "settling", field[SETTLING]);
     if (field[REPLACES] != NULL)
         scg_write_json_member(out, "replaces", field[REPLACES]);
     if (field[PROPONENT_PAYOFF] != NULL)

@@ -20,6 +20,7 @@ void scg_write_claim(GString *out, const PGresult *rows, int row, int column);
     "       CASE WHEN g.bytes_before < 8000000 THEN g.moves END,"                                \
     "       l.name, (SELECT max(version) FROM lab_version"                                       \
     "                WHERE lab_id = l.id AND epoch = g.epoch AND epoch <> l.epoch),"             \
+    "       nullif(g.settling, false)::text,"                                                    \
     "       g.replaces, g.proposer, g.response, g.proponent_payoff, g.opponent_payoff, "         \
     "g.distance,"                                                                                \
     "       (SELECT status FROM belief WHERE claim_id = g.proposal_id),"                         \

@@ -1,2 +1,2 @@
-scg_library(matcher scg_externs scg_service scg_tournament scg_rating PkgConfig::hiredis)
+scg_library(matcher scg_externs scg_game scg_service scg_tournament scg_rating PkgConfig::hiredis)
 scg_program(scg-matcher scg_matcher)

@@ -3,14 +3,15 @@
 
 #include <sodium.h>
 
-enum { FIELD_COUNT = 29 };
+enum { FIELD_COUNT = 36 };
 #define MICROSECONDS_FROM_1970_TO_2000 G_GINT64_CONSTANT(946684800000000)
 
 static const char COPY_GAMES[] =
     "COPY game (id, lab_id, epoch, played_at, match_id, tournament_id, round, encounter, verifier,"
     "    falsifier, replaces, lifted_from, claim_id, status_before, proposal_id, margin, proposer,"
     "    forced, winner, ended, proof, moves, reason, response, proponent_payoff, opponent_payoff,"
-    "    distance, externs, referee_id) FROM STDIN (FORMAT binary)";
+    "    distance, externs, referee_id, settling, winner_payoff, loser_payoff, winner_encounter,"
+    "    loser_encounter, fault, is_evidence) FROM STDIN (FORMAT binary)";
 
 static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dispute",
                                         [SCG__RESPONSE__RESPONSE_STRENGTHEN] = "strengthen",
@@ -19,11 +20,13 @@ static const char *const RESPONSES[] = {[SCG__RESPONSE__RESPONSE_DISPUTE] = "dis
 /* The signature, no flags and no extension. */
 static const char COPY_HEADER[19] = "PGCOPY\n\377\r\n";
 
-static const char *const ENDINGS[] = {
-    [SCG__ENDING__ENDING_VOID] = "void",       [SCG__ENDING__ENDING_LEAF] = "leaf",
-    [SCG__ENDING__ENDING_ILLEGAL] = "illegal", [SCG__ENDING__ENDING_RESIGNED] = "resigned",
-    [SCG__ENDING__ENDING_TIMEOUT] = "timeout", [SCG__ENDING__ENDING_CRASHED] = "crashed",
-    [SCG__ENDING__ENDING_FORFEIT] = "forfeit"};
+static const ScgEnding ENDINGS[] = {[SCG__ENDING__ENDING_VOID] = SCG_ENDED_VOID,
+                                    [SCG__ENDING__ENDING_LEAF] = SCG_ENDED_LEAF,
+                                    [SCG__ENDING__ENDING_ILLEGAL] = SCG_ENDED_ILLEGAL,
+                                    [SCG__ENDING__ENDING_RESIGNED] = SCG_ENDED_RESIGNED,
+                                    [SCG__ENDING__ENDING_TIMEOUT] = SCG_ENDED_TIMEOUT,
+                                    [SCG__ENDING__ENDING_CRASHED] = SCG_ENDED_CRASHED,
+                                    [SCG__ENDING__ENDING_FORFEIT] = SCG_ENDED_FORFEIT};
 
 char *scg_storable_text(const char *text, size_t most_bytes)
 {
@@ -38,6 +41,29 @@ ScgGameRow scg_game_row(const Scg__MatchResult *outcome, size_t index)
                         .claim = game->claim != 0 ? outcome->claims[game->claim - 1] : NULL,
                         .proposal = proposal != 0 ? outcome->claims[proposal - 1] : NULL,
                         .encounter = game->encounter};
+}
+
+static ScgGamePlayer player_in(const ScgGameRow *row, Scg__Role role)
+{
+    const Scg__Game *game = row->game;
+    ScgGamePlayer player = {.empty = row->seats[scg_game_seat(game, role)] == NULL,
+                            .forced = game->forced == role};
+    if (game->binary != NULL)
+        player.points =
+            game->proposer == role ? game->binary->proponent_payoff : game->binary->opponent_payoff;
+    return player;
+}
+
+ScgScore scg_game_row_score(const ScgGameRow *row)
+{
+    const Scg__Game *game = row->game;
+    return scg_game_score(
+        &(ScgGameResult){.ended = ENDINGS[game->ended],
+                         .margin = game->margin,
+                         .binary = game->binary != NULL,
+                         .settling = row->settling,
+                         .winner = player_in(row, game->winner),
+                         .loser = player_in(row, scg_role_opposite(game->winner))});
 }
 
 static void put_big_endian(GString *rows, gint64 number, size_t size)
@@ -117,7 +143,7 @@ static void put_play(GString *rows, const Scg__Game *game)
     put_text(rows, scg_role_side(game->proposer));
     put_text(rows, scg_role_side(game->forced));
     put_text(rows, scg_role_side(game->winner));
-    put_text(rows, ENDINGS[game->ended]);
+    put_text(rows, scg_ending_name(ENDINGS[game->ended]));
     put_int(rows, game->proof != 0, 1);
     put_text(rows, game->moves);
     g_autofree char *reason =
@@ -138,6 +164,16 @@ static void put_binary(GString *rows, const Scg__Binary *binary)
     put_real(rows, binary->distance);
 }
 
+static void put_score(GString *rows, ScgScore score)
+{
+    put_real(rows, score.winner_payoff);
+    put_real(rows, score.loser_payoff);
+    put_int(rows, score.winner_encounter, 1);
+    put_int(rows, score.loser_encounter, 1);
+    put_int(rows, score.fault, 1);
+    put_int(rows, score.evidence, 1);
+}
+
 bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error)
 {
     g_autoptr(PGresult) ids =
@@ -155,6 +191,8 @@ bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError
         put_binary(packed, row->game->binary);
         put_text(packed, *row->game->externs != '\0' ? row->game->externs : NULL);
         put_int_unless_zero(packed, row->referee_id, 4);
+        put_int(packed, row->settling, 1);
+        put_score(packed, scg_game_row_score(row));
     }
     put_big_endian(packed, -1, 2);
     return scg_db_copy(db, COPY_GAMES, packed, error);

@@ -1,5 +1,6 @@
 /* game_rows.h - rows of the table `game`. */
 #pragma once
+#include "game/score.h"
 #include "matcher/job.h"
 
 enum { SCG_MAX_REASON_BYTES = 2000 };
@@ -27,11 +28,14 @@ typedef struct {
     gint64 lifted_from;
     gint64 referee_id;
     const char *status_before;
+    bool settling;
     gint64 id; /* once it is stored */
 } ScgGameRow;
 
 /* A row with what the verified `outcome` says of its game at `index`. */
 ScgGameRow scg_game_row(const Scg__MatchResult *outcome, size_t index);
+/* What the game counts for, once the row has its seats and `settling`. */
+ScgScore scg_game_row_score(const ScgGameRow *row);
 
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error);

@@ -1,5 +1,6 @@
 #include "matcher/history.h"
 
+#include "matcher/game_rows.h"
 #include "rating/tally.h"
 #include "store/columns.h"
 
@@ -18,11 +19,14 @@ struct ScgHistory {
 
 static const char ADD_MEETINGS[] =
     "INSERT INTO meeting AS m "
-    "SELECT id, a, b, count(*), sum(encounters), sum(fa), sum(fb), sum(pa), sum(pb) "
-    "FROM unnest($1::int[], $2::int[], $3::int[], $4::bigint[], $5::bigint[], $6::bigint[],"
-    "            $7::float8[], $8::float8[]) played (id, a, b, encounters, fa, fb, pa, pb) "
+    "SELECT id, a, b, count(*), sum(ea), sum(fa), sum(fb), sum(pa), sum(pb), sum(eb) "
+    "FROM unnest($1::int[], $2::int[], $3::int[], $4::bigint[], $5::bigint[], $6::float8[],"
+    "            $7::bigint[], $8::bigint[], $9::float8[]) played (id, a, b, ea, fa, pa, eb, fb, "
+    "pb) "
     "GROUP BY id, a, b ON CONFLICT (tournament_id, first, second) DO UPDATE SET"
-    "    matches = m.matches + excluded.matches, encounters = m.encounters + excluded.encounters,"
+    "    matches = m.matches + excluded.matches,"
+    "    first_encounters = m.first_encounters + excluded.first_encounters,"
+    "    second_encounters = m.second_encounters + excluded.second_encounters,"
     "    first_faults = m.first_faults + excluded.first_faults,"
     "    second_faults = m.second_faults + excluded.second_faults,"
     "    first_payoff = m.first_payoff + excluded.first_payoff,"
@@ -41,41 +45,39 @@ bool scg_history_is_kept(const ScgSchedule *plan)
            (plan->format != SCG_FORMAT_ROUND_ROBIN && plan->format != SCG_FORMAT_GAUNTLET);
 }
 
-static void score_match(const Scg__MatchResult *outcome, ScgRecord seats[2])
+static void score_match(const ScgJob *job, ScgRecord seats[2])
 {
-    guint counted = 0;
-    for (size_t i = 0; i < outcome->n_games; i++) {
-        const Scg__Game *game = outcome->games[i];
-        if (game->ended == SCG__ENDING__ENDING_VOID)
-            continue;
-        if (game->encounter != counted)
-            seats[1].encounters = ++seats[0].encounters;
-        counted = game->encounter;
-        double payoff = 0;
-        if (!scg_game_payoff(game, &payoff))
-            continue;
-        guint winner = scg_game_seat(game, game->winner);
-        seats[winner].payoff += payoff;
-        seats[1 - winner].faults++;
+    for (size_t i = 0; i < scg_job_outcome(job)->n_games; i++) {
+        ScgGameRow row = scg_game_row(scg_job_outcome(job), i);
+        row.seats[0] = scg_job_entrant(job, 0);
+        row.seats[1] = scg_job_entrant(job, 1);
+        ScgScore score = scg_game_row_score(&row);
+        guint winner = scg_game_seat(row.game, row.game->winner);
+        seats[winner].payoff += score.winner_payoff;
+        seats[winner].encounters += score.winner_encounter;
+        seats[1 - winner].payoff += score.loser_payoff;
+        seats[1 - winner].encounters += score.loser_encounter;
+        seats[1 - winner].faults += score.fault;
     }
 }
 
 bool scg_history_record(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
-    g_auto(ScgColumns) meetings = scg_columns_new(8);
+    g_auto(ScgColumns) meetings = scg_columns_new(9);
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
         ScgRecord seats[2] = {0};
-        score_match(scg_job_outcome(job), seats);
+        score_match(job, seats);
         guint first = job->match.places[0] > job->match.places[1];
         scg_array_add_int(meetings.at[0], job->tournament->id);
         scg_array_add_int(meetings.at[1], job->match.places[first]);
         scg_array_add_int(meetings.at[2], job->match.places[1 - first]);
-        scg_array_add_int(meetings.at[3], seats[0].encounters);
-        scg_array_add_int(meetings.at[4], seats[first].faults);
-        scg_array_add_int(meetings.at[5], seats[1 - first].faults);
-        scg_array_add_real(meetings.at[6], seats[first].payoff);
-        scg_array_add_real(meetings.at[7], seats[1 - first].payoff);
+        for (guint side = 0; side < 2; side++) {
+            const ScgRecord *record = &seats[first ^ side];
+            scg_array_add_int(meetings.at[3 + 3 * side], record->encounters);
+            scg_array_add_int(meetings.at[4 + 3 * side], record->faults);
+            scg_array_add_real(meetings.at[5 + 3 * side], record->payoff);
+        }
     }
     return scg_columns_run(db, ADD_MEETINGS, &meetings, error);
 }
@@ -97,13 +99,13 @@ static void add_meeting(ScgHistory *history, ScgTally *tally, const PGresult *ro
     int places[2] = {(int)scg_db_int(rows, row, 0), (int)scg_db_int(rows, row, 1)};
     Meeting *meeting = &history->meetings[row];
     *meeting = (Meeting){pair_key((guint)places[0], (guint)places[1]),
-                         (guint)scg_db_int(rows, row, 7),
+                         (guint)scg_db_int(rows, row, 8),
                          {scg_db_real(rows, row, 4), scg_db_real(rows, row, 5)}};
     g_hash_table_add(history->by_key, meeting);
-    gint64 encounters = scg_db_int(rows, row, 6);
-    for (int side = 0; side < 2 && encounters > 0; side++) {
+    gint64 encounters[2] = {scg_db_int(rows, row, 6), scg_db_int(rows, row, 7)};
+    for (int side = 0; side < 2 && encounters[0] + encounters[1] > 0; side++) {
         ScgRecord record = {.payoff = meeting->payoffs[side],
-                            .encounters = encounters,
+                            .encounters = encounters[side],
                             .faults = scg_db_int(rows, row, 2 + side)};
         scg_tally_add(tally, places[side] + 1, places[1 - side] + 1, &record);
     }
@@ -135,7 +137,7 @@ ScgHistory *scg_history_load(ScgDb *db, const ScgTournament *tournament, guint c
     g_autoptr(PGresult) rows =
         scg_db_query(db,
                      "SELECT first, second, first_faults, second_faults, first_payoff,"
-                     "       second_payoff, encounters, matches "
+                     "       second_payoff, first_encounters, second_encounters, matches "
                      "FROM meeting WHERE tournament_id = $1 ORDER BY first, second",
                      SCG_ARGS(SCG_INT(tournament->id)), error);
     if (rows == NULL)

@@ -73,13 +73,14 @@ static bool store_claims(ScgLedger *ledger, GArray *rows, GError **error)
     return true;
 }
 
-/* A person is told why a solution is invalid, and a rejudged game is too old to act on. */
+/* A person is told why a solution is invalid, a rejudged game is too old to act on, and in a
+ * settling an avatar also plays the side that it does not believe. */
 static bool suspend_offenders(ScgLedger *ledger, const GArray *rows, GError **error)
 {
     g_auto(ScgColumns) offenders = scg_columns_new(3);
     for (guint i = 0; i < rows->len; i++) {
         const ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
-        if (!row->game->invalid_solution || row->replaces != 0)
+        if (!row->game->invalid_solution || row->replaces != 0 || row->settling)
             continue;
         const ScgEntrant *loser = row->seats[1 - scg_game_seat(row->game, row->game->winner)];
         if (loser == NULL || loser->kind == SCG_SCHOLAR_PERSON)

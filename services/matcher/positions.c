@@ -14,7 +14,8 @@ typedef struct {
 static void add_stands(GArray *stands, ScgHoldings *holdings, const ScgGameRow *row)
 {
     const Scg__Game *game = row->game;
-    if (game->ended == SCG__ENDING__ENDING_VOID || game->ended == SCG__ENDING__ENDING_FORFEIT)
+    if (row->settling || game->ended == SCG__ENDING__ENDING_VOID ||
+        game->ended == SCG__ENDING__ENDING_FORFEIT)
         return;
     for (Scg__Role side = SCG__ROLE__ROLE_VERIFIER; side <= SCG__ROLE__ROLE_FALSIFIER; side++) {
         Stand stand = {row, row->seats[scg_game_seat(game, side)], side, NULL};

@@ -17,6 +17,7 @@ enum { PAGE_GAMES = 200 };
 static const char READ_PAGE[] =
     "SELECT g.id, g.tournament_id, g.match_id, g.round, g.encounter, g.verifier, g.falsifier,"
     "    (extract(epoch FROM g.played_at) * 1000000)::bigint, g.lifted_from, g.status_before,"
+    "    g.settling,"
     ROLE("g.proposer") "," ROLE("g.forced") "," ROLE("g.winner") "," ENDING("g.ended") ","
     "    g.margin, g.proof, g.moves, g.reason, g.externs,"
     "    coalesce(array_position('{dispute,strengthen,agree}'::response[], g.response), 0),"
@@ -34,7 +35,7 @@ static const char READ_PAGE[] =
 
 enum {
     ID, TOURNAMENT, MATCH, ROUND, ENCOUNTER, VERIFIER, FALSIFIER,
-    PLAYED_AT, LIFTED_FROM, STATUS_BEFORE,
+    PLAYED_AT, LIFTED_FROM, STATUS_BEFORE, SETTLING,
     PROPOSER, FORCED, WINNER, ENDED,
     MARGIN, PROOF, MOVES, REASON, EXTERNS,
     RESPONSE,
@@ -176,6 +177,7 @@ static ScgGameRow replacement(const ScgJob *job, int row, ScgEntrant seats[2])
     game.replaces = scg_db_int(page, row, ID);
     game.lifted_from = scg_db_int(page, row, LIFTED_FROM);
     game.status_before = scg_db_text(page, row, STATUS_BEFORE);
+    game.settling = scg_db_bool(page, row, SETTLING);
     return game;
 }
 

@@ -26,7 +26,7 @@ scored AS (SELECT a.place AS pa, b.place AS pb,
                floor(random() * 5 * first / %s) AS fa, floor(random() * 5 * second / %s) AS fb
            FROM played JOIN entrant a ON a.scholar_id = first
            JOIN entrant b ON b.scholar_id = second)
-INSERT INTO meeting SELECT 1, pa, pb, 1, 10, fa, fb, fb, fa FROM scored WHERE pa < pb
+INSERT INTO meeting SELECT 1, pa, pb, 1, 10, fa, fb, fb, fa, 10 FROM scored WHERE pa < pb
           UNION ALL SELECT 1, pb, pa, 1, 10, fb, fa, fa, fb FROM scored WHERE pb < pa"""
 
 

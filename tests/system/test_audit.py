@@ -67,6 +67,7 @@ TAMPERING = {
     "unreadable moves": ("game", PLAYED, "moves = 'none'", "game"),
     "player": ("game", PLAYED, "verifier = 1", "match"),
     "payoff": ("game", "proponent_payoff IS NOT NULL", "proponent_payoff = 9", "game"),
+    "score": ("game", PLAYED, "fault = NOT fault", "game"),
     "deleted game": ("game", PLAYED, None, "count"),
     "claim": ("claim", "family = 'Even'", """params = '{"n":998}'""", "hash"),
     "large value": ("blob", "body LIKE '{\"edges%'", "body = body || ' '", "hash"),

@@ -118,6 +118,22 @@ def test_each_row_of_the_binary_table(deployment, tmp_path):
     assert "made the proposal" in told and "is to blame for losing the game" in told
 
 
+def test_a_knockout_crowns_the_higher_scorer_under_a_labs_own_payoffs(deployment, tmp_path):
+    avatars = {
+        "agrees": avatar(True, respond='"agree"', propose="{q = 20}"),
+        "disputes": avatar(True, respond='"dispute"'),
+    }
+    lab = reach(tmp_path / "crown", avatars, "game = binary\noaso = 2\nodro = 0\n")
+    deployment.run("lab", "push", lab, "--with-avatars")
+    start = "tournament start crown --format knockout --encounters 2 --param top=9 --wait"
+    deployment.run(*start.split())
+    scholars = deployment.json("leaderboard", "crown")["scholars"]
+    assert {s["name"]: s["payoff"] for s in scholars} == {"agrees": 1, "disputes": 0.5}
+    beaten = "SELECT name FROM entrant JOIN scholar ON id = scholar_id WHERE beaten_in = 1"
+    assert deployment.sql(beaten) == [("disputes",)]
+    assert deployment.json("audit")["problems"] == []
+
+
 def test_each_row_of_the_cag_table(deployment, tmp_path):
     sides = ("verifier", "falsifier")
     kinds = {f"{s}-{a}": (s, a == "able") for s in sides for a in ("able", "unable")}

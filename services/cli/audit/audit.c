@@ -13,11 +13,9 @@ static const char SETUP[] = "SET TRANSACTION READ ONLY;"
 static const struct {
     const char *subject;
     bool (*check)(ScgAudit *audit, GError **error);
-} CHECKS[] = {{"hash", scg_audit_hashes},
-              {"position", scg_audit_positions},
-              {"strength", scg_audit_strengths},
-              {"record", scg_audit_records},
-              {"image", scg_audit_images}};
+} CHECKS[] = {{"hash", scg_audit_hashes},        {"score", scg_audit_scores},
+              {"position", scg_audit_positions}, {"strength", scg_audit_strengths},
+              {"record", scg_audit_records},     {"image", scg_audit_images}};
 
 void scg_audit_problem(ScgAudit *audit, const char *code, const char *lab, const char *format, ...)
 {

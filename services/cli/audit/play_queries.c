@@ -78,17 +78,15 @@ static const char REJUDGINGS[] =
     "SELECT g.lab_id, format('game %s is not game %s judged again', g.id, g.replaces) "
     "FROM game g LEFT JOIN game old ON old.id = g.replaces "
     "WHERE g.replaces IS NOT NULL AND (g.epoch <= old.epoch"
-    "   OR (g.match_id, g.encounter, g.verifier, g.falsifier, g.forced, g.claim_id, g.moves)"
+    "   OR (g.match_id, g.encounter, g.verifier, g.falsifier, g.forced, g.claim_id, g.moves,"
+    "       g.settling)"
     "      IS DISTINCT FROM (old.match_id, old.encounter, old.verifier, old.falsifier, old.forced,"
-    "                        old.claim_id, old.moves))";
+    "                        old.claim_id, old.moves, old.settling))";
 
 /* Pairing reads these sums. Where latecomers joined, it began them late, and keeps only counts. */
 static const char MEETINGS[] =
-    "WITH fault AS ("
-    "    SELECT tournament_id, loser_id, winner_id, count(*) AS faults FROM any_judged_game"
-    "    WHERE replaces IS NULL AND payoff IS NOT NULL"
-    "      AND tournament_id IN (SELECT tournament_id FROM meeting) GROUP BY 1, 2, 3),"
-    "met AS (SELECT tournament_id, least(first, second) AS low, greatest(first, second) AS high,"
+    "WITH met AS (SELECT tournament_id, least(first, second) AS low, greatest(first, second) AS "
+    "high,"
     "               count(*) AS matches FROM match WHERE state = 'finished' GROUP BY 1, 2, 3) "
     "SELECT t.lab_id, format('in tournament %s, the sums of entrants %s and %s are not those of "
     "their games', t.id, m.first, m.second) "
@@ -97,12 +95,14 @@ static const char MEETINGS[] =
     "JOIN entrant b ON (b.tournament_id, b.place) = (t.id, m.second) "
     "LEFT JOIN met ON (met.tournament_id, low, high)"
     "    = (t.id, least(a.scholar_id, b.scholar_id), greatest(a.scholar_id, b.scholar_id)) "
-    "LEFT JOIN fault fa ON (fa.tournament_id, fa.loser_id, fa.winner_id)"
-    "    = (t.id, a.scholar_id, b.scholar_id) "
-    "LEFT JOIN fault fb ON (fb.tournament_id, fb.loser_id, fb.winner_id)"
-    "    = (t.id, b.scholar_id, a.scholar_id) "
-    "WHERE m.matches IS DISTINCT FROM met.matches OR NOT t.latecomers"
-    "  AND (first_faults, second_faults) <> (coalesce(fa.faults, 0), coalesce(fb.faults, 0))";
+    "LEFT JOIN played_meeting p ON (p.tournament_id, p.first, p.second) = (t.id, m.first, "
+    "m.second) "
+    "WHERE m.matches IS DISTINCT FROM met.matches OR NOT t.latecomers AND ("
+    "    (m.first_encounters, m.second_encounters, m.first_faults, m.second_faults)"
+    "    <> (coalesce(p.first_encounters, 0), coalesce(p.second_encounters, 0),"
+    "        coalesce(p.first_faults, 0), coalesce(p.second_faults, 0))"
+    "    OR abs(m.first_payoff - coalesce(p.first_payoff, 0))"
+    "       + abs(m.second_payoff - coalesce(p.second_payoff, 0)) > 1e-6)";
 
 const ScgAuditQuery scg_audit_play_queries[] = {
     {"count", LAB_COUNTS}, {"count", TOURNAMENT_COUNTS},

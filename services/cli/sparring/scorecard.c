@@ -2,6 +2,7 @@
 
 #include "cli/online/fields.h"
 #include "cli/output.h"
+#include "game/score.h"
 #include "value/json.h"
 
 enum { VALUE_WIDTH = 70 };
@@ -81,7 +82,8 @@ void scg_scorecard_add(ScgScorecard *scorecard, const ScgBout *bout)
         const char *winner = scg_json_string(game, "winner");
         bool won = g_strcmp0(winner, bout->seat) == 0;
         bool lost = winner != NULL && !won;
-        bool fault = lost && !g_str_equal(scg_text_at(game, "forced"), bout->seat);
+        ScgGameResult loss = {.loser.forced = g_str_equal(scg_text_at(game, "forced"), bout->seat)};
+        bool fault = lost && scg_game_score(&loss).fault;
         bool erred = lost && g_strv_contains(errors, scg_text_at(game, "ended"));
         count(row, "games", true);
         count(row, "won", won);

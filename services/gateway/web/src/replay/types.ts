@@ -14,6 +14,7 @@ export interface Played extends Pick<Game, "forced" | "winner" | "margin" | "end
   proponent?: string;
   proposal?: Claim | null;
   response?: string | null;
+  settling?: true;
   proponent_payoff?: number;
   opponent_payoff?: number;
   blame?: Record<"claim" | "response" | "outcome", string | null>;
