@@ -16,6 +16,7 @@ ScgOrder *scg_order_open(ScgDb *db, const char *bundle, GError **error)
     ScgLab *lab = text == NULL ? NULL : scg_lab_from_bundle(text, strlen(text), error);
     if (lab == NULL)
         return NULL;
+    scg_lab_cap_budget(lab);
     ScgOrder *order = g_new(ScgOrder, 1);
     *order = (ScgOrder){
         db, lab,

@@ -17,6 +17,20 @@ const ScgLabSettings *scg_lab_settings(const ScgLab *lab)
     return &lab->settings;
 }
 
+void scg_lab_cap_budget(ScgLab *lab)
+{
+    enum { MAX_STEPS = 100000000, MAX_MB = 256 };
+    ScgLabSettings *settings = &lab->settings;
+    lab->budget_is_capped |= settings->budget_steps > MAX_STEPS || settings->memory_mb > MAX_MB;
+    settings->budget_steps = MIN(settings->budget_steps, MAX_STEPS);
+    settings->memory_mb = MIN(settings->memory_mb, MAX_MB);
+}
+
+bool scg_lab_budget_is_capped(const ScgLab *lab)
+{
+    return lab->budget_is_capped;
+}
+
 const char *scg_lab_class(const ScgLab *lab)
 {
     bool bivalent = true;

@@ -37,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgLab, scg_lab_free)
 const char *scg_lab_name(const ScgLab *lab);
 const ScgSource *scg_lab_source(const ScgLab *lab);
 const ScgLabSettings *scg_lab_settings(const ScgLab *lab);
+/* For a process that all users share: lowers budget_steps and memory_mb to their defaults, where
+ * the lab has raised them. The second tells whether either was lowered. */
+void scg_lab_cap_budget(ScgLab *lab);
+bool scg_lab_budget_is_capped(const ScgLab *lab);
 /* "optimisation", "standard" or "bivalent". */
 const char *scg_lab_class(const ScgLab *lab);
 /* The names of the externs that model.lua must supply. Free it with g_strfreev. */

@@ -7,6 +7,7 @@ struct ScgLab {
     const ScgSource *source;
     SourceFile file;
     ScgLabSettings settings;
+    bool budget_is_capped;
     Arena *arena;
     GPtrArray *decls;      /* its own, in order */
     GPtrArray *families;   /* those of them that can be played */

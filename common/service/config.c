@@ -34,6 +34,7 @@ static const Setting SETTINGS[] = {
     {"http", "proxy", offsetof(ScgConfig, http_proxy), 0, 0},
     {"monitor", "address", offsetof(ScgConfig, monitor_address), 0, 0},
     {"accounts", "signup", offsetof(ScgConfig, signup), 0, 0},
+    {"accounts", "signups_per_hour", offsetof(ScgConfig, signups_per_hour), 1, 1000000},
     {"services", "matchers", offsetof(ScgConfig, matchers), 1, 32},
     {"services", "referees", offsetof(ScgConfig, referees), -1, 256},
 };
@@ -198,6 +199,7 @@ ScgConfig *scg_config_load(const char *path, GError **error)
                           .requests_per_second = 500,
                           .monitor_address = g_strdup(SCG_MONITOR_DEFAULT_ADDRESS),
                           .signup = g_strdup("invitation"),
+                          .signups_per_hour = 60,
                           .matchers = 1,
                           .referees = -1};
     if (path != NULL && !read_file(config, path, error)) {

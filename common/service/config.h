@@ -26,6 +26,7 @@ typedef struct {
     char *http_proxy; /* whose X-Forwarded-For is believed, or NULL */
     char *monitor_address;
     char *signup; /* "open", "invitation" or "off" */
+    gint64 signups_per_hour;
     gint64 matchers;
     gint64 referees; /* -1 for one a core */
 } ScgConfig;

@@ -6,6 +6,7 @@
 #include "bus/hints.h"
 #include "monitor/metrics.h"
 #include "monitor/monitor.h"
+#include "service/limits.h"
 #include "service/peers.h"
 #include "store/migrate.h"
 
@@ -24,6 +25,7 @@ struct ScgService {
     ScgMonitor *monitor;
     int stop_fd;
     zsock_t *publisher;
+    GMutex publishing;
     char *hints_address;
     char *bus_address;
     ScgPeers publishers;
@@ -111,7 +113,9 @@ void scg_service_hint(ScgService *service, Scg__Hint__Topic topic, gint64 lab_id
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_HINT;
     envelope.hint = &hint;
+    g_mutex_lock(&service->publishing);
     scg_bus_send(service->publisher, NULL, &envelope);
+    g_mutex_unlock(&service->publishing);
 }
 
 bool scg_service_hinted(ScgService *service, Scg__Hint__Topic topic)
@@ -166,6 +170,8 @@ static void beat(ScgService *service)
         scg_peers_update(&service->publishers, g_strsplit(PQgetvalue(rows, 0, 0), "\n", -1));
         scg_peers_update(&service->matchers, g_strsplit(PQgetvalue(rows, 0, 1), "\n", -1));
     }
+    if (rows != NULL && !scg_limits_save(service->db, &error))
+        scg_service_report(service, &error);
     service->hinted = G_MAXUINT32;
     gint64 pause_ms = ++service->beats < EARLY_BEATS ? EARLY_BEAT_MS : BEAT_MS;
     service->next_beat = g_get_monotonic_time() + pause_ms * G_TIME_SPAN_MILLISECOND;

@@ -25,6 +25,7 @@ ScgGuard *scg_service_guard(const ScgService *service);
  * false when it is time to stop. Call it outside any transaction. */
 bool scg_service_wait(ScgService *service, zmq_pollitem_t *items, size_t count, long timeout_ms);
 
+/* Any thread may call this one. */
 void scg_service_hint(ScgService *service, Scg__Hint__Topic topic, gint64 lab_id);
 /* Whether a hint on `topic` has come since the last time that this was asked. Hints get lost, so
  * it is also true once a second. */

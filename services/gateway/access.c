@@ -84,8 +84,8 @@ static bool is_within_rate(ScgRequest *request)
     if (caller->role == SCG_ACCOUNT_ADMIN)
         return true;
     gint64 per_second = scg_service_config(request->gateway->service)->requests_per_second;
-    g_autofree char *key = caller->account != 0 ? g_strconcat("account ", caller->name, NULL)
-                                                : g_strconcat("visitor ", caller->address, NULL);
+    g_autofree char *party = scg_request_party(request);
+    g_autofree char *key = g_strconcat("requests of ", party, NULL);
     return scg_request_within_rate(
         request, key, (ScgRate){G_TIME_SPAN_SECOND / per_second, BURST_S * per_second}, "requests");
 }
@@ -222,10 +222,10 @@ bool scg_admit_body(ScgRequest *request)
     gint64 wait_us = scg_rates_take(request->gateway->rates, key, rate, g_get_monotonic_time());
     if (wait_us == 0)
         return true;
-    scg_reply_problem(request, 429,
-                      "too much was uploaded: the limit is %" G_GINT64_FORMAT
-                      " MiB at once, and %d MiB a minute",
-                      allowance_mb, 60 / SECONDS_A_MB);
+    scg_reply_over_limit(request, "uploads",
+                         "too much was uploaded: the limit is %" G_GINT64_FORMAT
+                         " MiB at once, and %d MiB a minute",
+                         allowance_mb, 60 / SECONDS_A_MB);
     request->response.retry_after_s = wait_us / G_TIME_SPAN_SECOND + 1;
     return false;
 }

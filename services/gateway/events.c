@@ -3,7 +3,7 @@
 #include "gateway/stream.h"
 
 /* A comment now and then keeps proxies from closing a quiet stream, and finds who has left. */
-enum { MAX_STREAMS = 4096, PAUSE_MS = 250, QUIET_S = 15 };
+enum { PAUSE_MS = 250, QUIET_S = 15 };
 
 typedef struct {
     ScgEvents *events;
@@ -55,10 +55,6 @@ void scg_events_free(ScgEvents *events)
 
 bool scg_events_serve(ScgEvents *events, ScgRequest *request, gint64 lab_id)
 {
-    if (events->streams.length >= MAX_STREAMS) {
-        scg_reply_problem(request, 429, "the limit is %d event streams", MAX_STREAMS);
-        return true;
-    }
     Stream *stream = g_new(Stream, 1);
     *stream = (Stream){.events = events, .lab_id = lab_id, .link.data = stream};
     g_queue_push_tail_link(&events->streams, &stream->link);

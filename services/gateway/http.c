@@ -2,7 +2,8 @@
 
 #include "base/log.h"
 #include "gateway/access.h"
-#include "gateway/readers.h"
+#include "gateway/client.h"
+#include "gateway/handlers.h"
 #include "gateway/stream.h"
 #include "monitor/metrics.h"
 
@@ -21,7 +22,10 @@ enum {
      * short body of a refused request is read first, and a hang-up lingers. */
     DRAINED_BYTES = 65536,
     LINGER_S = 2,
-    BUFFERED_UPLOADS = 2, /* all bodies together may be as large as this many of the largest */
+    REQUESTS_A_PARTY = 1024,
+    /* In one pass of the loop, a party's further requests wait once it has had this long. */
+    LOOP_TURN_US = 10000,
+    MAX_BODY_ON_LOOP = 65536,
 };
 
 static ScgMetric responses = {.name = "scg_http_responses_total", .help = "Requests answered."};
@@ -31,8 +35,11 @@ static ScgMetric failures = {.name = "scg_http_failures_total",
 struct ScgHttpServer {
     ScgGateway *gateway;
     struct MHD_Daemon *daemon;
-    GQueue connections;
-    size_t buffered_bytes;
+    unsigned max_connections;
+    GQueue charged; /* the connections that have an admitted request */
+    GQueue spare;   /* the others, the oldest first */
+    ScgUsages *usages;
+    guint64 pass;
     gint64 next_sweep;
 };
 
@@ -42,11 +49,13 @@ typedef struct {
     ScgRequest request; /* first, so that a request leads to its connection */
     ScgHttpServer *server;
     struct MHD_Connection *handle;
+    GQueue *list;
     GList link;
     ConnectionState state;
     gint64 deadline; /* for leaving any state but ANSWERING */
     char *target;
     size_t received_bytes;
+    size_t reply_bytes;
 } Connection;
 
 static Connection *connection_of(struct MHD_Connection *handle)
@@ -66,10 +75,25 @@ static void enter(Connection *connection, ConnectionState state, gint64 seconds)
     connection->deadline = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
 }
 
+static void move_to(Connection *connection, GQueue *list)
+{
+    if (connection->list != NULL)
+        g_queue_unlink(connection->list, &connection->link);
+    if (list != NULL)
+        g_queue_push_tail_link(list, &connection->link);
+    connection->list = list;
+}
+
 static void forget_request(Connection *connection)
 {
-    connection->server->buffered_bytes -= connection->received_bytes;
-    connection->received_bytes = 0;
+    ScgUsage *usage = connection->request.usage;
+    if (usage != NULL) {
+        scg_usage_add(usage, SCG_HELD_BODIES, -(gint64)connection->received_bytes);
+        scg_usage_add(usage, SCG_HELD_REPLIES, -(gint64)connection->reply_bytes);
+        scg_usage_release(usage);
+    }
+    connection->received_bytes = connection->reply_bytes = 0;
+    move_to(connection, &connection->server->spare);
     g_clear_pointer(&connection->target, g_free);
     scg_request_clear(&connection->request);
 }
@@ -86,6 +110,15 @@ static void hang_up(Connection *connection)
     shutdown(socket_of(connection), SHUT_WR);
     forget_request(connection);
     enter(connection, HUNG_UP, LINGER_S);
+}
+
+static void charge_reply(Connection *connection)
+{
+    const GString *body = connection->request.response.body;
+    size_t size = body != NULL ? body->len : 0;
+    scg_usage_add(connection->request.usage, SCG_HELD_REPLIES,
+                  (gint64)size - (gint64)connection->reply_bytes);
+    connection->reply_bytes = size;
 }
 
 static struct MHD_Response *take_body(Connection *connection)
@@ -122,6 +155,7 @@ static enum MHD_Result respond(Connection *connection)
     connection->state = ANSWERING;
     scg_metric_add(&responses, 1);
     scg_metric_add(&failures, reply->status >= MHD_HTTP_INTERNAL_SERVER_ERROR);
+    charge_reply(connection);
     struct MHD_Response *response = take_body(connection);
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
     add_policies(response, reply);
@@ -161,25 +195,19 @@ static const char *header(const Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection->handle, MHD_HEADER_KIND, name);
 }
 
-/* A proxy adds its client to the end of the header; whatever comes before is that client's word. */
-static void find_client(Connection *connection)
+static void check_usage(ScgRequest *request)
 {
-    ScgRequest *request = &connection->request;
-    const struct sockaddr *client =
-        MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
-            ->client_addr;
-    getnameinfo(client,
-                client->sa_family == AF_INET ? sizeof(struct sockaddr_in)
-                                             : sizeof(struct sockaddr_in6),
-                request->caller.address, sizeof request->caller.address, NULL, 0, NI_NUMERICHOST);
-    const char *proxy = scg_service_config(request->gateway->service)->http_proxy;
-    const char *forwarded = header(connection, "X-Forwarded-For");
-    if (forwarded == NULL || g_strcmp0(proxy, request->caller.address) != 0)
-        return;
-    const char *comma = strrchr(forwarded, ',');
-    const char *last = comma != NULL ? comma + 1 + strspn(comma + 1, " ") : forwarded;
-    if (g_hostname_is_ip_address(last))
-        g_strlcpy(request->caller.address, last, sizeof request->caller.address);
+    gint64 requests = scg_usage_exceeded(request->usage, SCG_HELD_REQUESTS);
+    gint64 unread = scg_usage_exceeded(request->usage, SCG_HELD_REPLIES);
+    if (requests != 0)
+        scg_reply_over_limit(request, "requests under way",
+                             "your requests under way, with polls and event streams, are past the "
+                             "limit of %" G_GINT64_FORMAT,
+                             requests);
+    else if (unread != 0)
+        scg_reply_over_limit(request, "unread responses",
+                             "your unread responses are past the limit of %" G_GINT64_FORMAT " MiB",
+                             unread >> 20);
 }
 
 static enum MHD_Result take_headers(Connection *connection, const char *method)
@@ -189,33 +217,39 @@ static enum MHD_Result take_headers(Connection *connection, const char *method)
     *request = (ScgRequest){
         .gateway = gateway, .db = scg_service_db(gateway->service), .body = g_string_new(NULL)};
     connection->state = READING_BODY;
-    find_client(connection);
+    scg_find_client(request,
+                    MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+                        ->client_addr);
     scg_route_request(request, method, connection->target,
                       header(connection, MHD_HTTP_HEADER_AUTHORIZATION));
+    g_autofree char *party = scg_request_party(request);
+    request->usage = scg_usage_acquire(connection->server->usages, party);
+    check_usage(request);
+    charge_reply(connection);
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
     size_t size = length != NULL ? g_ascii_strtoull(length, NULL, 10) : 0;
     if (request->response.status == 0)
         check_body_size(request, size);
+    if (request->response.status == 0)
+        move_to(connection, &connection->server->charged);
     return request->response.status != 0 && size > DRAINED_BYTES ? respond(connection) : MHD_YES;
 }
 
 static void take_piece(Connection *connection, const char *piece, size_t size)
 {
     ScgRequest *request = &connection->request;
-    ScgHttpServer *server = connection->server;
     connection->received_bytes += size;
-    server->buffered_bytes += size;
+    scg_usage_add(request->usage, SCG_HELD_BODIES, (gint64)size);
     connection->deadline += (gint64)size * G_TIME_SPAN_SECOND / MIN_BYTES_A_SECOND;
 
-    size_t room_mb =
-        BUFFERED_UPLOADS * (size_t)scg_service_config(server->gateway->service)->max_upload_mb;
+    gint64 limit = scg_usage_exceeded(request->usage, SCG_HELD_BODIES);
     if (request->response.status == 0)
         check_body_size(request, connection->received_bytes);
-    if (request->response.status == 0 && connection->received_bytes > DRAINED_BYTES &&
-        server->buffered_bytes > room_mb << 20)
-        scg_reply_problem(request, MHD_HTTP_TOO_MANY_REQUESTS,
-                          "the uploads under way are past the limit of %zu MiB; try again soon",
-                          room_mb);
+    if (request->response.status == 0 && connection->received_bytes > DRAINED_BYTES && limit != 0)
+        scg_reply_over_limit(request, "uploads under way",
+                             "your uploads under way are past the limit of %" G_GINT64_FORMAT
+                             " MiB; try again when one has ended",
+                             limit >> 20);
     if (request->response.status == 0)
         g_string_append_len(request->body, piece, (gssize)size);
     else if (connection->received_bytes > DRAINED_BYTES)
@@ -234,23 +268,41 @@ static bool check_text(ScgRequest *request, GError **error)
     return true;
 }
 
-static bool call_handler(ScgRequest *request, GError **error)
+static bool call_handler(ScgRequest *request, void *unused G_GNUC_UNUSED, GError **error)
 {
     const ScgRoute *route = request->route;
     if (route->body != SCG_BODY_FILE && !check_text(request, error))
         return false;
-    return !scg_admit_body(request) ||
-           (route->reads_much ? scg_readers_answer : route->handler)(request, error);
+    return !scg_admit_body(request) || route->handler(request, error);
+}
+
+/* Returns false, having done nothing, if the party has had its turn in this pass. */
+static bool answer_on_loop(ScgRequest *request, guint64 pass)
+{
+    if (scg_usage_add_loop_time(request->usage, pass, 0) > LOOP_TURN_US)
+        return false;
+    gint64 began = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    if (!call_handler(request, NULL, &error))
+        scg_reply_error(request, error);
+    scg_usage_add_loop_time(request->usage, pass, g_get_monotonic_time() - began);
+    return true;
 }
 
 static enum MHD_Result answer(Connection *connection)
 {
     ScgRequest *request = &connection->request;
     connection->state = ANSWERING;
-    g_autoptr(GError) error = NULL;
-    if (request->response.status == 0 && !call_handler(request, &error))
-        scg_reply_error(request, error);
-    return request->response.status != 0 ? respond(connection) : MHD_YES;
+    if (request->response.status != 0)
+        return respond(connection);
+    if (!request->route->on_loop || request->body->len > MAX_BODY_ON_LOOP)
+        scg_handlers_start(request, (ScgThreadJob){.work = call_handler});
+    else if (answer_on_loop(request, connection->server->pass) && request->response.status != 0)
+        return respond(connection);
+    /* With no next step it is resumed at once, and comes here again in the next pass. */
+    MHD_suspend_connection(connection->handle);
+    scg_request_proceed(request);
+    return MHD_YES;
 }
 
 /* Called for the headers, for each piece of the body, at the end, and after each resume. */
@@ -289,28 +341,41 @@ static void on_completed(void *server G_GNUC_UNUSED, struct MHD_Connection *hand
     enter(connection, IDLE, IDLE_S);
 }
 
+/* Connections that ask for nothing must not keep out one that does. */
+static void make_room(ScgHttpServer *server)
+{
+    if (server->spare.length == 0 ||
+        server->spare.length + server->charged.length < server->max_connections / 8 * 7)
+        return;
+    Connection *oldest = server->spare.head->data;
+    shutdown(socket_of(oldest), SHUT_RDWR);
+    move_to(oldest, &server->spare);
+}
+
 static void on_connection(void *data, struct MHD_Connection *handle, void **context,
                           enum MHD_ConnectionNotificationCode event)
 {
     ScgHttpServer *server = data;
     Connection *connection = *context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        make_room(server);
         *context = connection = g_new(Connection, 1);
         *connection = (Connection){.server = server, .handle = handle, .link.data = connection};
         enter(connection, IDLE, IDLE_S);
-        g_queue_push_tail_link(&server->connections, &connection->link);
+        move_to(connection, &server->spare);
     } else {
         forget_request(connection);
-        g_queue_unlink(&server->connections, &connection->link);
+        move_to(connection, NULL);
         g_free(connection);
     }
 }
 
 /* libmicrohttpd's own timeout starts again with each byte, so a trickle would never meet it. */
-static void drop_slow_clients(ScgHttpServer *server, gint64 now)
+static void drop_slow_clients(const GQueue *connections, gint64 now)
 {
-    for (GList *link = server->connections.head; link != NULL; link = link->next) {
+    for (GList *link = connections->head, *next = NULL; link != NULL; link = next) {
         Connection *connection = link->data;
+        next = link->next;
         if (connection->state == ANSWERING || now < connection->deadline)
             continue;
         if (connection->state == IDLE || connection->state == HUNG_UP) {
@@ -335,6 +400,19 @@ static unsigned connection_limit(void)
     return (unsigned)(limit.rlim_cur - MIN(SPARE_DESCRIPTORS, limit.rlim_cur / 2));
 }
 
+static ScgUsages *new_usages(gint64 upload_bytes, gint64 connections)
+{
+    const gint64 mebibyte = 1 << 20;
+    gint64 reply_bytes = MAX(upload_bytes, 64 * mebibyte);
+    return scg_usages_new((ScgUsageLimit[]){
+        [SCG_HELD_REQUESTS] = {.small = 16, .each = REQUESTS_A_PARTY, .all = connections / 2},
+        [SCG_HELD_BODIES] = {.small = mebibyte, .each = 2 * upload_bytes, .all = 8 * upload_bytes},
+        [SCG_HELD_REPLIES] = {.small = 8 * mebibyte,
+                              .each = 2 * reply_bytes,
+                              .all = 8 * reply_bytes},
+    });
+}
+
 ScgHttpServer *scg_http_server_new(ScgGateway *gateway, GError **error)
 {
     const ScgConfig *config = scg_service_config(gateway->service);
@@ -348,12 +426,14 @@ ScgHttpServer *scg_http_server_new(ScgGateway *gateway, GError **error)
 
     g_autoptr(ScgHttpServer) server = g_new0(ScgHttpServer, 1);
     server->gateway = gateway;
+    server->max_connections = connection_limit();
+    server->usages = new_usages((gint64)config->max_upload_mb << 20, server->max_connections);
     unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME |
                      (address->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0);
     // clang-format off
     server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, on_progress, server,
                                       MHD_OPTION_SOCK_ADDR, address->ai_addr,
-                                      MHD_OPTION_CONNECTION_LIMIT, connection_limit(),
+                                      MHD_OPTION_CONNECTION_LIMIT, server->max_connections,
                                       MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_S,
                                       MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
                                       MHD_OPTION_URI_LOG_CALLBACK, on_request_line, server,
@@ -373,8 +453,11 @@ ScgHttpServer *scg_http_server_new(ScgGateway *gateway, GError **error)
 
 void scg_http_server_free(ScgHttpServer *server)
 {
-    if (server != NULL && server->daemon != NULL)
+    if (server == NULL)
+        return;
+    if (server->daemon != NULL)
         MHD_stop_daemon(server->daemon);
+    scg_usages_free(server->usages);
     g_free(server);
 }
 
@@ -393,21 +476,26 @@ void scg_http_server_run(ScgHttpServer *server)
 {
     /* Read before the run: the time that its handlers take is no client's fault. */
     gint64 now = g_get_monotonic_time();
+    server->pass++;
     MHD_run(server->daemon);
     if (now >= server->next_sweep) {
         server->next_sweep = now + G_TIME_SPAN_SECOND;
-        drop_slow_clients(server, now);
+        drop_slow_clients(&server->charged, now);
+        drop_slow_clients(&server->spare, now);
     }
 }
 
-void scg_request_suspend(ScgRequest *request)
+void scg_request_proceed(ScgRequest *request)
 {
-    MHD_suspend_connection(((Connection *)request)->handle);
-}
-
-void scg_request_resume(ScgRequest *request)
-{
-    MHD_resume_connection(((Connection *)request)->handle);
+    Connection *connection = (Connection *)request;
+    ScgRequestStep step = request->next_step;
+    request->next_step = NULL;
+    if (step != NULL) {
+        step(request, request->next_data);
+        return;
+    }
+    charge_reply(connection);
+    MHD_resume_connection(connection->handle);
 }
 
 bool scg_request_abandoned(const ScgRequest *request)

@@ -15,11 +15,9 @@ long scg_http_server_timeout(const ScgHttpServer *server);
 /* Reads, calls handlers and writes, as far as it can. Call it at least once a second. */
 void scg_http_server_run(ScgHttpServer *server);
 
-/* For a handler that has no response yet. The request lives until it is resumed, and never times
- * out by itself: whoever suspends it keeps a deadline. */
-void scg_request_suspend(ScgRequest *request);
-/* The server's next run sends the response; if none was set, it calls the handler again. */
-void scg_request_resume(ScgRequest *request);
+/* Takes the next step of a suspended request; with none, the server's next run sends its response.
+ * A suspended request never times out by itself: whoever has it keeps a deadline. */
+void scg_request_proceed(ScgRequest *request);
 /* Whether the client of a suspended request has closed its connection. */
 bool scg_request_abandoned(const ScgRequest *request);
 

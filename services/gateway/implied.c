@@ -1,6 +1,7 @@
 #include "gateway/implied.h"
 
 #include "derived/order.h"
+#include "gateway/handlers.h"
 #include "gateway/visibility.h"
 
 /* Rows of family, parameters and id. */
@@ -17,13 +18,19 @@ static GArray *read_records(ScgOrder *order, const PGresult *rows, GError **erro
 }
 
 /* The index of the first record that is stronger than `claim`, or -1. */
-static int find_stronger(const GArray *records, const ScgOrdered *claim)
+static bool find_stronger(const ScgRequest *request, const GArray *records, const ScgOrdered *claim,
+                          int *found, GError **error)
 {
     double distance = 0;
-    for (guint i = 0; i < records->len; i++)
+    *found = -1;
+    for (guint i = 0; i < records->len && *found < 0; i++) {
+        if (!scg_request_in_time(request, "comparing the claims with the records",
+                                 "ask for a shorter page", error))
+            return false;
         if (scg_ordered_beats(&g_array_index(records, ScgOrdered, i), claim, &distance))
-            return (int)i;
-    return -1;
+            *found = (int)i;
+    }
+    return true;
 }
 
 static bool compare_asked(const ScgRequest *request, const ScgStoredLab *lab, PGresult *rows,
@@ -44,7 +51,9 @@ static bool compare_asked(const ScgRequest *request, const ScgStoredLab *lab, PG
         if (!scg_order_read(order, scg_db_text(rows, row, column),
                             scg_db_text(rows, row, column + 1), &claim, error))
             return false;
-        int record = find_stronger(records, &claim);
+        int record = -1;
+        if (!find_stronger(request, records, &claim, &record, error))
+            return false;
         if (record >= 0)
             PQsetvalue(rows, row, column + 2, PQgetvalue(stored, record, 2),
                        PQgetlength(stored, record, 2));

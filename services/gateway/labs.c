@@ -36,7 +36,10 @@ bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **erro
 ScgLab *scg_compile_stored_lab(ScgDb *db, const ScgStoredLab *lab, GError **error)
 {
     g_autofree char *bundle = scg_blob_get(db, lab->bundle.text, error);
-    return bundle != NULL ? scg_lab_from_bundle(bundle, strlen(bundle), error) : NULL;
+    ScgLab *compiled = bundle != NULL ? scg_lab_from_bundle(bundle, strlen(bundle), error) : NULL;
+    if (compiled != NULL)
+        scg_lab_cap_budget(compiled);
+    return compiled;
 }
 
 bool scg_request_tournament(const ScgRequest *request, const ScgStoredLab *lab, gint64 *id,

@@ -1,10 +1,10 @@
 #include "gateway/events.h"
+#include "gateway/handlers.h"
 #include "gateway/http.h"
 #include "gateway/matchers.h"
 #include "gateway/passwords.h"
 #include "gateway/polls.h"
 #include "gateway/rates.h"
-#include "gateway/readers.h"
 
 enum { MIN_TOKEN_LENGTH = 16 };
 
@@ -45,8 +45,8 @@ static bool serve(ScgService *service, GError **error)
     if (server == NULL)
         return false;
     gateway.matchers = scg_matchers_new(service);
-    gateway.password_threads = scg_threads_new(SCG_PASSWORD_THREADS);
-    gateway.readers = scg_readers_new(scg_service_config(service)->database_url);
+    gateway.password_threads = scg_threads_new(SCG_PASSWORD_THREADS, 0);
+    gateway.handlers = scg_handlers_new(scg_service_config(service)->database_url);
     gateway.rates = scg_rates_new();
     gateway.polls = scg_polls_new(service);
     gateway.events = scg_events_new(service);
@@ -54,20 +54,22 @@ static bool serve(ScgService *service, GError **error)
     zmq_pollitem_t items[] = {
         {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
         {.fd = scg_threads_fd(gateway.password_threads), .events = ZMQ_POLLIN},
-        {.fd = scg_threads_fd(scg_readers_threads(gateway.readers)), .events = ZMQ_POLLIN},
+        {.fd = scg_threads_fd(scg_handlers_threads(gateway.handlers)), .events = ZMQ_POLLIN},
         {.socket = zsock_resolve(scg_service_matcher_socket(service)), .events = ZMQ_POLLIN}};
     while (scg_service_wait(service, items, G_N_ELEMENTS(items), next_timeout(&gateway, server))) {
         scg_matchers_run(gateway.matchers);
         scg_threads_run(gateway.password_threads);
-        scg_threads_run(scg_readers_threads(gateway.readers));
+        scg_threads_run(scg_handlers_threads(gateway.handlers));
         scg_polls_run(gateway.polls);
         scg_events_run(gateway.events);
         scg_http_server_run(server);
     }
+    scg_threads_stop(scg_handlers_threads(gateway.handlers));
+    scg_threads_stop(gateway.password_threads);
     scg_events_free(gateway.events);
     scg_polls_free(gateway.polls);
     scg_rates_free(gateway.rates);
-    scg_readers_free(gateway.readers);
+    scg_handlers_free(gateway.handlers);
     scg_threads_free(gateway.password_threads);
     scg_matchers_free(gateway.matchers);
     return true;

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Parsing is quadratic at worst, and runs in the gateway's loop. */
+/* Parsing is quadratic at worst. */
 enum { MAX_BYTES = 64 << 10, MAX_TABLE_CELLS = 50000 };
 
 /* Short rows are padded, so a wide header over many lines would make their product in cells. */
@@ -75,7 +75,11 @@ char *scg_markdown_html(const char *text)
     size_t size = strlen(text);
     if (size > MAX_BYTES)
         return g_markup_printf_escaped("<pre>%s</pre>\n", text);
-    cmark_gfm_core_extensions_ensure_registered();
+    static gsize registered;
+    if (g_once_init_enter(&registered)) {
+        cmark_gfm_core_extensions_ensure_registered();
+        g_once_init_leave(&registered, true);
+    }
     cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
     if (tables_are_small(text))
         cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));

@@ -9,10 +9,10 @@ ScgMatchers *scg_matchers_new(ScgService *service);
 /* Refuses and resumes the requests that still wait. */
 void scg_matchers_free(ScgMatchers *matchers);
 
-/* Sets the response from a reply that is no Failure. */
+/* Sets the response from a reply that is no Failure, on a handler's thread. */
 typedef bool (*ScgReplyHandler)(ScgRequest *request, const Scg__Reply *reply, GError **error);
 
-/* Suspends `request` until there is a response. `question` is copied, and given an id. */
+/* Makes the question the request's next step. It is copied, and given an id. */
 void scg_matchers_ask(ScgRequest *request, const Scg__Request *question, ScgReplyHandler on_reply);
 
 /* The same, for a job that a referee is to do. */

@@ -1,6 +1,6 @@
 #include "gateway/passwords.h"
 
-#include "gateway/threads.h"
+#include "gateway/handlers.h"
 
 #include <sodium.h>
 
@@ -31,25 +31,33 @@ static bool compute(Job *job)
     return !job->right || job->chosen == NULL || hash_password(job, job->chosen);
 }
 
-static bool work_on_job(ScgRequest *request G_GNUC_UNUSED, void *job, GError **error)
-{
-    return compute(job) ||
-           scg_fail(error, SCG_ERROR_UNAVAILABLE, "the password could not be checked; try again");
-}
-
 static bool finish_job(ScgRequest *request, void *data, GError **error)
 {
     Job *job = data;
     return job->then(request, &(ScgPasswordResult){job->right, job->stored, job->hash}, error);
 }
 
-static void free_job(void *data)
+static void clear_job(void *data)
 {
     Job *job = data;
     g_free(job->given);
     g_free(job->stored);
     g_free(job->chosen);
-    g_free(job);
+}
+
+static void release_job(void *job)
+{
+    g_atomic_rc_box_release_full(job, clear_job);
+}
+
+static bool work_on_job(ScgRequest *request, void *job, GError **error)
+{
+    if (!compute(job))
+        return scg_fail(error, SCG_ERROR_UNAVAILABLE,
+                        "the password could not be checked; try again");
+    scg_handlers_start(request,
+                       (ScgThreadJob){finish_job, g_atomic_rc_box_acquire(job), release_job});
+    return true;
 }
 
 /* An accent may be typed as one character or as two. */
@@ -68,11 +76,12 @@ bool scg_passwords_work(ScgRequest *request, ScgPasswordWork work, ScgPasswordHa
         (work.given != NULL && strlen(work.given) > MAX_BYTES))
         return scg_fail(error, SCG_ERROR_LIMIT, "the password is past the limit of %d bytes",
                         MAX_BYTES);
-    Job *job = g_new(Job, 1);
+    Job *job = g_atomic_rc_box_new(Job);
     *job = (Job){.then = then,
                  .given = normalised(work.given),
                  .stored = g_strdup(work.stored),
                  .chosen = normalised(work.chosen)};
-    return scg_threads_start(request->gateway->password_threads, request,
-                             (ScgThreadJob){work_on_job, finish_job, job, free_job}, error);
+    scg_threads_start(request->gateway->password_threads, request,
+                      (ScgThreadJob){work_on_job, job, release_job});
+    return true;
 }

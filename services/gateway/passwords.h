@@ -16,11 +16,11 @@ typedef struct {
     const char *hash;   /* of the chosen password, if there was one */
 } ScgPasswordResult;
 
-/* Runs on the loop, and sets the response. */
+/* Runs on a handler's thread, and sets the response. */
 typedef bool (*ScgPasswordHandler)(ScgRequest *request, const ScgPasswordResult *result,
                                    GError **error);
 
-/* Refuses a chosen password that is too short or long. Otherwise copies `work`, and suspends the
- * request until `then` has run. */
+/* Refuses a chosen password that is too short or long. Otherwise copies `work`, and makes it
+ * and `then` the request's next steps. */
 bool scg_passwords_work(ScgRequest *request, ScgPasswordWork work, ScgPasswordHandler then,
                         GError **error);

@@ -64,6 +64,14 @@ static guint count_polls(const ScgPolls *polls, gint64 account_id)
     return count;
 }
 
+static void add_poll(ScgRequest *request, void *data)
+{
+    ScgPolls *polls = request->gateway->polls;
+    Poll *poll = data;
+    g_queue_push_tail(&polls->waiting, poll);
+    polls->first_deadline = MIN(polls->first_deadline, poll->deadline);
+}
+
 bool scg_polls_serve(ScgPolls *polls, ScgRequest *request, const ScgPollSpec *spec, GError **error)
 {
     if (!offer_prompts(request, spec, spec->wait_s > 0, error))
@@ -71,16 +79,14 @@ bool scg_polls_serve(ScgPolls *polls, ScgRequest *request, const ScgPollSpec *sp
     if (request->response.status != 0)
         return true;
     if (count_polls(polls, spec->account_id) >= MAX_POLLS_AN_ACCOUNT) {
-        scg_reply_problem(request, 429, "the limit is %d waiting polls for one account",
-                          MAX_POLLS_AN_ACCOUNT);
+        scg_reply_over_limit(request, "waiting polls",
+                             "the limit is %d waiting polls for one account", MAX_POLLS_AN_ACCOUNT);
         return true;
     }
     Poll *poll = g_new(Poll, 1);
     *poll = (Poll){request, *spec, g_get_monotonic_time() + spec->wait_s * G_TIME_SPAN_SECOND};
     g_array_ref(spec->scholars);
-    g_queue_push_tail(&polls->waiting, poll);
-    polls->first_deadline = MIN(polls->first_deadline, poll->deadline);
-    scg_request_suspend(request);
+    scg_request_then(request, add_poll, poll);
     return true;
 }
 
@@ -89,7 +95,7 @@ static void end_poll(ScgPolls *polls, GList *link)
     Poll *poll = link->data;
     if (poll->request->response.status == 0)
         scg_reply_json_text(poll->request, 200, "{\"prompts\":[]}");
-    scg_request_resume(poll->request);
+    scg_request_proceed(poll->request);
     g_array_unref(poll->spec.scholars);
     g_free(poll);
     g_queue_delete_link(&polls->waiting, link);

@@ -2,11 +2,14 @@
 
 #include "gateway/render.h"
 
-/* A crash that loses a collection only gives the scholar more time, so none waits for the disk. */
+/* A crash that loses a collection only gives the scholar more time, so none waits for the disk.
+ * This runs on the loop, so a batch ends with the prompt that takes it past 4 MiB. */
 static const char COLLECT[] =
-    "WITH oldest AS (SELECT own.* FROM unnest($1::int[]) scholar, LATERAL ("
-    "        SELECT * FROM open_prompt WHERE scholar_id = scholar ORDER BY id LIMIT $2) own"
-    "    ORDER BY own.id LIMIT $2),"
+    "WITH oldest AS (SELECT * FROM ("
+    "    SELECT *, sum(octet_length(text)) OVER (ORDER BY id) - octet_length(text) AS bytes_before"
+    "    FROM (SELECT own.* FROM unnest($1::int[]) scholar, LATERAL ("
+    "              SELECT * FROM open_prompt WHERE scholar_id = scholar ORDER BY id LIMIT $2) own"
+    "          ORDER BY own.id LIMIT $2) listed) summed WHERE bytes_before < 4 << 20),"
     "started AS (UPDATE prompt SET collected = true, due_at = (SELECT play_time()) + move_time"
     "    WHERE id = ANY (ARRAY(SELECT id FROM open_prompt"
     "                          WHERE id = ANY (ARRAY(SELECT id FROM oldest WHERE NOT collected))"

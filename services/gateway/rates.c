@@ -4,6 +4,7 @@
 enum { PRUNE_S = 10 };
 
 struct ScgRates {
+    GMutex lock;
     GHashTable *full_at; /* by the key's hash: strangers choose keys, and could make them collide */
     gint64 next_prune;
 };
@@ -11,6 +12,7 @@ struct ScgRates {
 ScgRates *scg_rates_new(void)
 {
     ScgRates *rates = g_new0(ScgRates, 1);
+    g_mutex_init(&rates->lock);
     rates->full_at = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return rates;
 }
@@ -18,6 +20,7 @@ ScgRates *scg_rates_new(void)
 void scg_rates_free(ScgRates *rates)
 {
     g_hash_table_unref(rates->full_at);
+    g_mutex_clear(&rates->lock);
     g_free(rates);
 }
 
@@ -28,6 +31,7 @@ static gboolean is_full(void *key G_GNUC_UNUSED, void *full_at, void *now)
 
 gint64 scg_rates_take(ScgRates *rates, const char *key, ScgRate rate, gint64 now)
 {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&rates->lock);
     if (now >= rates->next_prune) {
         g_hash_table_foreach_remove(rates->full_at, is_full, &now);
         rates->next_prune = now + PRUNE_S * G_TIME_SPAN_SECOND;
@@ -49,7 +53,9 @@ gint64 scg_rates_take(ScgRates *rates, const char *key, ScgRate rate, gint64 now
 void scg_rates_forget(ScgRates *rates, const char *key)
 {
     ScgHash hash = scg_hash(key, strlen(key));
+    g_mutex_lock(&rates->lock);
     g_hash_table_remove(rates->full_at, hash.text);
+    g_mutex_unlock(&rates->lock);
 }
 
 bool scg_request_within_rate(ScgRequest *request, const char *key, ScgRate rate, const char *what)
@@ -57,9 +63,9 @@ bool scg_request_within_rate(ScgRequest *request, const char *key, ScgRate rate,
     gint64 wait_us = scg_rates_take(request->gateway->rates, key, rate, g_get_monotonic_time());
     if (wait_us == 0)
         return true;
-    scg_reply_problem(request, 429,
-                      "too many %s: the limit is %" G_GINT64_FORMAT " at once, and %.0f a minute",
-                      what, rate.burst, (double)G_TIME_SPAN_MINUTE / (double)rate.interval_us);
+    scg_reply_over_limit(request, what,
+                         "too many %s: the limit is %" G_GINT64_FORMAT " at once, and %g a minute",
+                         what, rate.burst, (double)G_TIME_SPAN_MINUTE / (double)rate.interval_us);
     request->response.retry_after_s = wait_us / G_TIME_SPAN_SECOND + 1;
     return false;
 }

@@ -1,4 +1,5 @@
-/* rates.h - limits on how often something may happen. No I/O; each gateway counts for itself. */
+/* rates.h - limits on how often something may happen. No I/O; each gateway counts for itself.
+ * Any thread may call it. */
 #pragma once
 #include "gateway/request.h"
 
@@ -16,5 +17,5 @@ gint64 scg_rates_take(ScgRates *rates, const char *key, ScgRate rate, gint64 now
 void scg_rates_forget(ScgRates *rates, const char *key);
 
 /* Counts an event for a request. Past the rate it sets a 429 that names the limit on `what`
- * ("requests"), and returns false. */
+ * (a constant, such as "requests"), and returns false. */
 bool scg_request_within_rate(ScgRequest *request, const char *key, ScgRate rate, const char *what);

@@ -1,5 +1,7 @@
 #include "gateway/request.h"
 
+#include "service/limits.h"
+
 #include <microhttpd.h>
 
 void scg_request_clear(ScgRequest *request)
@@ -12,6 +14,19 @@ void scg_request_clear(ScgRequest *request)
     g_free(request->response.allow);
     g_free(request->response.cookie);
     *request = (ScgRequest){0};
+}
+
+void scg_request_then(ScgRequest *request, ScgRequestStep step, void *data)
+{
+    request->next_step = step;
+    request->next_data = data;
+}
+
+char *scg_request_party(const ScgRequest *request)
+{
+    const ScgCaller *caller = &request->caller;
+    return caller->account != 0 ? g_strdup(caller->name)
+                                : g_strconcat("visitors from ", caller->address, NULL);
 }
 
 const char *scg_request_param(const ScgRequest *request, const char *name)
@@ -96,6 +111,18 @@ void scg_reply_problem(ScgRequest *request, unsigned status, const char *format,
                              MHD_get_reason_phrase_for(status), "status", (int)status, "detail",
                              detail));
     request->response.content_type = "application/problem+json";
+    request->response.gzipped = request->response.immutable = false;
+}
+
+void scg_reply_over_limit(ScgRequest *request, const char *limit, const char *format, ...)
+{
+    const ScgCaller *caller = &request->caller;
+    scg_limit_reached(caller->account != 0 ? caller->name : caller->address, limit);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    scg_reply_problem(request, MHD_HTTP_TOO_MANY_REQUESTS, "%s", detail);
 }
 
 static unsigned status_of(const ScgRequest *request, const GError *error)

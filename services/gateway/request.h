@@ -3,16 +3,18 @@
 #pragma once
 #include "base/hash.h"
 #include "base/json.h"
+#include "gateway/usage.h"
 #include "service/service.h"
 
 #define SCG_API_PREFIX "/api/v1"
 
 typedef struct ScgEvents ScgEvents;
+typedef struct ScgHandlers ScgHandlers;
 typedef struct ScgHttpServer ScgHttpServer;
 typedef struct ScgMatchers ScgMatchers;
 typedef struct ScgPolls ScgPolls;
 typedef struct ScgRates ScgRates;
-typedef struct ScgReaders ScgReaders;
+typedef struct ScgRequest ScgRequest;
 typedef struct ScgRoute ScgRoute;
 typedef struct ScgStream ScgStream;
 typedef struct ScgThreads ScgThreads;
@@ -22,7 +24,7 @@ typedef struct {
     ScgService *service;
     ScgMatchers *matchers;
     ScgThreads *password_threads;
-    ScgReaders *readers;
+    ScgHandlers *handlers;
     ScgRates *rates;
     ScgPolls *polls;
     ScgEvents *events;
@@ -66,10 +68,17 @@ typedef struct {
     gint64 scholar;      /* the one avatar that the token is limited to, or 0 */
     ScgLabTie tie;
     char name[SCG_MAX_NAME_LENGTH + 1];
-    char address[46]; /* of the client */
+    char address[46]; /* of the client; of IPv6, its network of 64 bits */
+    /* Where `address` may be that of a proxy that the settings do not name, and so everybody's: the
+     * client that the proxy names, if it does. Anyone there could have made this up. */
+    bool may_be_proxy;
+    char forwarded[46];
 } ScgCaller;
 
-typedef struct {
+/* Runs on the loop with a suspended request, and sees that it proceeds (http.h). */
+typedef void (*ScgRequestStep)(ScgRequest *request, void *data);
+
+struct ScgRequest {
     ScgGateway *gateway;
     ScgDb *db;
     const ScgRoute *route;
@@ -77,7 +86,17 @@ typedef struct {
     GHashTable *params; /* of the path and the query */
     GString *body;      /* UTF-8 without NUL, unless it is a file */
     ScgHttpResponse response;
-} ScgRequest;
+    ScgUsage *usage; /* of the caller */
+    gint64 deadline; /* of the work under way (handlers.h); monotonic */
+    ScgRequestStep next_step;
+    void *next_data;
+};
+
+/* In place of a response: once the work under way has returned, the loop takes this step. */
+void scg_request_then(ScgRequest *request, ScgRequestStep step, void *data);
+/* Whom the request is charged to: the account's name, or "visitors from ADDRESS". Free it with
+ * g_free. */
+char *scg_request_party(const ScgRequest *request);
 
 void scg_request_clear(ScgRequest *request);
 
@@ -108,5 +127,9 @@ bool scg_reply_body(ScgRequest *request, unsigned status, const char *content_ty
 /* An RFC 9457 problem document. */
 void scg_reply_problem(ScgRequest *request, unsigned status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* The same, with the status that fits the error's code. A visitor's SCG_ERROR_FORBIDDEN is 401. */
+/* A 429, of which `scg status` tells. `limit` is a constant that follows "the limit on". */
+void scg_reply_over_limit(ScgRequest *request, const char *limit, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+/* A problem document with the status that fits the error's code. A visitor's SCG_ERROR_FORBIDDEN is
+ * 401. */
 void scg_reply_error(ScgRequest *request, const GError *error);

@@ -23,7 +23,7 @@ typedef enum {
     SCG_BODY_FILE,   /* likewise, and any bytes: the handler gets them unchecked */
 } ScgBodySize;
 
-/* Sets the response, or suspends the request (see http.h), or fails. */
+/* Sets the response, or the request's next step (request.h), or fails. */
 typedef bool (*ScgHandler)(ScgRequest *request, GError **error);
 
 struct ScgRoute {
@@ -38,9 +38,9 @@ struct ScgRoute {
     /* Whether a token that is limited to one avatar counts here. If not, it is worth no token. */
     bool for_avatars;
     bool get_changes; /* it is a GET, yet must be kept from other origins as a POST is */
-    /* The handler runs beside the loop (readers.h). It may use the request and its `db`, and must
-     * leave the gateway alone and share no lab or value with the loop. */
-    bool reads_much;
+    /* Handlers run on threads (handlers.h). This one runs on the loop, unless its body is long. So
+     * it must take next to no time, whatever is asked and whatever is stored. */
+    bool on_loop;
 };
 
 /* The file routes/NAME.c defines `scg_routes_NAME`, a list that ends with {0}. These are all the

@@ -1,9 +1,10 @@
 #include "gateway/sweep.h"
 
+#include "gateway/handlers.h"
 #include "gateway/values.h"
 #include "gateway/visibility.h"
 
-enum { MAX_CLAIMS = 10000, MAX_TEXT_MB = 16, MAX_SECONDS = 20 };
+enum { MAX_CLAIMS = 10000, MAX_TEXT_MB = 16 };
 
 typedef struct {
     const ScgRequest *request;
@@ -12,7 +13,6 @@ typedef struct {
     GPtrArray *choices; /* for each, an array of ScgValue */
     size_t claims;
     size_t stored_bytes;
-    gint64 deadline;
 } Sweep;
 
 static void sweep_clear(Sweep *sweep)
@@ -24,10 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
 
 static bool check_time(const Sweep *sweep, GError **error)
 {
-    return g_get_monotonic_time() < sweep->deadline ||
-           scg_fail(error, SCG_ERROR_LIMIT,
-                    "checking the parameters went past the limit of %d seconds; sweep fewer",
-                    MAX_SECONDS);
+    return scg_request_in_time(sweep->request, "checking the parameters", "give fewer", error);
 }
 
 static ScgValue *read_value(Sweep *sweep, const json_t *json, const ScgType *type, GError **error)
@@ -116,12 +113,14 @@ static ScgValue *combination(const Sweep *sweep, size_t number)
     return scg_value_record((const char *const *)sweep->names->pdata, fields, count);
 }
 
-/* No Lua runs here, so a guard that calls an extern is left to the referee. */
+/* A guard is left to the referee if it calls an extern, or takes more than the gateway's budget. */
 static bool check_domains(const Sweep *sweep, ScgValue *given, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     g_autoptr(ScgValue) bound = scg_family_bind(sweep->family, given, false, NULL, &problem);
-    if (bound != NULL || g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+    if (bound != NULL || g_error_matches(problem, SCG_ERROR, SCG_ERROR_UNAVAILABLE) ||
+        (g_error_matches(problem, SCG_ERROR, SCG_ERROR_LIMIT) &&
+         scg_lab_budget_is_capped(scg_family_lab(sweep->family))))
         return check_time(sweep, error);
     if (sweep->claims > 1) {
         g_autofree char *which = scg_value_describe(given, 100);
@@ -138,8 +137,7 @@ json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, jso
                  .family = family,
                  .names = g_ptr_array_new(),
                  .choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-                 .claims = 1,
-                 .deadline = g_get_monotonic_time() + MAX_SECONDS * G_TIME_SPAN_SECOND};
+                 .claims = 1};
     if (!add_parameters(&sweep, fixed, swept, error))
         return NULL;
     g_autoptr(json_t) texts = json_array();

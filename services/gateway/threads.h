@@ -1,25 +1,25 @@
-/* threads.h - work for suspended requests, on threads beside the loop. */
+/* threads.h - work for suspended requests, on threads beside the loop. Parties (usage.h) take
+ * turns, and none gets more than a few threads, so that one's long work delays only its own. */
 #pragma once
 #include "gateway/request.h"
 
-ScgThreads *scg_threads_new(int count);
-/* Waits for the work that has begun, and refuses and resumes the requests whose work has not. */
+/* Of the `count` threads, `reserved` go only to accounts that have no work on any. */
+ScgThreads *scg_threads_new(int count, int reserved);
+/* Waits for the work that has begun, and refuses the rest, and all that comes later. */
+void scg_threads_stop(ScgThreads *threads);
 void scg_threads_free(ScgThreads *threads);
 
-/* Readable when scg_threads_run has something to do. */
+/* Readable when work has ended. */
 int scg_threads_fd(const ScgThreads *threads);
-/* It may resume requests: run the HTTP server next. */
+/* Call it at least once a second. It may resume requests: run the HTTP server next. */
 void scg_threads_run(ScgThreads *threads);
 
-typedef bool (*ScgJobStep)(ScgRequest *request, void *data, GError **error);
-
 typedef struct {
-    ScgJobStep work;   /* on a thread */
-    ScgJobStep finish; /* then on the loop, if `work` succeeded; or NULL */
+    /* Sets the response, or the request's next step, or fails. */
+    bool (*work)(ScgRequest *request, void *data, GError **error);
     void *data;
     GDestroyNotify free_data; /* or NULL */
 } ScgThreadJob;
 
-/* Takes the job's data, and suspends the request until the job has set its response or failed.
- * Refuses if too many wait. */
-bool scg_threads_start(ScgThreads *threads, ScgRequest *request, ScgThreadJob job, GError **error);
+/* Makes the job the request's next step (scg_request_then), and takes its data. */
+void scg_threads_start(ScgThreads *threads, ScgRequest *request, ScgThreadJob job);

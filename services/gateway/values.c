@@ -6,12 +6,20 @@
 /* Parsing takes about 100 bytes for each. An edge has three. */
 enum { PARTS_PER_UPLOAD_MB = 125000 };
 
+GMutexLocker *scg_wait_to_read(size_t bytes)
+{
+    enum { LONG_BYTES = 8 << 20 };
+    static GMutex reading;
+    return bytes > LONG_BYTES ? g_mutex_locker_new(&reading) : NULL;
+}
+
 ScgValue *scg_read_uploaded_value(const ScgRequest *request, const char *text, const ScgType *type,
                                   GError **error)
 {
     size_t upload_mb = (size_t)scg_service_config(request->gateway->service)->max_upload_mb;
     if (!scg_check_json_size(text, upload_mb * PARTS_PER_UPLOAD_MB, error))
         return NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = scg_wait_to_read(strlen(text));
     return scg_value_parse(text, strlen(text), type, error);
 }
 

@@ -1,6 +1,8 @@
 #include "gateway/visibility.h"
 
 #include "base/text.h"
+#include "gateway/rates.h"
+#include "store/blob.h"
 
 /* It may hold the claims that the owner will pose. */
 static const char OWNERS_SCRIPT[] = "cim.lua";
@@ -10,23 +12,26 @@ bool scg_request_owns_lab(const ScgRequest *request)
     return request->caller.tie == SCG_TIE_OWNER;
 }
 
-char *scg_visible_value(const ScgRequest *request, const char *hash, GError **error)
+bool scg_check_value_visible(const ScgRequest *request, const char *hash, GError **error)
 {
     const ScgCaller *caller = &request->caller;
     g_autoptr(PGresult) row = scg_db_query(
         request->db,
-        "SELECT body FROM blob WHERE hash = $1 AND ($2 OR may_read_value($1, $3)"
+        "SELECT FROM blob WHERE hash = $1 AND ($2 OR may_read_value($1, $3)"
         "    OR was_practised_with($1, $3)"
         "    OR was_prompted_with($1, ARRAY(SELECT id FROM scholar"
         "                                   WHERE account_id = $4 AND $5 IN (0, id))))",
         SCG_ARGS(hash, SCG_IS_ADMIN(request), SCG_READER(request), SCG_INT(caller->account),
                  SCG_INT(caller->scholar)),
         error);
-    if (row == NULL)
-        return NULL;
-    if (PQntuples(row) == 0)
-        return scg_fail_null(error, SCG_ERROR_NOT_FOUND, "nothing is stored under \"%s\"", hash);
-    return g_strdup(scg_db_text(row, 0, 0));
+    return row != NULL && (PQntuples(row) > 0 || scg_fail(error, SCG_ERROR_NOT_FOUND,
+                                                          "nothing is stored under \"%s\"", hash));
+}
+
+char *scg_visible_value(const ScgRequest *request, const char *hash, GError **error)
+{
+    return scg_check_value_visible(request, hash, error) ? scg_blob_get(request->db, hash, error)
+                                                         : NULL;
 }
 
 bool scg_request_scholar(const ScgRequest *request, const ScgStoredLab *lab, const char *name,
@@ -78,10 +83,17 @@ char *scg_shared_bundle(const char *bundle)
 
 bool scg_fail_unknown_lab(const ScgRequest *request, const char *name, GError **error)
 {
+    /* This runs on the loop, so whoever misses often gets no more suggestions. */
+    static const ScgRate suggestions = {5 * G_TIME_SPAN_SECOND, 20};
+    g_autofree char *party = scg_request_party(request);
+    g_autofree char *key = g_strconcat("suggestions for ", party, NULL);
+    bool suggests =
+        scg_rates_take(request->gateway->rates, key, suggestions, g_get_monotonic_time()) == 0;
     g_autoptr(PGresult) rows = scg_db_query(
         request->db,
-        "SELECT name FROM lab WHERE $1 OR may_read_lab(lab, $2) ORDER BY id DESC LIMIT 1000",
-        SCG_ARGS(SCG_IS_ADMIN(request), SCG_READER(request)), error);
+        "SELECT name FROM lab WHERE $3 AND ($1 OR may_read_lab(lab, $2)) ORDER BY id DESC LIMIT "
+        "1000",
+        SCG_ARGS(SCG_IS_ADMIN(request), SCG_READER(request), SCG_BOOL(suggests)), error);
     if (rows == NULL)
         return false;
     g_autofree const char **names = g_new0(const char *, PQntuples(rows) + 1);

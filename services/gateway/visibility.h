@@ -34,6 +34,9 @@ bool scg_request_owns_lab(const ScgRequest *request);
 /* The text of a large value, or SCG_ERROR_NOT_FOUND. Every reference that a caller sends must be
  * read through this. Free it with g_free. */
 char *scg_visible_value(const ScgRequest *request, const char *hash, GError **error);
+/* The same, where the text is not needed. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_check_value_visible(const ScgRequest *request, const char *hash, GError **error);
 
 /* The scholar `name` of `lab`, if it is the caller's to act for; any, for an administrator. With a
  * NULL name: the one that the token is limited to, else the caller as a person. */

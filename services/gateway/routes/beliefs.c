@@ -197,7 +197,6 @@ const ScgRoute scg_routes_beliefs[] = {
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's claims, and what the crowd believes of them",
      .query = "unplayed order family status search " SCG_PAGE_QUERY,
-     .reads_much = true,
      .handler = list_beliefs},
     {.method = "GET",
      .pattern = "/labs/{lab}/claims/{claim}",

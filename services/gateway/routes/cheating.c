@@ -113,7 +113,6 @@ const ScgRoute scg_routes_cheating[] = {
      .pattern = "/labs/{lab}/cheating",
      .access = SCG_ACCESS_LAB_OWNER,
      .summary = "The scholars whose losses or void games stand out",
-     .reads_much = true,
      .handler = get_report},
     {0},
 };

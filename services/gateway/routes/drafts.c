@@ -4,6 +4,7 @@
 #include "gateway/push.h"
 #include "gateway/render.h"
 #include "gateway/router.h"
+#include "gateway/values.h"
 #include "store/blob.h"
 #include "value/json.h"
 
@@ -67,6 +68,7 @@ static ScgReading *read_body(const ScgRequest *request, GError **error)
     if ((*start == '{' || *start == '[') &&
         !scg_check_json_size(start, upload_mb * EDGES_PER_UPLOAD_MB * 3, error))
         return NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = scg_wait_to_read(bytes->len);
     ScgReadLimits limits = {.max_edges = upload_mb * EDGES_PER_UPLOAD_MB};
     ScgReading *reading = scg_read_value(bytes->str, bytes->len, scg_type_basic(kinds[type]),
                                          scg_request_param(request, "columns"), &limits, error);

@@ -15,6 +15,7 @@ const ScgRoute scg_routes_events[] = {
      .pattern = "/labs/{lab}/events",
      .access = SCG_ACCESS_LAB_READER,
      .summary = "Server-sent events: one now, and one whenever the lab's games or results change",
+     .on_loop = true,
      .handler = follow_lab},
     {0},
 };

@@ -115,7 +115,6 @@ const ScgRoute scg_routes_games[] = {
      .access = SCG_ACCESS_LAB_READER,
      .summary = "A lab's games",
      .query = "tournament scholar mine lost order " SCG_PAGE_QUERY,
-     .reads_much = true,
      .handler = list_games},
     {.method = "GET",
      .pattern = "/labs/{lab}/export",
@@ -123,7 +122,6 @@ const ScgRoute scg_routes_games[] = {
      .summary =
          "A lab's games after a given one, one a line, in the order in which they took effect",
      .query = "tournament mine lost after limit",
-     .reads_much = true,
      .handler = export_games},
     {.method = "GET",
      .pattern = "/games/{game}",

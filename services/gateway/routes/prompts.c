@@ -126,6 +126,7 @@ const ScgRoute scg_routes_prompts[] = {
      .get_changes = true,
      .summary = "The caller's open prompts, oldest first; waits for one, and starts their clocks",
      .query = "lab scholar kind wait limit",
+     .on_loop = true,
      .handler = list_prompts},
     {.method = "POST",
      .pattern = "/answers",
@@ -134,6 +135,7 @@ const ScgRoute scg_routes_prompts[] = {
      .summary = "Answers prompts; the first answer to each stands",
      .body = SCG_BODY_UPLOAD,
      .fields = (const ScgField[]){{"answers", SCG_FIELD_ARRAY, true}, {0}},
+     .on_loop = true,
      .handler = take_answers},
     {0},
 };

@@ -71,7 +71,6 @@ const ScgRoute scg_routes_reputation[] = {
      .access = SCG_ACCESS_LAB_READER,
      .summary = "The scholars who have any of one measure of reputation, the best first",
      .query = "by " SCG_PAGE_QUERY,
-     .reads_much = true,
      .handler = list_reputation},
     {.method = "PUT",
      .pattern = "/games/{game}/like",

@@ -9,23 +9,51 @@ static const ScgRate FROM_AN_ADDRESS = {G_TIME_SPAN_SECOND / 5, 1000};
 static const ScgRate AT_A_NAME = {6 * G_TIME_SPAN_SECOND, 100};
 static const ScgRate AT_A_NAME_FROM_AN_ADDRESS = {30 * G_TIME_SPAN_SECOND, 10};
 
-static char *attempt_key(const char *address, const char *name)
+/* Believing a proxy that nobody has named only spreads attempts over more keys. AT_A_NAME holds
+ * whatever a client claims. */
+static char *attempt_key(const ScgCaller *from, const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_strconcat("password ", address, " ", lower, NULL);
+    return from != NULL ? g_strjoin(" ", "password", from->address, from->forwarded, lower, NULL)
+                        : g_strconcat("password of ", lower, NULL);
 }
 
-/* If not, the response is set. */
+/* If not, the response is set. `from` is NULL for anywhere, and `name` empty for any. */
+static bool within(ScgRequest *request, ScgRate rate, const ScgCaller *from, const char *name)
+{
+    g_autofree char *key = attempt_key(from, name);
+    return scg_request_within_rate(request, key, rate, "password attempts");
+}
+
+/* Behind a proxy that names no client, a guesser and the real user have one address. */
+static bool may_share_address(const ScgCaller *caller)
+{
+    return caller->may_be_proxy && *caller->forwarded == '\0';
+}
+
 static bool may_attempt(ScgRequest *request, const char *name)
 {
-    g_autofree char *both = attempt_key(request->caller.address, name);
-    g_autofree char *by_name = attempt_key("", name);
-    g_autofree char *by_address = attempt_key(request->caller.address, "");
-    return scg_request_within_rate(request, both, AT_A_NAME_FROM_AN_ADDRESS,
-                                   "attempts at this name") &&
-           scg_request_within_rate(request, by_address, FROM_AN_ADDRESS,
-                                   "attempts from this address") &&
-           scg_request_within_rate(request, by_name, AT_A_NAME, "attempts at this name");
+    const ScgCaller *caller = &request->caller;
+    return (may_share_address(caller) ||
+            within(request, AT_A_NAME_FROM_AN_ADDRESS, caller, name)) &&
+           within(request, FROM_AN_ADDRESS, caller, "") && within(request, AT_A_NAME, NULL, name);
+}
+
+/* At an address that may be shared, only wrong passwords meet its limit. */
+static bool refuse_password(ScgRequest *request, const char *name, const char *why, GError **error)
+{
+    const ScgCaller *caller = &request->caller;
+    return (may_share_address(caller) &&
+            !within(request, AT_A_NAME_FROM_AN_ADDRESS, caller, name)) ||
+           scg_fail(error, SCG_ERROR_FORBIDDEN, "%s", why);
+}
+
+static bool may_sign_up(ScgRequest *request)
+{
+    gint64 per_hour = scg_service_config(request->gateway->service)->signups_per_hour;
+    g_autofree char *key = g_strconcat("sign-ups from ", request->caller.address, NULL);
+    return scg_request_within_rate(request, key, (ScgRate){G_TIME_SPAN_HOUR / per_hour, per_hour},
+                                   "sign-ups");
 }
 
 /* Checks `given` against the account's password, and hashes `chosen`; then calls `then`. */
@@ -68,8 +96,8 @@ static bool finish_login(ScgRequest *request, const ScgPasswordResult *result, G
     if (row == NULL)
         return false;
     if (!result->right || PQntuples(row) == 0)
-        return scg_fail(error, SCG_ERROR_FORBIDDEN, "the name or the password is wrong");
-    g_autofree char *key = attempt_key(request->caller.address, name);
+        return refuse_password(request, name, "the name or the password is wrong", error);
+    g_autofree char *key = attempt_key(&request->caller, name);
     scg_rates_forget(request->gateway->rates, key);
     return reply_signed_in(request, body, transaction, scg_db_int(row, 0, 0),
                            scg_db_text(row, 0, 1), error);
@@ -155,8 +183,9 @@ static bool sign_up(ScgRequest *request, GError **error)
     if (name != NULL && !scg_check_name("a user", name, error))
         return false;
     ScgPasswordWork work = {.chosen = scg_json_string(body, "password")};
-    return !may_attempt(request, name != NULL ? name : code) ||
-           scg_passwords_work(request, work, finish_signup, error);
+    bool allowed = name != NULL ? may_sign_up(request)
+                                : within(request, FROM_AN_ADDRESS, &request->caller, "");
+    return !allowed || scg_passwords_work(request, work, finish_signup, error);
 }
 
 static bool get_me(ScgRequest *request, GError **error)
@@ -170,7 +199,8 @@ static bool get_me(ScgRequest *request, GError **error)
 static bool finish_password(ScgRequest *request, const ScgPasswordResult *result, GError **error)
 {
     if (!result->right)
-        return scg_fail(error, SCG_ERROR_FORBIDDEN, "the present password is wrong");
+        return refuse_password(request, request->caller.name, "the present password is wrong",
+                               error);
     g_autoptr(PGresult) row = scg_db_query(
         request->db,
         "WITH changed AS (UPDATE account SET password = $2, invitation = NULL"

@@ -4,7 +4,6 @@
 #include "gateway/sweep.h"
 #include "gateway/values.h"
 #include "gateway/visibility.h"
-#include "store/blob.h"
 
 enum { MAX_MOVES = 10000 };
 
@@ -35,10 +34,8 @@ static char *move_text(const ScgRequest *request, const json_t *json, GHashTable
                        GError **error)
 {
     const char *hash = scg_json_value_reference(json);
-    if (hash != NULL) {
-        g_autofree char *stored = scg_visible_value(request, hash, error);
-        return stored != NULL ? scg_json_text(json) : NULL;
-    }
+    if (hash != NULL)
+        return scg_check_value_visible(request, hash, error) ? scg_json_text(json) : NULL;
     g_autoptr(ScgValue) value = scg_value_from_json(json, error);
     if (value == NULL)
         return NULL;
@@ -96,9 +93,7 @@ static bool on_stored(ScgRequest *request, const Scg__Reply *reply, GError **err
 static bool ask(ScgRequest *request, const ScgStoredLab *stored, const json_t *body,
                 Scg__Submit submit, GError **error)
 {
-    g_autofree char *bundle = scg_blob_get(request->db, stored->bundle.text, error);
-    g_autoptr(ScgLab) lab =
-        bundle != NULL ? scg_lab_from_bundle(bundle, strlen(bundle), error) : NULL;
+    g_autoptr(ScgLab) lab = scg_compile_stored_lab(request->db, stored, error);
     const ScgFamily *family =
         lab != NULL ? scg_lab_family(lab, scg_json_string(body, "family"), error) : NULL;
     if (family == NULL)

@@ -283,7 +283,6 @@ const ScgRoute scg_routes_tournaments[] = {
      .access = SCG_ACCESS_LAB_READER,
      .summary = "What each entrant did against each opponent; until it ends, only for the owner",
      .query = "scholars " SCG_PAGE_QUERY,
-     .reads_much = true,
      .handler = list_results},
     {.method = "POST",
      .pattern = "/tournaments/{tournament}/cancel",
