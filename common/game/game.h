@@ -22,6 +22,7 @@ typedef struct {
     bool is_branch; /* the move is the string "left" or "right" */
     bool secret;
     const char *variable; /* that a value binds; NULL at a branch */
+    const ScgType *type;  /* likewise, its type */
     const char *expects;  /* a value's domain and guard, as text; NULL at a branch */
     const char *left;     /* a branch's two sides, as text */
     const char *right;

@@ -149,6 +149,7 @@ static bool ask(ScgGame *game, Eval *eval)
         .is_branch = binder == NULL,
         .secret = binder != NULL && binder->secret,
         .variable = binder != NULL ? binder->name : NULL,
+        .type = binder != NULL ? binder->variable->type : NULL,
         .expects = place->expects,
         .left = place->left,
         .right = place->right,

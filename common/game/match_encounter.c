@@ -237,7 +237,8 @@ bool scg_encounter_answer(ScgEncounter *encounter, size_t lane, ScgValue *answer
     const ScgPrompt *prompt = &encounter->prompts[lane];
     g_autoptr(GError) problem = NULL;
     if (prompt->game != NULL) {
-        if (!scg_game_move(prompt->game, answer, error))
+        if (!scg_limit_move(prompt->game, encounter->family, scg_encounter_claim(encounter),
+                            &encounter->move_sizes[lane - SCG_SEATS], answer, error))
             return false;
     } else if (!scg_encounter_take_opening(encounter, prompt, answer, &problem)) {
         if (problem->code != SCG_ERROR_UNAVAILABLE)

@@ -1,5 +1,6 @@
 /* match_encounter.h - one encounter of a match. Only match*.c include this. */
 #pragma once
+#include "game/limit.h"
 #include "game/match.h"
 
 /* An encounter has at most one prompt open in each lane: one lane for what each seat says
@@ -57,6 +58,7 @@ typedef struct {
     ScgPrompt prompts[SCG_LANES]; /* open where `record` is set */
     ScgMatchGame games[SCG_ENCOUNTER_GAMES];
     GPtrArray *histories[SCG_ENCOUNTER_GAMES]; /* a record for each move, secrets included */
+    ScgMoveSizes move_sizes[SCG_ENCOUNTER_GAMES];
     size_t game_count;
 } ScgEncounter;
 

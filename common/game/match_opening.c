@@ -55,7 +55,8 @@ static ScgValue *claim_from(const ScgEncounter *encounter, ScgValue *proposal, G
         refuse(proposal, "a claim; give an object that holds the missing parameters", error);
         return NULL;
     }
-    if (!leaves_given_alone(encounter, proposal, error))
+    if (!scg_limit_check_claim(encounter->family, proposal, encounter->given, error) ||
+        !leaves_given_alone(encounter, proposal, error))
         return NULL;
     g_autoptr(ScgValue) all = merged(encounter->given, proposal, true);
     return scg_family_bind(encounter->family, all, true, encounter->common->host, error);

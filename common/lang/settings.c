@@ -7,6 +7,8 @@
 
 #define GROUP "lab"
 #define DAY_MS ((gint64)24 * 60 * 60 * 1000)
+/* So a player has 2.6 kB for each part of a value. */
+#define SIZE_PER_MB 400
 
 typedef struct {
     const char *key;
@@ -32,6 +34,7 @@ static const Setting SETTINGS[] = {
     {FIELD(memory_mb), .initial = 256, 1, 65536},
     {FIELD(budget_steps), .initial = 100000000, 1, 1000000000000},
     {FIELD(max_moves), .initial = 10000, 1, 1000000},
+    {FIELD(max_size), .initial = 0, 1, 1000000000}, /* by default it follows memory_mb */
     {FIELD(stable_after_ms), .initial = 30 * DAY_MS, 1, 3650 * DAY_MS},
 };
 
@@ -144,6 +147,8 @@ void scg_read_settings(ScgLabSettings *settings, const SourceFile *file, GPtrArr
             scg_report(problems, file, (Position){i + 1, 1 + (int)strspn(lines[i], " \t")}, "%s",
                        fault);
     }
+    if (settings->max_size == 0)
+        settings->max_size = SIZE_PER_MB * settings->memory_mb;
     g_autoptr(GError) error = NULL;
     if (!scg_payoffs_are_good(&settings->payoffs, &error))
         scg_report(problems, file, (Position){last_payoff_line, 1}, "%s", error->message);

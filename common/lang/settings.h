@@ -20,6 +20,7 @@ typedef struct {
     gint64 memory_mb;
     gint64 budget_steps;
     gint64 max_moves;
+    gint64 max_size;
     gint64 stable_after_ms;
     ScgBinaryPayoffs payoffs; /* each is a key of its own */
 } ScgLabSettings;

@@ -18,6 +18,8 @@ static const char LAB[] =
     "claim Reach(top in nat, q in nat) = (exists x in int[0, top]) x >= q\n"
     "    stronger top = other.top and q > other.q\n"
     "    distance q - other.q\n"
+    "claim Sized(g in digraph, fs in list<qbf>) = (forall h in graph) (exists s in list<int>)\n"
+    "    (forall t in string) true\n"
     "claim Graded(n in nat) = (exists x in real[-1, 1]) score(x)\n";
 
 static const char VERIFIER[] = "\"verifier\"";
@@ -532,6 +534,39 @@ static void test_a_no_show_forfeits_but_hides_no_loss(void **state)
     assert_result(empty, "void:-1 void:-1");
 }
 
+static void assert_too_large(ScgMatch *match, int seat, const char *json)
+{
+    g_autoptr(ScgValue) value = parsed(json);
+    g_autoptr(GError) error = NULL;
+    assert_false(scg_match_answer(match, prompt_for(match, seat)->id, value, &error));
+    assert_contains(error->message, "too large");
+}
+
+static void test_answers_are_limited_by_their_size_once_expanded(void **state)
+{
+    assert_int_equal(scg_lab_settings(*state)->max_size, 102400);
+    g_autoptr(ScgMatch) match = open_match(state, "Sized", "{}", 1, 1);
+    assert_too_large(match, 0, "{\"g\": {\"nodes\": 20000000, \"edges\": []}, \"fs\": []}");
+    assert_too_large(match, 0, "{\"g\": {\"nodes\": \"102398\", \"edges\": [[0, 1]]}, \"fs\": []}");
+    assert_too_large(match, 0,
+                     "{\"g\": {\"nodes\": 0, \"edges\": []}, \"fs\": [{\"variables\": 6e4, "
+                     "\"clauses\": []}, {\"variables\": 6e4, \"clauses\": []}]}");
+    answer(match, 0, "{\"g\": {\"nodes\": 102397, \"edges\": [[0, 1]]}, \"fs\": []}");
+
+    /* The owner's parameters have no limit, and make room for the moves about them. */
+    g_autoptr(ScgMatch) owned =
+        open_match(state, "Sized", "{\"g\": {\"nodes\": 999998, \"edges\": []}, \"fs\": []}", 1, 1);
+    scg_match_resume(owned);
+    answer(owned, 0, VERIFIER);
+    answer(owned, 1, FALSIFIER);
+    assert_too_large(owned, 1, "{\"nodes\": 2102400, \"edges\": []}");
+    answer(owned, 1, "{\"nodes\": 2102399, \"edges\": []}");
+    answer(owned, 0, "[1]");
+    assert_too_large(owned, 1, "\"sixteen letters!\"");
+    answer(owned, 1, "\"fifteen letters\"");
+    assert_int_equal(scg_match_state(owned), SCG_MATCH_OVER);
+}
+
 static void test_only_a_journal_replays(void **state)
 {
     static const char *const texts[] = {"", "{}", "[1]", "[[\"answer\"]]",
@@ -564,6 +599,7 @@ int main(void)
         cmocka_unit_test(test_blame_follows_the_papers_table),
         cmocka_unit_test(test_one_cuts_and_the_other_chooses),
         cmocka_unit_test(test_a_no_show_forfeits_but_hides_no_loss),
+        cmocka_unit_test(test_answers_are_limited_by_their_size_once_expanded),
         cmocka_unit_test(test_only_a_journal_replays),
     };
     return cmocka_run_group_tests(tests, compile, release);
