@@ -1,1 +1,1 @@
-scg_library(play scg_game scg_sandbox)
+scg_library(play scg_bridge scg_game scg_sandbox)

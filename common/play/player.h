@@ -1,5 +1,6 @@
 /* player.h - someone who answers a seat's prompts at once, and the driver that asks them. */
 #pragma once
+#include "bridge/bridge.h"
 #include "game/match.h"
 #include "sandbox/sandbox.h"
 
@@ -36,6 +37,13 @@ bool scg_play_is_parked(const ScgMatch *match, ScgPlayer *const players[SCG_SEAT
 
 /* A Lua avatar, for one match. A missing `propose`, `cut`, `choose` or `respond` has a default. */
 ScgPlayer *scg_hosted_player_new(ScgSandbox *sandbox, const ScgHostedSpec *spec);
+/* Fails unless such an avatar loads. Adds a text to `warnings`, which may be NULL, for each
+ * function whose name looks like a mistake for one of `lab`'s. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_hosted_check(ScgSandbox *sandbox, const ScgHostedSpec *spec, const ScgLab *lab,
+                      GPtrArray *warnings, GError **error);
+/* A program in any language. Takes `bridge`, and the `data` that it launches from, or NULL. */
+ScgPlayer *scg_program_player_new(ScgBridge *bridge, void *data, GDestroyNotify free_data);
 
 /* Fills `reply` with a legal answer that the prompt's seed picks, if one can be found. */
 void scg_reply_at_random(const ScgPrompt *prompt, ScgReply *reply);

@@ -46,7 +46,8 @@ typedef struct {
 
 /* Puts `count` prompts to the avatar in one round trip, and fills as many `replies`. A prompt is
  * the record that Lua sees; `point`, `kind` and `seed` are read from it. A child that is killed
- * over one prompt is started again for the rest. */
+ * over one prompt is started again for the rest. The answer to an empty record is a list of the
+ * names of the avatar's functions. */
 void scg_hosted_avatar_ask(ScgHostedAvatar *avatar, ScgValue *const *prompts, size_t count,
                            ScgReply *replies);
 /* What it has printed, and its errors: valid UTF-8, capped. Borrowed. */

@@ -1,4 +1,5 @@
 #include "gateway/events.h"
+#include "gateway/hand_ins.h"
 #include "gateway/handlers.h"
 #include "gateway/http.h"
 #include "gateway/matchers.h"
@@ -31,8 +32,10 @@ static long sooner(long a, long b)
 
 static long next_timeout(const ScgGateway *gateway, const ScgHttpServer *server)
 {
-    return sooner(sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway->matchers)),
-                  sooner(scg_polls_timeout(gateway->polls), scg_events_timeout(gateway->events)));
+    return sooner(
+        sooner(scg_http_server_timeout(server), scg_matchers_timeout(gateway->matchers)),
+        sooner(scg_polls_timeout(gateway->polls), sooner(scg_events_timeout(gateway->events),
+                                                         scg_hand_ins_timeout(gateway->hand_ins))));
 }
 
 static bool serve(ScgService *service, GError **error)
@@ -50,6 +53,7 @@ static bool serve(ScgService *service, GError **error)
     gateway.rates = scg_rates_new();
     gateway.polls = scg_polls_new(service);
     gateway.events = scg_events_new(service);
+    gateway.hand_ins = scg_hand_ins_new(service);
 
     zmq_pollitem_t items[] = {
         {.fd = scg_http_server_fd(server), .events = ZMQ_POLLIN},
@@ -62,10 +66,12 @@ static bool serve(ScgService *service, GError **error)
         scg_threads_run(scg_handlers_threads(gateway.handlers));
         scg_polls_run(gateway.polls);
         scg_events_run(gateway.events);
+        scg_hand_ins_run(gateway.hand_ins);
         scg_http_server_run(server);
     }
     scg_threads_stop(scg_handlers_threads(gateway.handlers));
     scg_threads_stop(gateway.password_threads);
+    scg_hand_ins_free(gateway.hand_ins);
     scg_events_free(gateway.events);
     scg_polls_free(gateway.polls);
     scg_rates_free(gateway.rates);

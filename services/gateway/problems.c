@@ -33,6 +33,12 @@ const char SCG_PROBLEMS_SQL[] =
     "         ELSE 'Read its log.' END || ' It goes on by itself once it can.' "
     "FROM live_service WHERE trouble IS NOT NULL "
 
+    "UNION ALL SELECT 'jail_broken',"
+    "    format('the runner on %s plays no stored programs: %s', host, problem),"
+    "    'It goes on by itself once bubblewrap works. Other runners take its programs.' "
+    "FROM runner_status JOIN live_service ON id = runner_id "
+    "WHERE problem IS NOT NULL AND EXISTS (SELECT FROM scholar WHERE kind = 'stored') "
+
     "UNION ALL SELECT 'curve_mixed', 'some services use CURVE and some do not, so they cannot "
     "talk',"
     "    'Give every machine an address under [bus] that the others can reach.' "

@@ -9,6 +9,7 @@
 #define SCG_API_PREFIX "/api/v1"
 
 typedef struct ScgEvents ScgEvents;
+typedef struct ScgHandIns ScgHandIns;
 typedef struct ScgHandlers ScgHandlers;
 typedef struct ScgHttpServer ScgHttpServer;
 typedef struct ScgMatchers ScgMatchers;
@@ -28,6 +29,7 @@ typedef struct {
     ScgRates *rates;
     ScgPolls *polls;
     ScgEvents *events;
+    ScgHandIns *hand_ins;
     ScgHash admin_token_hash;
 } ScgGateway;
 

@@ -1,2 +1,2 @@
-scg_library(runner scg_bridge scg_service PkgConfig::seccomp)
+scg_library(runner scg_play scg_service PkgConfig::seccomp)
 scg_program(scg-runner scg_runner)

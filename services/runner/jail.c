@@ -98,6 +98,11 @@ static void add_system(Command *command, const char *const *private_folders)
     /* Not --dev, whose /dev/shm and /dev/zero are memory without a limit. */
     ADD(command, "--dev-bind", "/dev/null", "/dev/null");
     ADD(command, "--dev-bind", "/dev/urandom", "/dev/urandom");
+    ADD(command, "--dev-bind", "/dev/random", "/dev/random");
+    ADD(command, "--symlink", "/proc/self/fd", "/dev/fd");
+    ADD(command, "--symlink", "fd/0", "/dev/stdin");
+    ADD(command, "--symlink", "fd/1", "/dev/stdout");
+    ADD(command, "--symlink", "fd/2", "/dev/stderr");
     ADD(command, "--proc", "/proc", "--size");
     add_formatted(command, "%d", DISK_MB << 20);
     ADD(command, "--tmpfs", "/tmp", "--dir", HOME);
@@ -144,7 +149,13 @@ static void give_up_privileges(void)
         _exit(1);
     setpriority(PRIO_PROCESS, 0, NICENESS);
     /* The limit on tasks does not bind root. */
-    if (geteuid() == 0 && (setgroups(0, NULL) != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0))
+    if (geteuid() != 0)
+        return;
+    /* Only a pipe's owner may open it by a name such as /dev/stdin. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fchown(stream, NOBODY, NOBODY) != 0)
+            _exit(1);
+    if (setgroups(0, NULL) != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0)
         _exit(1);
 }
 

@@ -17,6 +17,8 @@ enum {
     LINGER_MS = 3000,
     SWEEP_MS = 100,
     DRAIN_MS = 5000,
+    MAX_HAND_INS = 8, /* that are tried at once, each of another account */
+    STATUS_MS = 5000,
 };
 
 /* A running program. */
@@ -39,6 +41,10 @@ typedef struct {
     GPtrArray *places;
     bool has_queue; /* some program waits for a place */
     gint64 swept_at;
+    ScgCrew *trial_crew;
+    GPtrArray *hand_ins; /* that it has */
+    char *problem;       /* why no jail works here, or NULL */
+    gint64 noted_at;
 } Runner;
 
 static gint64 now_ms(void)
@@ -106,7 +112,8 @@ static Place *admit(Runner *runner, const PGresult *waiting, int row, GError **e
 
 static bool start_shift(Runner *runner, Place *place, gint64 match, GError **error)
 {
-    g_autoptr(ScgShift) shift = scg_shift_new(place->scholar, match, place->bridge);
+    g_autoptr(ScgShift) shift =
+        scg_shift_new(place->scholar, match, place->bridge, place->jail.private_folders);
     if (!scg_store_load_prompts(runner->db, runner->filler, shift, error))
         return false;
     place->match = match;
@@ -167,6 +174,55 @@ static bool hand_out_work(Runner *runner, GError **error)
     return waiting != NULL;
 }
 
+/* A runner whose jail is broken leaves the programs to the others, until it works again. */
+static void note_jail(Runner *runner, const GError *problem)
+{
+    if (problem != NULL && runner->problem == NULL)
+        scg_log("stored programs will not be played here: %s", problem->message);
+    g_free(runner->problem);
+    runner->problem = problem != NULL ? g_strdup(problem->message) : NULL;
+    runner->noted_at = now_ms();
+    g_autoptr(GError) error = NULL;
+    if (!scg_store_save_status(runner->db, scg_service_id(runner->service), runner->problem,
+                               &error))
+        scg_service_report(runner->service, &error);
+}
+
+/* A jail that has worked is probed again only when a program fails in it. */
+static void refresh_status(Runner *runner)
+{
+    g_autoptr(GError) problem = NULL;
+    bool works = (runner->noted_at != 0 && runner->problem == NULL) ||
+                 scg_jail_probe((const char **)runner->private_folders, &problem);
+    note_jail(runner, works ? NULL : problem);
+}
+
+/* Reports on the hand-ins that have been tried, and begins others. */
+static bool try_hand_ins(Runner *runner, GError **error)
+{
+    bool has_news = scg_service_hinted(runner->service, SCG__HINT__TOPIC__TOPIC_LABS);
+    for (ScgHandIn *tried; (tried = scg_crew_collect(runner->trial_crew)); has_news = true) {
+        g_ptr_array_remove(runner->hand_ins, tried);
+        g_autoptr(GError) failure = NULL;
+        if (!scg_store_save_hand_in(runner->db, tried, &failure))
+            scg_service_report(runner->service, &failure);
+        scg_hand_in_free(tried);
+    }
+    while (has_news && runner->hand_ins->len < MAX_HAND_INS) {
+        g_autoptr(GString) busy = g_string_new(NULL);
+        for (guint i = 0; i < runner->hand_ins->len; i++)
+            scg_array_add_int(busy, ((const ScgHandIn *)runner->hand_ins->pdata[i])->account);
+        ScgHandIn *next = scg_store_take_hand_in(runner->db, scg_array_text(busy),
+                                                 runner->problem == NULL, error);
+        if (next == NULL)
+            break;
+        next->private_folders = (const char **)runner->private_folders;
+        g_ptr_array_add(runner->hand_ins, next);
+        scg_crew_assign(runner->trial_crew, next);
+    }
+    return *error == NULL;
+}
+
 /* Returns whether any shift had ended. Answers that cannot be stored are asked for again. */
 static bool take_results(Runner *runner)
 {
@@ -175,6 +231,8 @@ static bool take_results(Runner *runner)
         g_autoptr(GError) error = NULL;
         if (!scg_store_save_shift(runner->db, shift, &error))
             scg_service_report(runner->service, &error);
+        if (shift->broken != NULL)
+            note_jail(runner, shift->broken);
         Place *place = place_of(runner, shift->scholar);
         place->is_busy = false;
         place->idle_since = now_ms();
@@ -240,35 +298,40 @@ static char **find_private_folders(const ScgConfig *config)
     return g_strv_builder_end(folders);
 }
 
-bool scg_runner_serve(ScgService *service, GError **error)
+bool scg_runner_serve(ScgService *service, GError **error G_GNUC_UNUSED)
 {
     g_auto(GStrv) private_folders = find_private_folders(scg_service_config(service));
-    g_autoptr(GError) problem = NULL;
-    if (!scg_jail_probe((const char **)private_folders, &problem))
-        scg_log("stored programs will be refused: %s", problem->message);
     ScgDb *db = scg_service_db(service);
-    if (!scg_store_save_status(db, problem != NULL ? problem->message : NULL, error))
-        return false;
-
     g_autoptr(ScgFiller) filler = scg_filler_new(fetch_value, db);
+    g_autoptr(GPtrArray) hand_ins = g_ptr_array_new();
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(place_free);
     int threads = MIN(THREADS_A_CORE * (int)g_get_num_processors(), MAX_PROGRAMS);
     Runner runner = {.service = service,
                      .db = db,
                      .private_folders = private_folders,
                      .filler = filler,
-                     .crew = scg_crew_new(threads, (const char **)private_folders),
-                     .places = places};
-    zmq_pollitem_t item = {.fd = scg_crew_fd(runner.crew), .events = ZMQ_POLLIN};
-    while (scg_service_wait(service, &item, 1, places->len > 0 ? SWEEP_MS : -1)) {
+                     .crew = scg_crew_new(threads, scg_shift_work, (GDestroyNotify)scg_shift_free),
+                     .places = places,
+                     .trial_crew = scg_crew_new(MAX_HAND_INS, scg_hand_in_try, scg_hand_in_free),
+                     .hand_ins = hand_ins};
+    refresh_status(&runner);
+    zmq_pollitem_t items[] = {{.fd = scg_crew_fd(runner.crew), .events = ZMQ_POLLIN},
+                              {.fd = scg_crew_fd(runner.trial_crew), .events = ZMQ_POLLIN}};
+    while (scg_service_wait(service, items, G_N_ELEMENTS(items), places->len > 0 ? SWEEP_MS : -1)) {
         bool has_news = take_results(&runner);
         has_news |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_PROMPTS);
         has_news |= sweep_idle(&runner) && runner.has_queue;
+        if (now_ms() - runner.noted_at >= STATUS_MS)
+            refresh_status(&runner);
         g_autoptr(GError) failure = NULL;
-        if (has_news && !hand_out_work(&runner, &failure))
+        if (!try_hand_ins(&runner, &failure))
+            scg_service_report(service, &failure);
+        if (has_news && runner.problem == NULL && !hand_out_work(&runner, &failure))
             scg_service_report(service, &failure);
     }
     drain(&runner);
     scg_crew_free(runner.crew);
+    scg_crew_free(runner.trial_crew);
+    g_free(runner.problem);
     return true;
 }

@@ -14,7 +14,9 @@ PGresult *scg_store_waiting(ScgDb *db, const char *runner_id, GError **error)
         "                             ORDER BY id LIMIT 1) p"
         "    WHERE s.kind = 'stored' AND NOT EXISTS ("
         "        SELECT FROM live_service other WHERE other.kind = 'runner'"
-        "           AND md5(concat(other.id, s.id)) > md5(concat($1::text, s.id)))"
+        "           AND md5(concat(other.id, s.id)) > md5(concat($1::text, s.id))"
+        "           AND NOT EXISTS (SELECT FROM runner_status"
+        "                           WHERE runner_id = other.id AND problem IS NOT NULL))"
         "    ORDER BY turn, p.match_id LIMIT 200) "
         "SELECT w.id, m.id, seat.source, v.settings ->> 'memory_mb' "
         "FROM waiting w JOIN match m ON m.id = w.match_id "
@@ -104,10 +106,51 @@ bool scg_store_save_shift(ScgDb *db, const ScgShift *shift, GError **error)
     return save_log(db, shift, error) && save_answers(db, shift, error);
 }
 
-bool scg_store_save_status(ScgDb *db, const char *problem, GError **error)
+bool scg_store_save_status(ScgDb *db, const char *runner_id, const char *problem, GError **error)
 {
     return scg_db_run(db,
-                      "INSERT INTO runner_status (problem) VALUES ($1) "
-                      "ON CONFLICT (only_row) DO UPDATE SET problem = $1",
-                      SCG_ARGS(problem), error);
+                      "WITH forgotten AS (DELETE FROM runner_status"
+                      "    WHERE runner_id <> $1 AND checked_at < now() - interval '1 minute'"
+                      "      AND runner_id NOT IN (SELECT id FROM service)) "
+                      "INSERT INTO runner_status (runner_id, problem) VALUES ($1, $2) "
+                      "ON CONFLICT (runner_id) DO UPDATE SET problem = $2, checked_at = now()",
+                      SCG_ARGS(runner_id, problem), error);
+}
+
+ScgHandIn *scg_store_take_hand_in(ScgDb *db, const char *busy_accounts, bool has_jail,
+                                  GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        db,
+        "UPDATE hand_in h SET taken = true FROM current_lab l JOIN blob ON hash = l.bundle "
+        "WHERE l.id = h.lab_id AND h.id = ("
+        "    SELECT id FROM hand_in"
+        "    WHERE NOT taken AND expires_at > now() AND account_id <> ALL ($1::integer[])"
+        "      AND ($2 OR kind = 'hosted') ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED) "
+        "RETURNING h.id, account_id, kind = 'stored', h.source, body",
+        SCG_ARGS(busy_accounts, SCG_INT(has_jail)), error);
+    if (PQntuples(row) == 0)
+        return NULL;
+    ScgHandIn *hand_in = g_new(ScgHandIn, 1);
+    *hand_in = (ScgHandIn){.id = scg_db_int(row, 0, 0),
+                           .account = scg_db_int(row, 0, 1),
+                           .is_stored = scg_db_bool(row, 0, 2),
+                           .source = g_strdup(scg_db_text(row, 0, 3)),
+                           .bundle = g_strdup(scg_db_text(row, 0, 4)),
+                           .warnings = g_ptr_array_new_with_free_func(g_free)};
+    return hand_in;
+}
+
+bool scg_store_save_hand_in(ScgDb *db, const ScgHandIn *hand_in, GError **error)
+{
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    for (guint i = 0; i < hand_in->warnings->len; i++)
+        scg_array_add_text(warnings, hand_in->warnings->pdata[i]);
+    return scg_db_run(db,
+                      "UPDATE hand_in SET report = json_build_object("
+                      "    'tried', $2::boolean, 'refusal', $3::text, 'warnings', $4::text[]) "
+                      "WHERE id = $1",
+                      SCG_ARGS(SCG_INT(hand_in->id), SCG_INT(hand_in->was_tried), hand_in->refusal,
+                               scg_array_text(warnings)),
+                      error);
 }

@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import UUID
 
@@ -204,28 +205,110 @@ def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
     )
 
 
-def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
+@contextmanager
+def runner_without_bubblewrap(deployment):
     broken = "bwrap --die-with-parent --dev-bind / / --bind /bin/false /usr/bin/bwrap".split()
     if subprocess.run([*broken, "true"]).returncode != 0:
         broken = []  # this machine is such a place already
-    deployment = deploy("--only", "gateway")
     settings = deployment.data / "run" / "services.conf"
-    runner = subprocess.Popen([*broken, BIN / "scg-runner", "--config", settings])
-    try:
-        wait_until(lambda: deployment.sql("SELECT 1 FROM runner_status"), "the runner has tried")
+    with subprocess.Popen([*broken, BIN / "scg-runner", "--config", settings]) as runner:
+        try:
+            failed = (
+                "SELECT 1 FROM runner_status JOIN live_service ON id = runner_id AND problem > ''"
+            )
+            wait_until(lambda: deployment.sql(failed), "the runner has tried")
+            yield
+        finally:
+            runner.kill()
+
+
+def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
+    deployment = deploy("--only", "gateway")
+    with runner_without_bubblewrap(deployment):
         deployment.run("lab", "push", lab)
         folder = write_files(tmp_path / "mine", {"a.py": program()})
         options = "--name", "mine", "--run", "python3 a.py"
         refused = deployment.run("avatar", "push", lab.name, folder, *options, code=1)
         assert "bubblewrap does not work on the server" in refused.stderr
         assert deployment.sql("SELECT name FROM scholar") == []
-    finally:
-        runner.kill()
-        runner.wait()
+
+
+@pytest.fixture
+def hand_in(deployment, lab, tmp_path):
+    """Pushes the lab, and gives a function that pushes a stored program to it."""
+    if not deployment.sql("SELECT 1 FROM runner_status WHERE problem IS NULL"):
+        pytest.skip("bubblewrap does not work here")
+    deployment.run("lab", "push", lab, "--with-avatars")
+
+    def push(name, files, command, code=0):
+        words = write_files(tmp_path / name, files), "--name", name, "--run", command
+        return deployment.run("avatar", "push", lab.name, *words, code=code).stderr
+
+    return push
+
+
+def test_a_runner_with_a_broken_jail_takes_no_programs(deployment, lab, hand_in):
+    names = [f"p{number}" for number in range(8)]
+    with runner_without_bubblewrap(deployment):
+        for name in names:
+            hand_in(name, {"a.py": program()}, "python3 a.py")
+        endings = gauntlet(deployment, lab)
+        assert "jail_broken" in deployment.run("status", "--json", code=None).stdout
+    assert [endings[name] for name in names] == [["leaf"]] * len(names)
+
+
+AT_RANDOM = """const fs = require("fs");
+const out = fs.openSync("/dev/stdout", "w");
+fs.writeSync(fs.openSync("/dev/stderr", "w"), fs.readdirSync("/dev/fd").join() + "\\n");
+require("readline").createInterface({input: fs.createReadStream("/dev/stdin")}).on("line", line =>
+  fs.writeSync(out, JSON.stringify({id: JSON.parse(line).id, answer: {$random: true}}) + "\\n"));
+"""
+
+
+def test_a_stored_program_is_tried_in_the_jail(deployment, lab, hand_in):
+    assert "broke no rule" in hand_in("good", {"a.js": AT_RANDOM}, "node a.js")
+    script = {"run.sh": "#!/bin/sh\r\nexec node a.js\r\n", "a.js": AT_RANDOM}
+    assert "run.sh has Windows line ends" in hand_in("good", script, "./run.sh", code=1)
+    nested = hand_in("nested", {"hw1/a.py": program()}, "python3 a.py", code=1)
+    assert "can't open file" in nested and "holds: hw1/a.py" in nested
+    assert "does it loop?" in hand_in("loops", {"a.sh": "read p; while :; do :; done"}, "sh a.sh")
+    assert "never read a prompt" in hand_in("quits", {"a.sh": ""}, "sh a.sh")
+    scholars = deployment.json("lab", "show", lab.name)["scholars"]
+    entered = {(each["name"], each["version"]) for each in scholars if each["kind"] == "stored"}
+    assert entered == {("good", 1), ("loops", 1), ("quits", 1)}
+
+
+def test_a_lua_avatar_is_tried_on_the_server(deployment, lab):
+    deployment.run("lab", "push", lab)
+
+    def put(source, trial="warn"):
+        path = f"/labs/{lab.name}/avatars/mine?trial={trial}"
+        return deployment.http("PUT", path, {"source": source})
+
+    for source in ("return {{{", "while true do end"):
+        status, refusal = put(source)
+        assert status == 422 and "does not load" in refusal["detail"]
+    sound = SUCCESSOR_LAB["avatars/doubter.lua"]
+    faults = {
+        sound.replace("value =", "['Next.n'] = print, value ="): 'did you mean "Next.m"',
+        sound.replace('return "falsifier"', "return true"): "is not a position",
+        sound.replace('return "falsifier"', "while true do end"): "does it loop?",
+        "return {}": "add `position`",
+    }
+    for source, said in faults.items():
+        assert put(source, "strict")[0] == 422
+        assert said in put(source)[1]["warnings"][0]
+    right = SUCCESSOR_LAB["avatars/private/model.lua"]
+    assert put(right, "strict")[1].items() >= {"version": 5, "tried": True, "warnings": []}.items()
+    assert put("return {{{", "off")[1]["version"] == 6
+
+    write_files(lab, {"avatars/misspelt.lua": next(iter(faults))})
+    checked = deployment.run("lab", "check", lab, code=None)
+    assert "is no point of the lab" in checked.stdout + checked.stderr
 
 
 def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path):
-    if deployment.sql("SELECT problem FROM runner_status") != [(None,)]:
+    if not deployment.sql("SELECT 1 FROM runner_status WHERE problem IS NULL"):
         pytest.skip("bubblewrap does not work here")
     deployment.run("lab", "push", "prime", "--with-avatars")
     for language in ("c", "js"):

@@ -83,6 +83,20 @@ static lua_Integer seed_of(const ScgValue *prompt)
     return seed != NULL ? scg_value_as_int(seed) : 0;
 }
 
+/* Pushes a list of the names of the functions in the table on top. */
+static void push_function_names(lua_State *lua)
+{
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -3) != 0; lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING && lua_isfunction(lua, -1) &&
+            g_utf8_validate_len(lua_tostring(lua, -2), lua_rawlen(lua, -2), NULL)) {
+            lua_pushvalue(lua, -2);
+            lua_rawseti(lua, -4, ++count);
+        }
+    }
+}
+
 int scg_call_prompt(lua_State *lua)
 {
     ScgCall *call = lua_touserdata(lua, 1);
@@ -90,6 +104,11 @@ int scg_call_prompt(lua_State *lua)
         push_chunk(lua, call->program);
         run_chunk(lua, call->program, LUA_TTABLE);
         keep(lua, -1, &EXPORTS);
+    }
+    if (scg_value_count(call->body) == 0) {
+        push_function_names(lua);
+        take_result(lua, call);
+        return 0;
     }
     if (!push_handler(lua, call->body, "point") && !push_handler(lua, call->body, "kind")) {
         call->unhandled = true;

@@ -2,6 +2,7 @@
 #include "cli/check/check.h"
 
 #include "cli/params.h"
+#include "play/player.h"
 #include "value/json.h"
 
 #include <string.h>
@@ -90,7 +91,6 @@ ScgVerdict scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgVa
     return scg_search_solve(search, start);
 }
 
-/* A prompt of no known kind makes an avatar load, and no more. */
 static void check_avatar(ScgCheck *check, const char *path)
 {
     const ScgSource *source = scg_lab_source(check->open->lab);
@@ -100,18 +100,15 @@ static void check_avatar(ScgCheck *check, const char *path)
                           .source = scg_source_file(source, path),
                           .time_ms = settings->move_time_ms,
                           .memory_mb = settings->memory_mb};
-    g_autoptr(ScgHostedAvatar) avatar = scg_hosted_avatar_new(check->open->sandbox, &spec);
-    g_autoptr(ScgValue) prompt =
-        scg_value_record((const char *const[]){"kind", "seed"},
-                         (ScgValue *const[]){scg_value_string("lab check"), scg_value_int(0)}, 2);
-    ScgReply reply = {0};
-    scg_hosted_avatar_ask(avatar, &prompt, 1, &reply);
-    scg_value_unref(reply.value);
-    g_autoptr(GError) error = reply.error;
-    if (error != NULL)
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    if (!scg_hosted_check(check->open->sandbox, &spec, check->open->lab, warnings, &error))
         scg_check_report(check->problems, source,
                          scg_check_place_in(error->message, path, (ScgPlace){path, 1}),
                          "the avatar does not load: %s", error->message);
+    for (guint i = 0; i < warnings->len; i++)
+        scg_check_report(check->warnings, source, (ScgPlace){path, 1}, "%s",
+                         (const char *)warnings->pdata[i]);
 }
 
 bool scg_check_model(ScgCheck *check)

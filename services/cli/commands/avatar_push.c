@@ -5,9 +5,6 @@
 #include "cli/online/program_files.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
-#include "cli/play/encounter.h"
-#include "cli/play/players.h"
-#include "cli/play/report.h"
 
 /* Above what a lab's file may have, so that the error names that limit. */
 enum { MAX_READ_BYTES = 64 << 20 };
@@ -25,44 +22,7 @@ static char *read_avatar(const char *path, GError **error)
                : NULL;
 }
 
-/* One encounter against `random`. It only warns: a trial's claim may be unlike the owner's. */
-static void try_out(const ScgOpenLab *lab, const char *path)
-{
-    ScgLocalEncounter trial = {.lab = lab,
-                               .family = scg_lab_family(lab->lab, NULL, NULL),
-                               .seed = 1,
-                               .game = scg_lab_settings(lab->lab)->game};
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ScgParams) params =
-        trial.family != NULL ? scg_params_read(trial.family, NULL, false, &error) : NULL;
-    trial.params = params;
-    g_autoptr(ScgPlayer) mine =
-        params != NULL ? scg_player_open(path, scg_seat_name(0), lab, params, &error) : NULL;
-    g_autoptr(ScgPlayer) other = scg_built_in_player_new(false);
-    g_autoptr(ScgMatch) match =
-        mine != NULL ? scg_play_encounter(&trial, (ScgPlayer *[]){mine, other}, &error) : NULL;
-    if (match == NULL) {
-        scg_note("There was no trial: %s", error != NULL ? error->message : "the lab has no claim");
-        return;
-    }
-    g_autoptr(json_t) report = scg_encounter_json(match);
-    const json_t *games = json_object_get(report, "games");
-    for (size_t i = 0; i < json_array_size(games); i++) {
-        const json_t *game = json_array_get(games, i);
-        if (g_str_equal(scg_text_at(game, "winner"), scg_seat_name(1)) &&
-            !g_strv_contains((const char *const[]){"leaf", "resigned", NULL},
-                             scg_text_at(game, "ended"))) {
-            g_autofree char *log = mine->log != NULL ? g_strchomp(mine->log(mine)) : g_strdup("");
-            scg_note("Warning: in a trial against random it lost a game (%s): %s%s%s",
-                     scg_text_at(game, "ended"), scg_text_at(game, "reason"),
-                     *log != '\0' ? "\n" : "", log);
-            return;
-        }
-    }
-    scg_note("In a trial against random it broke no rule.");
-}
-
-static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *path, bool trial,
+static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *path,
                            GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -76,26 +36,26 @@ static json_t *hosted_body(ScgClient *client, const char *lab_name, const char *
     g_autoptr(ScgOpenLab) lab = source != NULL ? scg_fetch_lab(client, lab_name, error) : NULL;
     if (lab == NULL || !scg_check_avatar_loads(lab, path, source, error))
         return NULL;
-    if (trial)
-        try_out(lab, path);
     return json_pack("{ss}", "source", source);
 }
 
-/* It is not tried here: whoever pushes a folder may not be its author, and it would run unjailed.
- */
 static json_t *stored_body(const char *path, const char *command, GError **error)
 {
     json_t *files = scg_read_program(path, error);
-    g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *inside = g_build_filename(path, base, NULL);
-    g_autofree char *from_outside = g_strconcat(" ", base, "/", NULL);
-    if (files != NULL && strstr(command, from_outside) != NULL &&
-        !g_file_test(inside, G_FILE_TEST_EXISTS))
-        scg_note("Warning: the command starts inside %s, so leave \"%s/\" out of its paths.", path,
-                 base);
     return files != NULL ? json_pack("{ss so s[sss]}", "kind", "stored", "files", files, "command",
                                      "sh", "-c", command)
                          : NULL;
+}
+
+static void tell_of_trial(const json_t *pushed)
+{
+    const json_t *warnings = json_object_get(pushed, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        scg_note("Warning: %s", json_string_value(json_array_get(warnings, i)));
+    if (!scg_true_at(pushed, "tried"))
+        scg_note("The server could not try it just now; `scg avatar test` tries it here.");
+    else if (json_array_size(warnings) == 0)
+        scg_note("In a trial against random it broke no rule.");
 }
 
 static bool run(ScgCli *cli, GError **error)
@@ -109,7 +69,7 @@ static bool run(ScgCli *cli, GError **error)
         {"run", 0, 0, G_OPTION_ARG_FILENAME, &command,
          "Store a program in any language, which this starts in its folder", "COMMAND"},
         {"no-trial", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &trial,
-         "Do not first try a Lua avatar against random", NULL},
+         "Enter it without trying it on the server first", NULL},
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 2, 2, error) || !scg_check_word("--name", name, error) ||
         !scg_check_word("--run", command, error))
@@ -121,14 +81,15 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
     if (client == NULL)
         return false;
-    g_autoptr(json_t) body = command != NULL ? stored_body(path, command, error)
-                                             : hosted_body(client, lab, path, trial, error);
+    g_autoptr(json_t) body =
+        command != NULL ? stored_body(path, command, error) : hosted_body(client, lab, path, error);
+    ScgPath route = SCG_PATH("/labs/{}/avatars/{}?trial={}", lab, name, trial ? "warn" : "off");
     g_autoptr(json_t) pushed =
-        body != NULL ? scg_client_send(client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab, name),
-                                       body, error)
-                     : NULL;
+        body != NULL ? scg_client_send(client, "PUT", route, body, error) : NULL;
     if (pushed == NULL)
         return false;
+    if (trial)
+        tell_of_trial(pushed);
     if (cli->json)
         scg_say_json(pushed);
     else

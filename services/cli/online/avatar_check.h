@@ -1,4 +1,4 @@
-/* avatar_check.h - tries an avatar's Lua on this machine, since the gateway runs none. */
+/* avatar_check.h - tries an avatar's Lua on this machine, where an error can name its file. */
 #pragma once
 #include "cli/labs.h"
 

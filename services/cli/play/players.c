@@ -37,11 +37,19 @@ static ScgPlayer *from_file(const char *path, const char *seat, const ScgOpenLab
     return hosted(name, scg_source_file(source, "avatar.lua"), seat, lab);
 }
 
+static ScgPlayer *open_program(const char *command, GError **error)
+{
+    char **words = g_strdupv((char *[]){"/bin/sh", "-c", (char *)command, NULL});
+    ScgBridge *bridge = scg_bridge_new(scg_launch_command, words, 0);
+    g_autoptr(ScgPlayer) player = scg_program_player_new(bridge, words, (GDestroyNotify)g_strfreev);
+    return scg_bridge_check_start(bridge, error) ? g_steal_pointer(&player) : NULL;
+}
+
 ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpenLab *lab,
                            const ScgParams *params, GError **error)
 {
     if (g_str_has_prefix(argument, "exec:"))
-        return scg_program_player_new(argument + strlen("exec:"), error);
+        return open_program(argument + strlen("exec:"), error);
     if (g_str_equal(argument, "human"))
         return scg_human_player_new(seat, params);
     if (g_str_equal(argument, "random") || g_str_equal(argument, "perfect"))

@@ -9,8 +9,6 @@
 ScgPlayer *scg_player_open(const char *argument, const char *seat, const ScgOpenLab *lab,
                            const ScgParams *params, GError **error);
 
-/* Runs a shell command, which speaks the line protocol of bridge.h. */
-ScgPlayer *scg_program_player_new(const char *command, GError **error);
 /* Asks on stderr and reads stdin. An illegal answer is explained, and asked for again. */
 ScgPlayer *scg_human_player_new(const char *seat, const ScgParams *params);
 /* Puts one prompt, a person's with its large values filled in, to the terminal. NULL resigns.

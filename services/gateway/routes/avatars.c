@@ -1,6 +1,6 @@
 /* A lab's scholars, and the avatars among them. */
+#include "gateway/hand_ins.h"
 #include "gateway/router.h"
-#include "gateway/scholars.h"
 #include "gateway/visibility.h"
 
 enum { MAX_FILES = 500, MAX_PATH_BYTES = 255 };
@@ -58,7 +58,10 @@ static char *pack_program(const json_t *body, GError **error)
 static bool check_runner(ScgDb *db, GError **error)
 {
     g_autoptr(PGresult) rows =
-        scg_db_query(db, "SELECT problem FROM runner_status", SCG_NO_ARGS, error);
+        scg_db_query(db,
+                     "SELECT problem FROM runner_status "
+                     "ORDER BY runner_id NOT IN (SELECT id FROM live_service), problem NULLS FIRST",
+                     SCG_NO_ARGS, error);
     if (rows == NULL)
         return false;
     const char *problem = PQntuples(rows) > 0 ? scg_db_text(rows, 0, 0) : "it has no runner";
@@ -81,11 +84,14 @@ static bool put_avatar(ScgRequest *request, GError **error)
 {
     enum { HOSTED, STORED, REMOTE };
     static const char *const kinds[] = {"hosted", "stored", "remote", NULL};
+    static const char *const trials[] = {"warn", "strict", "off", NULL};
+    int trial = SCG_TRIAL_WARN;
     ScgStoredLab lab;
     g_autoptr(json_t) body = scg_request_object(request, error);
     const char *word = scg_json_string(body, "kind");
     int kind = HOSTED;
     if (body == NULL || !scg_request_lab(request, &lab, error) ||
+        !scg_request_choice(request, "trial", trials, &trial, error) ||
         (word != NULL && !scg_choose_word("kind", word, kinds, &kind, error)))
         return false;
     const char *source = scg_json_string(body, "source");
@@ -102,7 +108,7 @@ static bool put_avatar(ScgRequest *request, GError **error)
                       .name = scg_request_param(request, "name"),
                       .kind = kinds[kind],
                       .source = kind == STORED ? program : source};
-    return scg_reply_entered(request, &entry, error);
+    return scg_hand_in(request, &entry, trial, error);
 }
 
 static bool get_avatar(ScgRequest *request, GError **error)
@@ -171,6 +177,7 @@ const ScgRoute scg_routes_avatars[] = {
      .pattern = "/labs/{lab}/avatars/{name}",
      .access = SCG_ACCESS_LAB_MEMBER,
      .summary = "Enter an avatar, or a new version of it",
+     .query = "trial",
      .body = SCG_BODY_UPLOAD,
      .fields = AVATAR_FIELDS,
      .handler = put_avatar},

@@ -30,12 +30,8 @@ export async function playTrial(lab: string, source: string, against: string, en
   return { ...played, source, against };
 }
 
-export function firstError({ log }: Trial): string | undefined {
-  return /^error at .*$/m.exec(log)?.[0];
-}
-
 /** The errors in the log that name a line of the source. */
-export function luaProblems({ log }: Trial): EditorProblem[] {
+export function luaProblems(log: string): EditorProblem[] {
   const found = [...log.matchAll(/avatar\.lua:(\d+): (.*)/g)];
   const byLine = new Map(found.map(([, line, message = ""]) => [Number(line), message]));
   return [...byLine].map(([line, message]) => ({ line, message }));

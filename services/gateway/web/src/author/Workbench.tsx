@@ -1,11 +1,11 @@
 import "./author.css";
 import { useLocation } from "preact-iso";
 import { useMemo, useState } from "preact/hooks";
-import { api, path } from "../api/client";
+import { ApiError, api, path } from "../api/client";
 import { useAction, useApi } from "../api/hooks";
 import { Editor } from "../editor/Editor";
 import { Button, Card, Field, Form, Select, useDraft } from "../ui";
-import { TrialReport, firstError, luaProblems, playTrial, type Trial } from "./Trial";
+import { TrialReport, luaProblems, playTrial, type Trial } from "./Trial";
 
 interface WorkbenchProps {
   lab: string;
@@ -26,25 +26,28 @@ export function Workbench({ lab, name, stored, onPushed }: WorkbenchProps) {
   const [chosen, setChosen] = useState<string>();
   const against = chosen ?? opponents[0] ?? "";
   const [trial, setTrial] = useState<Trial>();
-  const problems = useMemo(
-    () => (trial?.source === source ? luaProblems(trial) : []),
-    [trial, source],
-  );
+  const [failed, setFailed] = useState<Pick<Trial, "source" | "log">>();
+  const problems = useMemo(() => {
+    const tried = [trial, failed].find((each) => each?.source === source);
+    return tried ? luaProblems(tried.log) : [];
+  }, [trial, failed, source]);
 
   const tryIt = useAction(async () => setTrial(await playTrial(lab, source, against, 10)));
   const push = useAction(async () => {
     const target = name ?? newName.trim();
     if (name === undefined) await refuseOwnName(lab, target);
-    // The gateway runs no Lua, so it would enter one that loses every game. A push needs no referee.
-    const check = await playTrial(lab, source, "", 1).catch(() => undefined);
-    if (check && firstError(check)) {
-      setTrial(check);
-      if (!confirm(`It failed in a trial:\n\n${firstError(check)}\n\nPush it anyway?`)) return;
+    const avatar = path`/labs/${lab}/avatars/${target}`;
+    try {
+      await api.put(`${avatar}?trial=strict`, { source });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 422)) throw error;
+      setFailed({ source, log: error.message });
+      if (!confirm(`${error.message}\n\nPush it anyway?`)) return;
+      await api.put(`${avatar}?trial=off`, { source });
     }
-    await api.put(path`/labs/${lab}/avatars/${target}`, { source });
     if (name !== undefined) return onPushed?.();
     setDraft(undefined);
-    route(path`/labs/${lab}/avatars/${target}`, true);
+    route(avatar, true);
   });
   const discard = () => confirm("Discard your changes?") && setDraft(undefined);
   if (draft === stored) setDraft(undefined);

@@ -1,12 +1,13 @@
 /* program.c - a program in any language as a player. */
-#include "bridge/bridge.h"
-#include "cli/play/players.h"
+#include "play/player.h"
+
 #include "value/json.h"
 
 typedef struct {
     ScgPlayer player;
-    char **command;
     ScgBridge *bridge;
+    void *data;
+    GDestroyNotify free_data;
 } Program;
 
 static void ask(Program *program, const ScgPrompt *prompt, ScgReply *reply)
@@ -46,21 +47,20 @@ static void program_free(ScgPlayer *player)
 {
     Program *program = (Program *)player;
     scg_bridge_free(program->bridge);
-    g_strfreev(program->command);
+    if (program->data != NULL)
+        program->free_data(program->data);
     g_free(program);
 }
 
-ScgPlayer *scg_program_player_new(const char *command, GError **error)
+ScgPlayer *scg_program_player_new(ScgBridge *bridge, void *data, GDestroyNotify free_data)
 {
     Program *program = g_new(Program, 1);
     *program = (Program){.player = {.answer = program_answer,
                                     .reject = program_reject,
                                     .log = program_log,
                                     .free = program_free},
-                         .command = g_strdupv((char *[]){"/bin/sh", "-c", (char *)command, NULL})};
-    program->bridge = scg_bridge_new(scg_launch_command, program->command, 0);
-    if (scg_bridge_check_start(program->bridge, error))
-        return &program->player;
-    program_free(&program->player);
-    return NULL;
+                         .bridge = bridge,
+                         .data = data,
+                         .free_data = free_data};
+    return &program->player;
 }

@@ -1,0 +1,19 @@
+/* hand_ins.h - pushes that wait while a runner tries their avatar. */
+#pragma once
+#include "gateway/scholars.h"
+
+ScgHandIns *scg_hand_ins_new(ScgService *service);
+/* Stop the handlers' threads first, which then refuse the pushes that still wait. */
+void scg_hand_ins_free(ScgHandIns *hand_ins);
+
+typedef enum { SCG_TRIAL_WARN, SCG_TRIAL_STRICT, SCG_TRIAL_OFF } ScgTrialMode;
+
+/* For a handler: has the avatar tried, enters it, and responds. One that cannot start is refused,
+ * and in strict mode so is one that draws a warning. A remote one is entered untried, and so is one
+ * that no runner tries in time. */
+bool scg_hand_in(ScgRequest *request, const ScgEntry *entry, ScgTrialMode mode, GError **error);
+
+/* It may resume requests: run the HTTP server next. */
+void scg_hand_ins_run(ScgHandIns *hand_ins);
+/* Milliseconds until it must run, or -1. */
+long scg_hand_ins_timeout(const ScgHandIns *hand_ins);
