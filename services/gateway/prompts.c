@@ -62,7 +62,8 @@ static const char ANSWER[] =
     "           WHERE id = ANY (ARRAY(SELECT id FROM own WHERE open))),"
     "attended AS (INSERT INTO attendance"
     "             SELECT DISTINCT scholar_id, (SELECT play_time()) FROM own WHERE open ORDER BY 1"
-    "             ON CONFLICT (scholar_id) DO UPDATE SET answered_at = excluded.answered_at) "
+    "             ON CONFLICT (scholar_id) DO UPDATE"
+    "             SET answered_at = excluded.answered_at, missed = 0) "
     "SELECT array_position($2, id), open FROM own WHERE open OR answered";
 
 static void set_statuses(ScgAnswer *answers, size_t count, const PGresult *rows)

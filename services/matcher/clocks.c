@@ -2,18 +2,31 @@
 
 enum { CHECK_MS = 200 };
 
-/* A scholar who is at work on other prompts has shown up, however long this one has waited. */
+/* A scholar who is at work on other prompts has shown up, however long this one has waited, and so
+ * has one whose move has just timed out. But a board that is left open collects one prompt after
+ * another: so a person's third timeout in a row is a no-show. */
 static const char END_LATE_PROMPTS[] =
-    "UPDATE prompt SET outcome = CASE WHEN collected THEN 'timeout' ELSE 'no-show' END::outcome "
-    "WHERE id = ANY (ARRAY("
-    "    SELECT id FROM prompt p"
+    "WITH late AS MATERIALIZED ("
+    "    SELECT id, p.scholar_id, collected,"
+    "           CASE WHEN due_at - move_time < a.answered_at THEN greatest(a.missed, 1)"
+    "                WHEN due_at - move_time < a.answered_at + collect_time THEN a.missed + 1"
+    "                ELSE 1 END AS missed"
+    "    FROM prompt p LEFT JOIN attendance a USING (scholar_id)"
     "    WHERE outcome IS NULL AND NOT taken AND due_at < (SELECT play_time())"
-    "      AND (collected OR NOT EXISTS ("
-    "              SELECT FROM attendance WHERE scholar_id = p.scholar_id"
-    "                 AND answered_at + p.collect_time >= (SELECT play_time()))"
+    "      AND (collected OR (a.answered_at + collect_time >= (SELECT play_time())) IS NOT TRUE"
     "           AND NOT EXISTS (SELECT FROM open_prompt"
     "                           WHERE scholar_id = p.scholar_id AND collected))"
-    "    ORDER BY due_at LIMIT 5000 FOR UPDATE SKIP LOCKED))";
+    "    ORDER BY due_at LIMIT 5000 FOR UPDATE OF p SKIP LOCKED),"
+    "timed_out AS (SELECT * FROM late WHERE collected"
+    "    AND (missed < 3 OR (SELECT kind FROM scholar WHERE id = late.scholar_id) <> 'person')),"
+    "attended AS (INSERT INTO attendance"
+    "    SELECT scholar_id, (SELECT play_time()), max(missed) FROM timed_out GROUP BY 1 ORDER BY 1"
+    "    ON CONFLICT (scholar_id) DO UPDATE"
+    "    SET answered_at = excluded.answered_at, missed = excluded.missed) "
+    "UPDATE prompt SET outcome = CASE WHEN id = ANY (ARRAY(SELECT id FROM timed_out)) THEN "
+    "'timeout'"
+    "                                 ELSE 'no-show' END::outcome "
+    "WHERE id = ANY (ARRAY(SELECT id FROM late))";
 
 static const char QUEUE_ANSWERED_MATCHES[] =
     "UPDATE match SET state = 'queued' WHERE id = ANY (ARRAY("

@@ -122,6 +122,37 @@ def test_both_clocks_run_out(deployment, open_lab):
     assert endings(deployment, "absent", skipped) == [("doubter", "forfeit")] * 2
 
 
+@pytest.mark.parametrize("misses, forfeits", [(1, 0), (3, 2)])
+def test_a_person_loses_only_the_games_that_time_out(deployment, open_lab, misses, forfeits):
+    lab = open_lab(f"dozing-{misses}", "person_time_ms = 1500")
+    person = deployment.user(f"dozer-{misses}")
+    person.run("lab", "join", lab, "--play")
+    tournament = start(deployment, lab, "--entrants", "all", "--encounters", 4)
+
+    def on_board():
+        return person.http("GET", f"/prompts?lab={lab}&limit=1")[1]["prompts"]
+
+    missed = set()
+
+    def play():
+        for prompt in on_board():
+            if len(missed) < misses:
+                missed.add(prompt["id"])
+            if prompt["id"] not in missed:
+                answer = {"id": prompt["id"], "answer": right_answer(prompt)}
+                person.http("POST", "/answers", {"answers": [answer]})
+            elif misses == 1:
+                late = "SELECT 1 FROM open_prompt WHERE id = %s"
+                wait_until(lambda: not deployment.sql(late, prompt["id"]), "it has timed out")
+                time.sleep(0.5)  # two passes of the matcher's clock, with nothing collected
+        return deployment.export(lab)
+
+    games = wait_until(play, "the match is over")
+    assert sum("collected no prompt" in str(game["reason"]) for game in games) == forfeits
+    assert sum(game["winner"] == person.name for game in games) == (3 if misses == 1 else 0)
+    deployment.run("tournament", "wait", tournament)
+
+
 def test_time_during_which_the_platform_stands_still_is_not_the_scholars(deployment, open_lab):
     lab = open_lab("frozen", "move_time_ms = 2000")
     remote = Remote(deployment, lab, "prompt")
