@@ -4,6 +4,11 @@
 
 enum { FIRST_WIDTH = 16, WIDENING = 8, LAST_WIDTH = 1 << 19 };
 
+bool scg_search_is_before(void *deadline, G_GNUC_UNUSED gint64 tried)
+{
+    return g_get_monotonic_time() < *(gint64 *)deadline;
+}
+
 void scg_verdict_clear(ScgVerdict *verdict)
 {
     g_clear_pointer(&verdict->reason, g_free);

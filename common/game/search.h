@@ -12,6 +12,9 @@ typedef struct {
     void *data;
 } ScgSearchLimits;
 
+/* A `progress` for callers with a clock: its data is a gint64, the monotonic time to stop at. */
+bool scg_search_is_before(void *deadline, gint64 tried);
+
 typedef enum {
     SCG_SEARCH_DECIDED,
     SCG_SEARCH_INDETERMINATE, /* because of secrets, neither side has a sure strategy */

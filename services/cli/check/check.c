@@ -77,16 +77,11 @@ char *scg_check_describe(const ScgFamily *family, ScgValue *params)
                                          : scg_params_describe(NULL, family, params);
 }
 
-static bool is_before(void *deadline, gint64 tried)
-{
-    (void)tried;
-    return g_get_monotonic_time() < *(gint64 *)deadline;
-}
-
 ScgVerdict scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgValue *params,
                            gint64 budget, gint64 deadline)
 {
-    g_autoptr(ScgSearch) search = scg_search_new(&(ScgSearchLimits){budget, is_before, &deadline});
+    g_autoptr(ScgSearch) search =
+        scg_search_new(&(ScgSearchLimits){budget, scg_search_is_before, &deadline});
     g_autoptr(ScgGame) start = scg_game_new(family, params, check->open->host);
     return scg_search_solve(search, start);
 }

@@ -36,8 +36,7 @@ void scg_check_avatars(ScgCheck *check);
 void scg_check_examples(ScgCheck *check);
 /* Each of these two stops early at `deadline`. */
 void scg_check_random_play(ScgCheck *check, const ScgFamily *family, gint64 deadline);
-void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, const json_t *relation,
-                         gint64 deadline);
+void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, gint64 deadline);
 
 /* For a push: briefly tries the lab's reductions, and tells on stderr of any counterexample. */
 void scg_warn_of_reductions(ScgOpenLab *open, const char *argument);

@@ -2,21 +2,19 @@
 #include "base/error.h"
 #include "cli/check/check.h"
 #include "cli/output.h"
+#include "game/counterexample.h"
 #include "game/sample.h"
 
 #include <string.h>
 
-enum { CASES = 400, CASE_BUDGET = 5000, PUSH_TRIALS_US = 400000 };
+enum { CASES = 400, CASE_BUDGET = 5000, PUSH_TRIALS_US = 400000, SHRINKING_US = 200000 };
 
 typedef struct {
-    ScgCheck *check;
-    const ScgFamily *reduction;
-    bool forward;  /* the source implies the target */
-    bool backward; /* the target implies the source */
-    gint64 deadline;
+    ScgReductionTest test;
     guint decided;
     guint true_sources;
-    char *fault; /* the shortest account of a case that fails */
+    ScgCase smallest; /* of those that fail */
+    char *fault;      /* the shortest account of a case that has no image */
 } Trial;
 
 /* Takes `fault`. */
@@ -28,53 +26,40 @@ static void keep_shortest(Trial *trial, char *fault)
         trial->fault = fault;
 }
 
-static bool decide(const Trial *trial, const ScgFamily *family, ScgValue *params, bool *truth)
-{
-    g_auto(ScgVerdict) verdict =
-        scg_check_solve(trial->check, family, params, CASE_BUDGET, trial->deadline);
-    *truth = verdict.winner == SCG_VERIFIER;
-    return verdict.status == SCG_SEARCH_DECIDED;
-}
-
 static void try_case(Trial *trial, ScgValue *params)
 {
-    const ScgFamily *source = scg_reduction_source(trial->reduction);
-    const ScgFamily *target = scg_reduction_target(trial->reduction);
     g_autoptr(GError) error = NULL;
-    g_autoptr(ScgValue) image =
-        scg_reduction_image(trial->reduction, params, trial->check->open->host, &error);
-    if (image == NULL) {
-        g_autofree char *claim = scg_check_describe(source, params);
-        if (error->code != SCG_ERROR_NOT_FOUND)
-            keep_shortest(trial, g_strdup_printf("%s has no image: %s", claim, error->message));
-        return;
+    ScgCase tried = scg_case_try(&trial->test, params, &error);
+    if (error != NULL && error->code != SCG_ERROR_NOT_FOUND) {
+        g_autofree char *claim =
+            scg_check_describe(scg_reduction_source(trial->test.reduction), params);
+        keep_shortest(trial, g_strdup_printf("%s has no image: %s", claim, error->message));
     }
-    bool source_truth = false;
-    bool target_truth = false;
-    if (!decide(trial, source, params, &source_truth) ||
-        !decide(trial, target, image, &target_truth))
-        return;
-    trial->decided++;
-    trial->true_sources += source_truth;
-    if (source_truth == target_truth || !(source_truth ? trial->forward : trial->backward))
-        return;
-    g_autofree char *claim = scg_check_describe(source, params);
-    g_autofree char *other = scg_check_describe(target, image);
-    keep_shortest(trial,
-                  g_strdup_printf("%s is true, but %s is false", source_truth ? claim : other,
-                                  source_truth ? other : claim));
+    trial->decided += tried.status == SCG_CASE_FITS;
+    trial->true_sources += tried.status == SCG_CASE_FITS && tried.truth[0];
+    scg_case_keep_smaller(&trial->smallest, &tried);
 }
 
-void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, const json_t *relation,
-                         gint64 deadline)
+static void tell_smallest(Trial *trial)
 {
-    bool iff = g_str_equal(scg_json_string(relation, "relation"), "iff");
-    bool source_is_left = json_is_true(json_object_get(relation, "source_is_left"));
-    Trial trial = {.check = check,
-                   .reduction = reduction,
-                   .forward = iff || source_is_left,
-                   .backward = iff || !source_is_left,
-                   .deadline = deadline};
+    g_auto(ScgCase) smallest = trial->smallest;
+    if (smallest.status != SCG_CASE_FAILS)
+        return;
+    scg_case_shrink(&trial->test, &smallest);
+    const ScgFamily *reduction = trial->test.reduction;
+    g_autofree char *claim =
+        scg_check_describe(scg_reduction_source(reduction), smallest.params[0]);
+    g_autofree char *image =
+        scg_check_describe(scg_reduction_target(reduction), smallest.params[1]);
+    keep_shortest(trial,
+                  g_strdup_printf("%s is true, but %s is false", smallest.truth[0] ? claim : image,
+                                  smallest.truth[0] ? image : claim));
+}
+
+void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, gint64 deadline)
+{
+    Trial trial = {
+        .test = {reduction, check->open->host, {CASE_BUDGET, scg_search_is_before, &deadline}}};
     ScgRandom random = {check->seed};
     for (guint i = 0; i < CASES && g_get_monotonic_time() < deadline; i++) {
         g_autoptr(ScgValue) params = scg_sample_params(scg_reduction_source(reduction), NULL,
@@ -82,6 +67,8 @@ void scg_check_reduction(ScgCheck *check, const ScgFamily *reduction, const json
         if (params != NULL)
             try_case(&trial, params);
     }
+    deadline += SHRINKING_US;
+    tell_smallest(&trial);
     const ScgSource *source = scg_lab_source(check->open->lab);
     const char *name = scg_family_name(reduction);
     g_autofree char *fault = trial.fault;
@@ -104,11 +91,11 @@ void scg_warn_of_reductions(ScgOpenLab *open, const char *argument)
     g_autoptr(GPtrArray) untried = scg_problems_new();
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     ScgCheck check = {open, families, problems, untried, notes, .seed = 1};
-    size_t count = json_array_size(families);
+    size_t count = scg_lab_family_count(open->lab);
     for (size_t i = 0; i < count; i++) {
-        const json_t *relation = json_object_get(json_array_get(families, i), "reduction");
-        if (relation != NULL)
-            scg_check_reduction(&check, scg_lab_family_at(open->lab, i), relation,
+        const ScgFamily *family = scg_lab_family_at(open->lab, i);
+        if (scg_reduction_source(family) != NULL)
+            scg_check_reduction(&check, family,
                                 g_get_monotonic_time() + PUSH_TRIALS_US / (gint64)count);
     }
     g_autofree char *text = scg_lab_problems_text(argument, problems);

@@ -11,9 +11,8 @@ static void try_families(ScgCheck *check)
     for (size_t i = 0; i < count; i++) {
         const ScgFamily *family = scg_lab_family_at(check->open->lab, i);
         gint64 deadline = g_get_monotonic_time() + TRIALS_US / (gint64)count;
-        const json_t *entry = json_array_get(check->families, i);
         if (scg_reduction_source(family) != NULL)
-            scg_check_reduction(check, family, json_object_get(entry, "reduction"), deadline);
+            scg_check_reduction(check, family, deadline);
         else
             scg_check_random_play(check, family, deadline);
     }
