@@ -1,5 +1,6 @@
 #include "derived/order.h"
 
+#include "lang/shared_params.h"
 #include "store/blob.h"
 #include "value/json.h"
 
@@ -8,6 +9,7 @@ struct ScgOrder {
     ScgLab *lab;
     GHashTable *large; /* by hash, as they were first cast */
     size_t bytes;
+    char *shared;
 };
 
 ScgOrder *scg_order_open(ScgDb *db, const char *bundle, GError **error)
@@ -17,10 +19,12 @@ ScgOrder *scg_order_open(ScgDb *db, const char *bundle, GError **error)
     if (lab == NULL)
         return NULL;
     scg_lab_cap_budget(lab);
+    g_autoptr(json_t) shared = scg_lab_shared_params(lab);
     ScgOrder *order = g_new(ScgOrder, 1);
     *order = (ScgOrder){
         db, lab,
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)scg_value_unref), 0};
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)scg_value_unref), 0,
+        scg_json_text(shared)};
     return order;
 }
 
@@ -30,12 +34,18 @@ void scg_order_free(ScgOrder *order)
         return;
     g_hash_table_unref(order->large);
     scg_lab_free(order->lab);
+    g_free(order->shared);
     g_free(order);
 }
 
 size_t scg_order_bytes(const ScgOrder *order)
 {
     return order->bytes;
+}
+
+const char *scg_order_shared(const ScgOrder *order)
+{
+    return order->shared;
 }
 
 /* NULL with no error if it is not of that type. */

@@ -14,6 +14,8 @@ void scg_order_free(ScgOrder *order);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgOrder, scg_order_free)
 /* Roughly the memory of the large values that it keeps. */
 size_t scg_order_bytes(const ScgOrder *order);
+/* The JSON of scg_lab_shared_params, for the SQL function claim_series. Borrowed. */
+const char *scg_order_shared(const ScgOrder *order);
 
 typedef struct {
     const ScgFamily *family; /* NULL for a claim that compares with none */

@@ -1,12 +1,13 @@
 #include "belief/evidence.h"
 
+#include "belief/claim_set.h"
 #include "store/columns.h"
 
 #include <math.h>
 
 /* One query recalls claims until it has about this many games. */
 enum { RECALL_GAMES = 100000 };
-enum { STEP_REVISIONS = 10000 };
+enum { STEP_REVISIONS = 10000, STEP_VERDICTS = 10000 };
 
 /* The columns of ScgOutcomes, for those of the lab $1's games that fit `condition`. The matcher
  * alone decides who holds what: a piece of evidence is retired if it is older than the winner's
@@ -16,7 +17,8 @@ enum { STEP_REVISIONS = 10000 };
     "       g.winner = 'verifier', count(*),"                                                    \
     "       count(*) FILTER (WHERE counts AND g.forced IS NULL),"                                \
     "       count(*) FILTER (WHERE counts AND g.forced IS NOT NULL),"                            \
-    "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof) "                 \
+    "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof),"                 \
+    "       count(*) FILTER (WHERE g.settling OR g.ended IN ('forfeit', 'void')) "               \
     "FROM any_judged_game g "                                                                    \
     "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier"                  \
     "    AND v.epoch = g.epoch "                                                                 \
@@ -37,6 +39,7 @@ static void add_outcomes(ScgScales *scales, const PGresult *rows)
                                 .loser = verifier_won ? falsifier : verifier,
                                 .verifier_won = verifier_won,
                                 .games = scg_db_int(rows, row, 6),
+                                .excused = scg_db_int(rows, row, 11),
                                 .over_unforced = (guint32)scg_db_int(rows, row, 7),
                                 .over_forced = (guint32)scg_db_int(rows, row, 8),
                                 .first_proof = scg_db_int(rows, row, 9),
@@ -84,15 +87,22 @@ static bool recall(ScgEvidence *evidence, GHashTable *claims, GError **error)
     return true;
 }
 
-bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error)
+bool scg_evidence_read_strengths(ScgEvidence *evidence, ScgHash *strong, GError **error)
 {
-    g_autoptr(PGresult) rows =
-        scg_db_query(evidence->db, "SELECT scholar_id, strength FROM standing WHERE lab_id = $1",
-                     SCG_ARGS(SCG_INT(evidence->lab_id)), error);
-    for (int row = 0; rows != NULL && row < PQntuples(rows); row++)
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db, "SELECT scholar_id, strength FROM standing WHERE lab_id = $1 ORDER BY 1",
+        SCG_ARGS(SCG_INT(evidence->lab_id)), error);
+    if (rows == NULL)
+        return false;
+    for (int row = 0; row < PQntuples(rows); row++)
         scg_scales_set_strength(evidence->scales, (int)scg_db_int(rows, row, 0),
                                 scg_db_real(rows, row, 1));
-    return rows != NULL;
+    g_autoptr(GString) ids = g_string_new(NULL);
+    for (int row = 0; row < PQntuples(rows); row++)
+        if (scg_scales_is_strong(evidence->scales, (int)scg_db_int(rows, row, 0)))
+            scg_array_add_text(ids, scg_db_text(rows, row, 0));
+    *strong = scg_hash(ids->str, ids->len);
+    return true;
 }
 
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
@@ -136,32 +146,74 @@ bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, G
     return rows != NULL;
 }
 
+bool scg_evidence_read_verdicts(ScgEvidence *evidence, gint64 *last_verdict, GHashTable *claims,
+                                GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db,
+        "SELECT change, claim_id, epoch = (SELECT epoch FROM lab WHERE id = $1) FROM verdict "
+        "WHERE lab_id = $1 AND change > $2 ORDER BY change LIMIT $3",
+        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(*last_verdict), SCG_INT(STEP_VERDICTS)), error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
+        *last_verdict = scg_db_int(rows, row, 0);
+        if (scg_db_bool(rows, row, 2))
+            g_hash_table_add(claims, g_strdup(scg_db_text(rows, row, 1)));
+    }
+    return rows != NULL;
+}
+
+/* What is known of each of the claims $2 besides its games. */
+static const char BESIDES_GAMES[] =
+    "SELECT id, truth, disputed, implied FROM unnest($2::uuid[]) id "
+    "LEFT JOIN verdict v ON v.claim_id = id AND epoch = (SELECT epoch FROM lab WHERE lab.id = $1) "
+    "LEFT JOIN ordered_claim o ON o.claim_id = id";
+
+static ScgAppraisal appraise(const ScgScales *scales, const PGresult *besides, int row,
+                             ScgBeliefRule rule)
+{
+    enum { CLAIM, TRUTH, DISPUTED, IMPLIED };
+    ScgAppraisal appraisal = scg_scales_appraise(scales, scg_db_text(besides, row, CLAIM), rule);
+    if (!PQgetisnull(besides, row, TRUTH))
+        scg_appraisal_settle(&appraisal, scg_db_bool(besides, row, TRUTH),
+                             scg_db_bool(besides, row, DISPUTED), rule);
+    if (!PQgetisnull(besides, row, IMPLIED))
+        scg_appraisal_prove(&appraisal, scg_db_bool(besides, row, IMPLIED));
+    return appraisal;
+}
+
 bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,
                         GError **error)
 {
     static const char sql[] =
-        "INSERT INTO belief AS b "
-        "    (lab_id, claim_id, belief, status, games, evidence_for, evidence_against, proof_game) "
-        "SELECT $1, * FROM unnest($2::uuid[], $3::float8[], $4::text[], $5::bigint[],"
-        "                         $6::bigint[], $7::bigint[], $8::bigint[]) "
+        "INSERT INTO belief AS b (lab_id, claim_id, belief, status, grounds, games, evidence_for,"
+        "                         evidence_against, proof_game) "
+        "SELECT $1, * FROM unnest($2::uuid[], $3::float8[], $4::text[], $5::text[], $6::bigint[],"
+        "                         $7::bigint[], $8::bigint[], $9::bigint[]) "
         "ON CONFLICT (claim_id) DO UPDATE "
-        "SET belief = excluded.belief, status = excluded.status, games = excluded.games,"
-        "    evidence_for = excluded.evidence_for, evidence_against = excluded.evidence_against,"
-        "    proof_game = excluded.proof_game,"
-        "    change = CASE b.status WHEN excluded.status THEN b.change ELSE excluded.change END "
-        "WHERE (b.belief, b.status, b.games, b.evidence_for, b.evidence_against) IS DISTINCT FROM"
-        "      (excluded.belief, excluded.status, excluded.games, excluded.evidence_for,"
-        "       excluded.evidence_against)";
-    if (!recall(evidence, claims, error))
+        "SET belief = excluded.belief, status = excluded.status, grounds = excluded.grounds,"
+        "    games = excluded.games, evidence_for = excluded.evidence_for,"
+        "    evidence_against = excluded.evidence_against, proof_game = excluded.proof_game,"
+        "    change = CASE WHEN (b.status, b.grounds, b.proof_game) IS DISTINCT FROM"
+        "                       (excluded.status, excluded.grounds, excluded.proof_game)"
+        "                  THEN excluded.change ELSE b.change END "
+        "WHERE (b.belief, b.status, b.grounds, b.games, b.evidence_for, b.evidence_against)"
+        "      IS DISTINCT FROM (excluded.belief, excluded.status, excluded.grounds,"
+        "                        excluded.games, excluded.evidence_for, excluded.evidence_against)";
+    if (g_hash_table_size(claims) == 0)
+        return true;
+    g_autoptr(GString) ids = scg_claim_set_array(claims);
+    g_autoptr(PGresult) besides =
+        scg_db_query(evidence->db, BESIDES_GAMES,
+                     SCG_ARGS(SCG_INT(evidence->lab_id), scg_array_text(ids)), error);
+    if (besides == NULL || !recall(evidence, claims, error))
         return false;
     g_auto(ScgColumns) changed = {0};
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, claims);
-    for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);) {
-        ScgAppraisal now = scg_scales_appraise(evidence->scales, claim, rule);
+    for (int row = 0; row < PQntuples(besides); row++) {
+        ScgAppraisal now = appraise(evidence->scales, besides, row, rule);
         scg_columns_add_row(&changed,
-                            SCG_ARGS(claim, isnan(now.belief) ? NULL : SCG_REAL(now.belief),
-                                     now.status, SCG_INT(now.games), SCG_INT(now.evidence_for),
+                            SCG_ARGS(scg_db_text(besides, row, 0),
+                                     isnan(now.belief) ? NULL : SCG_REAL(now.belief), now.status,
+                                     now.grounds, SCG_INT(now.games), SCG_INT(now.evidence_for),
                                      SCG_INT(now.evidence_against),
                                      now.proof_game == 0 ? NULL : SCG_INT(now.proof_game)));
     }

@@ -1,7 +1,8 @@
 /* evidence.h - moves games from PostgreSQL onto the scales, and their beliefs back.
  *
- * `claims` is a set of claims' ids, which owns them. All calls of one step share a snapshot. */
+ * `claims` is as claim_set.h has it. All calls of one step share a snapshot. */
 #pragma once
+#include "base/hash.h"
 #include "rating/scales.h"
 #include "store/db.h"
 
@@ -12,8 +13,9 @@ typedef struct {
     gint64 last_game; /* what the scales have of a claim is its games up to this one */
 } ScgEvidence;
 
+/* Sets `strong` to a hash of who is strong enough to vouch. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_evidence_read_strengths(ScgEvidence *evidence, GError **error);
+bool scg_evidence_read_strengths(ScgEvidence *evidence, ScgHash *strong, GError **error);
 /* Reads on to the game `end`, and adds the claims that were played to `claims`. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error);
@@ -22,7 +24,11 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, GHashTable *claims,
                                  GError **error);
-/* Weighs `claims`, and stores the beliefs that have changed. */
+/* Adds to `claims` those of the next verdicts after `*last_verdict`, which it moves. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_evidence_read_verdicts(ScgEvidence *evidence, gint64 *last_verdict, GHashTable *claims,
+                                GError **error);
+/* Weighs `claims`, with their verdicts and what proofs imply, and stores what has changed. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule rule,
                         GError **error);

@@ -1,98 +1,137 @@
 #include "belief/records.h"
 
+#include "belief/claim_set.h"
+#include "belief/series.h"
 #include "store/columns.h"
 
 #include <math.h>
 
-void scg_records_clear(ScgRecords *records)
+/* The claims of the lab $1's series $2, each with its ScgKnown; $3 says whether verdicts count. */
+static const char SERIES[] =
+    "SELECT o.claim_id, series, family, params, known, best, was_record, distance, implied_by,"
+    "       implied "
+    "FROM ordered_claim o JOIN claim c ON c.id = o.claim_id JOIN belief b ON b.claim_id = c.id,"
+    "LATERAL (SELECT CASE WHEN proof_game IS NOT NULL"
+    "                     THEN CASE WHEN held_verdict(status) THEN 3 ELSE 4 END"
+    "    WHEN $3 AND (SELECT truth AND NOT disputed FROM current_verdict WHERE claim_id = c.id)"
+    "    THEN 2 WHEN status IN ('believed-true', 'open') AND belief > 0.5 THEN 1"
+    "    ELSE 0 END AS known OFFSET 0) k "
+    "WHERE o.lab_id = $1 AND series = ANY ($2) "
+    "ORDER BY series, CASE WHEN known IN (2, 3) THEN witness_place(c.id, true) END, c.id";
+
+enum { ID, SERIES_ID, FAMILY, PARAMS, KNOWN, BEST, WAS_RECORD, DISTANCE, IMPLIED_BY, IMPLIED };
+
+static const char *const KNOWN_WORDS[] = {[SCG_KNOWN_CLAIMED] = "claimed",
+                                          [SCG_KNOWN_SETTLED] = "settled",
+                                          [SCG_KNOWN_PROVED] = "proved",
+                                          [SCG_KNOWN_DISPROVED] = "disproved"};
+
+/* Where the stored rows differ from what is due. */
+typedef struct {
+    ScgColumns rows;
+    GHashTable *claims;  /* or NULL */
+    GHashTable *implied; /* those of them whose `implied` differs; or NULL */
+} Changes;
+
+static void note_change(Changes *changes, const PGresult *rows, const ScgSeriesClaim *claims,
+                        int row)
 {
-    scg_ladder_free(records->ladder);
-    scg_order_free(records->order);
-    g_free(records->bundle);
-    *records = (ScgRecords){0};
+    const ScgSeriesClaim *due = &claims[row];
+    const char *id = scg_db_text(rows, row, ID);
+    const char *best = due->best ? KNOWN_WORDS[due->known] : NULL;
+    const char *implied_by = NULL, *implied = NULL;
+    if (due->implied_by != NULL) {
+        implied_by = scg_db_text(rows, (int)(due->implied_by - claims), ID);
+        implied = due->implied_by->known == SCG_KNOWN_PROVED ? "t" : "f";
+    }
+    bool same_implied = g_strcmp0(implied, scg_db_text(rows, row, IMPLIED)) == 0;
+    if (same_implied && g_strcmp0(implied_by, scg_db_text(rows, row, IMPLIED_BY)) == 0 &&
+        g_strcmp0(best, scg_db_text(rows, row, BEST)) == 0 &&
+        due->was_record == scg_db_bool(rows, row, WAS_RECORD) &&
+        (PQgetisnull(rows, row, DISTANCE) ? isnan(due->distance)
+                                          : due->distance == scg_db_real(rows, row, DISTANCE)))
+        return;
+    scg_columns_add_row(&changes->rows,
+                        SCG_ARGS(id, best, SCG_INT(due->was_record),
+                                 isnan(due->distance) ? NULL : SCG_REAL(due->distance), implied_by,
+                                 implied));
+    if (changes->claims != NULL)
+        g_hash_table_add(changes->claims, g_strdup(id));
+    if (changes->implied != NULL && !same_implied)
+        g_hash_table_add(changes->implied, g_strdup(id));
 }
 
-size_t scg_records_bytes(const ScgRecords *records)
+static void clear_claim(gpointer claim)
 {
-    enum { RUNG_BYTES = 128 };
-    if (records->order == NULL)
-        return 0;
-    return scg_order_bytes(records->order) +
-           scg_ladder_length(records->ladder) * (size_t)RUNG_BYTES;
+    scg_ordered_clear(&((ScgSeriesClaim *)claim)->claim);
 }
 
-/* Adds the claims of `held` that the ladder lacks. Only these need their parameters read. */
-static bool climb(ScgRecords *records, ScgDb *db, const PGresult *held, GError **error)
+/* `series` is an array of their ids. */
+static bool judge(const ScgRecords *records, const char *series, Changes *changes, GError **error)
 {
-    g_autoptr(GString) ids = g_string_new(NULL);
-    for (int row = (int)scg_ladder_length(records->ladder); row < PQntuples(held); row++)
-        scg_array_add_text(ids, scg_db_text(held, row, 0));
-    g_autoptr(PGresult) claims =
-        scg_db_query(db,
-                     "SELECT id, family, params FROM unnest($1::uuid[]) WITH ORDINALITY u (id, n) "
-                     "JOIN claim USING (id) ORDER BY n",
-                     SCG_ARGS(scg_array_text(ids)), error);
-    for (int row = 0; claims != NULL && row < PQntuples(claims); row++) {
-        ScgOrdered claim;
-        if (!scg_order_read(records->order, scg_db_text(claims, row, 1),
-                            scg_db_text(claims, row, 2), &claim, error))
+    g_autoptr(PGresult) rows = scg_db_query(
+        records->db, SERIES,
+        SCG_ARGS(SCG_INT(records->lab_id), series, SCG_INT(records->rule != SCG_BELIEF_PROOFS)),
+        error);
+    if (rows == NULL)
+        return false;
+    int count = PQntuples(rows);
+    g_autoptr(GArray) all = g_array_new(false, true, sizeof(ScgSeriesClaim));
+    g_array_set_clear_func(all, clear_claim);
+    g_array_set_size(all, (guint)count);
+    ScgSeriesClaim *claims = (ScgSeriesClaim *)(void *)all->data;
+    for (int row = 0, first = 0; row < count; row++) {
+        claims[row].known = (ScgKnown)scg_db_int(rows, row, KNOWN);
+        if (!scg_order_read(records->order, scg_db_text(rows, row, FAMILY),
+                            scg_db_text(rows, row, PARAMS), &claims[row].claim, error))
             return false;
-        scg_ladder_add(records->ladder, scg_db_text(claims, row, 0), claim);
+        if (row + 1 < count &&
+            g_str_equal(scg_db_text(rows, row, SERIES_ID), scg_db_text(rows, row + 1, SERIES_ID)))
+            continue;
+        scg_series_judge(&claims[first], (size_t)(row + 1 - first));
+        for (; first <= row; first++) {
+            note_change(changes, rows, claims, first);
+            clear_claim(&claims[first]);
+        }
     }
-    return claims != NULL;
+    return true;
 }
 
-static bool store(const ScgLadder *ladder, ScgDb *db, gint64 lab_id, GError **error)
-{
-    static const char sql[] =
-        "WITH gone AS (DELETE FROM ascent WHERE lab_id = $1 AND claim_id <> ALL ($2::uuid[])) "
-        "INSERT INTO ascent AS a (lab_id, claim_id, distance, stands) "
-        "SELECT $1, * FROM unnest($2::uuid[], $3::float8[], $4::boolean[]) "
-        "ON CONFLICT (claim_id) DO UPDATE SET distance = excluded.distance, stands = "
-        "excluded.stands "
-        "WHERE (a.distance, a.stands) IS DISTINCT FROM (excluded.distance, excluded.stands)";
-    g_auto(ScgColumns) rungs = {0};
-    for (guint i = 0; i < scg_ladder_length(ladder); i++) {
-        ScgRung rung = scg_ladder_at(ladder, i);
-        if (rung.was_record)
-            scg_columns_add_row(&rungs,
-                                SCG_ARGS(rung.claim_id,
-                                         isnan(rung.distance) ? NULL : SCG_REAL(rung.distance),
-                                         SCG_INT(rung.stands)));
-    }
-    if (scg_columns_are_empty(&rungs))
-        return scg_db_run(db, "DELETE FROM ascent WHERE lab_id = $1", SCG_ARGS(SCG_INT(lab_id)),
-                          error);
-    return scg_columns_run_after(db, sql, lab_id, &rungs, error);
-}
-
-bool scg_records_update(ScgRecords *records, ScgDb *db, gint64 lab_id, const char *bundle,
+bool scg_records_update(const ScgRecords *records, GHashTable *claims, GHashTable *implied,
                         GError **error)
 {
-    static const char sql[] =
-        "SELECT claim_id FROM feat f WHERE lab_id = $1 AND kind = 'support'"
-        "  AND (SELECT held_verdict(status) FROM belief WHERE claim_id = f.claim_id)"
-        "  AND (SELECT family FROM claim WHERE id = f.claim_id)"
-        "      = ANY (ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "
-        "ORDER BY played_at, game_id";
-    bool fresh = g_strcmp0(records->bundle, bundle) != 0;
-    if (fresh) {
-        scg_records_clear(records);
-        records->order = scg_order_open(db, bundle, error);
-        if (records->order == NULL)
-            return false;
-        records->bundle = g_strdup(bundle);
-        records->ladder = scg_ladder_new();
-    }
-    g_autoptr(PGresult) held = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
-    if (held == NULL)
-        return false;
-    guint before = scg_ladder_length(records->ladder), now = (guint)PQntuples(held), same = 0;
-    while (same < MIN(before, now) && g_str_equal(scg_ladder_at(records->ladder, same).claim_id,
-                                                  scg_db_text(held, (int)same, 0)))
-        same++;
-    if (!fresh && same == before && same == now)
-        return true;
-    scg_ladder_cut(records->ladder, same);
-    return climb(records, db, held, error) && store(records->ladder, db, lab_id, error);
+    static const char enter[] =
+        "WITH given AS (SELECT id, (SELECT series FROM ordered_claim WHERE claim_id = id)"
+        "               FROM unnest($2::uuid[]) id),"
+        "entered AS (INSERT INTO ordered_claim"
+        "    SELECT id, $1, claim_series(family, params, $3) FROM given JOIN claim USING (id)"
+        "    WHERE series IS NULL AND $3::jsonb ? family RETURNING series) "
+        "SELECT ARRAY(SELECT series FROM given WHERE series IS NOT NULL UNION TABLE entered)";
+    static const char store[] =
+        "UPDATE ordered_claim o SET (best, was_record, distance, implied_by, implied)"
+        "    = (due.best, due.was_record, due.distance, due.implied_by, due.implied) "
+        "FROM unnest($1::uuid[], $2::text[], $3::boolean[], $4::float8[], $5::uuid[],"
+        "            $6::boolean[]) due (id, best, was_record, distance, implied_by, implied) "
+        "WHERE o.claim_id = due.id";
+    g_autoptr(GString) ids = scg_claim_set_array(claims);
+    g_autoptr(PGresult) series = scg_db_query(
+        records->db, enter,
+        SCG_ARGS(SCG_INT(records->lab_id), scg_array_text(ids), scg_order_shared(records->order)),
+        error);
+    Changes changes = {.implied = implied};
+    bool stored = series != NULL && judge(records, scg_db_text(series, 0, 0), &changes, error) &&
+                  scg_columns_run(records->db, store, &changes.rows, error);
+    scg_columns_clear(&changes.rows);
+    return stored;
+}
+
+bool scg_records_check(const ScgRecords *records, GHashTable *outdated, GError **error)
+{
+    g_autoptr(PGresult) series = scg_db_query(
+        records->db, "SELECT ARRAY(SELECT DISTINCT series FROM ordered_claim WHERE lab_id = $1)",
+        SCG_ARGS(SCG_INT(records->lab_id)), error);
+    Changes changes = {.claims = outdated};
+    bool judged = series != NULL && judge(records, scg_db_text(series, 0, 0), &changes, error);
+    scg_columns_clear(&changes.rows);
+    return judged;
 }

@@ -1,18 +1,22 @@
-/* records.h - keeps the table `ascent` for a lab that has an optimisation family. */
+/* records.h - keeps the table `ordered_claim` for a lab that has an optimisation family.
+ * Its hash tables are those of claim_set.h. */
 #pragma once
-#include "belief/ladder.h"
+#include "derived/order.h"
+#include "lang/settings.h"
 
-/* Start from {0}. */
 typedef struct {
-    char *bundle;
+    ScgDb *db;
+    gint64 lab_id;
     ScgOrder *order;
-    ScgLadder *ladder;
+    ScgBeliefRule rule;
 } ScgRecords;
 
-void scg_records_clear(ScgRecords *records);
-size_t scg_records_bytes(const ScgRecords *records);
-
-/* Follows the stored beliefs and feats. `bundle` is the hash of the lab's present one. */
+/* Judges the series of `claims` again, by their stored beliefs and stances. Adds to `implied` the
+ * claims for which proofs imply something else than before. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_records_update(ScgRecords *records, ScgDb *db, gint64 lab_id, const char *bundle,
+bool scg_records_update(const ScgRecords *records, GHashTable *claims, GHashTable *implied,
                         GError **error);
+
+/* Adds to `outdated` the claims whose rows an update would change. It writes nothing. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_records_check(const ScgRecords *records, GHashTable *outdated, GError **error);

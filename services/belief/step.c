@@ -1,7 +1,8 @@
 #include "belief/step.h"
 
+#include "belief/claim_set.h"
+#include "belief/credit.h"
 #include "belief/evidence.h"
-#include "belief/feats.h"
 #include "belief/records.h"
 
 /* A step sweeps this many claims, or stops early once it has this many games to recall. */
@@ -11,7 +12,8 @@ static const char BEFORE_ALL_CLAIMS[] = "00000000-0000-0000-0000-000000000000";
 
 typedef struct {
     ScgEvidence evidence;
-    ScgRecords records;
+    ScgOrder *order; /* if the lab has an optimisation family */
+    ScgHash strong;
     gint64 epoch;
     gint64 last_revision;
     gint64 strengths_game; /* the strength service's cursor, when strengths were last read */
@@ -21,11 +23,13 @@ typedef struct {
 typedef struct {
     gint64 last_game;
     gint64 last_revision;
+    gint64 last_verdict;
     gint64 settled_game;
     const char *rule;
     char sweep_after[sizeof BEFORE_ALL_CLAIMS]; /* "" between sweeps */
     gint64 sweep_game;
     bool sweep_all;
+    const char *swept_among; /* a hash of the strong scholars, or NULL */
 } Cursor;
 
 /* What the cursor is to catch up with. */
@@ -39,36 +43,33 @@ typedef struct {
 static void memory_free(void *memory)
 {
     scg_scales_free(((Memory *)memory)->evidence.scales);
-    scg_records_clear(&((Memory *)memory)->records);
+    scg_order_free(((Memory *)memory)->order);
     g_free(memory);
 }
 
 static size_t memory_bytes(const void *data)
 {
     const Memory *memory = data;
-    return scg_scales_bytes(memory->evidence.scales) + scg_records_bytes(&memory->records);
-}
-
-static ScgBeliefRule parse_rule(const char *word)
-{
-    if (g_strcmp0(word, "paper") == 0)
-        return SCG_BELIEF_PAPER;
-    return g_strcmp0(word, "proofs") == 0 ? SCG_BELIEF_PROOFS : SCG_BELIEF_WEIGHTED;
+    return scg_scales_bytes(memory->evidence.scales) +
+           (memory->order != NULL ? scg_order_bytes(memory->order) : 0);
 }
 
 /* A sweep runs to its end before the next begins, or steady play would never let one finish. Only
  * a new rule cuts it short. */
-static void begin_sweep_if_due(Cursor *cursor, const char *rule)
+static void begin_sweep_if_due(Cursor *cursor, const char *rule, const char *strong)
 {
     bool new_rule = cursor->rule != NULL && g_strcmp0(cursor->rule, rule) != 0;
     cursor->rule = rule;
+    if (new_rule || g_strcmp0(cursor->swept_among, strong) != 0)
+        cursor->swept_among = NULL;
     if (new_rule)
         cursor->settled_game = 0;
     else if (cursor->sweep_after[0] != '\0' || cursor->settled_game == cursor->last_game)
         return;
     g_strlcpy(cursor->sweep_after, BEFORE_ALL_CLAIMS, sizeof cursor->sweep_after);
     cursor->sweep_game = cursor->last_game;
-    cursor->sweep_all = new_rule;
+    cursor->sweep_all = cursor->swept_among == NULL;
+    cursor->swept_among = strong;
 }
 
 /* Adds the sweep's next claims to `claims`. */
@@ -79,7 +80,7 @@ static bool sweep_on(const ScgEvidence *evidence, Cursor *cursor, GHashTable *cl
         return true;
     static const char all[] =
         "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 "
-        "ORDER BY claim_id LIMIT $3";
+        "  AND (contested OR proof_game IS NULL) ORDER BY claim_id LIMIT $3";
     static const char contested[] =
         "SELECT claim_id, games FROM belief WHERE lab_id = $1 AND claim_id > $2 AND contested "
         "ORDER BY claim_id LIMIT $3";
@@ -108,47 +109,65 @@ static bool store_cursor(const ScgEvidence *evidence, const Cursor *cursor, GErr
     return scg_db_run(evidence->db,
                       "UPDATE belief_cursor SET last_game = $2, settled_game = $3, rule = $4,"
                       "    sweep_after = nullif($5, '')::uuid, sweep_game = $6, sweep_all = $7,"
-                      "    last_revision = $8 "
+                      "    last_revision = $8, last_verdict = $9, swept_among = $10 "
                       "WHERE lab_id = $1",
                       SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(cursor->last_game),
                                SCG_INT(cursor->settled_game), cursor->rule, cursor->sweep_after,
                                SCG_INT(cursor->sweep_game), SCG_INT(cursor->sweep_all),
-                               SCG_INT(cursor->last_revision)),
+                               SCG_INT(cursor->last_revision), SCG_INT(cursor->last_verdict),
+                               cursor->swept_among),
                       error);
+}
+
+/* A new proof may decide other claims, which are then weighed too. */
+static bool weigh(Memory *memory, const Goal *goal, GHashTable *claims, GError **error)
+{
+    ScgEvidence *evidence = &memory->evidence;
+    ScgBeliefRule rule = scg_belief_rule_named(goal->rule);
+    if (!scg_evidence_weigh(evidence, claims, rule, error))
+        return false;
+    if (goal->bundle == NULL || g_hash_table_size(claims) == 0)
+        return true;
+    /* Within an epoch, every version of the lab has the same `stronger`. */
+    if (memory->order == NULL)
+        memory->order = scg_order_open(evidence->db, goal->bundle, error);
+    ScgRecords records = {evidence->db, evidence->lab_id, memory->order, rule};
+    g_autoptr(GHashTable) implied = scg_claim_set_new();
+    return memory->order != NULL && scg_records_update(&records, claims, implied, error) &&
+           scg_evidence_weigh(evidence, implied, rule, error);
 }
 
 static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError **error)
 {
     ScgEvidence *evidence = &memory->evidence;
     if (memory->strengths_game != goal->strengths_game &&
-        !scg_evidence_read_strengths(evidence, error))
+        !scg_evidence_read_strengths(evidence, &memory->strong, error))
         return SCG_STEP_FAILED;
     memory->strengths_game = goal->strengths_game;
 
-    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) claims = scg_claim_set_new();
     bool quiet = cursor->last_game == goal->newest_game;
     if (cursor->last_game < goal->strengths_game &&
         (!scg_step_end(evidence->db, evidence->lab_id, evidence->last_game, goal->strengths_game,
                        &cursor->last_game, error) ||
-         !scg_feats_record(evidence->db, evidence->lab_id, evidence->last_game, cursor->last_game,
-                           error) ||
+         !scg_credit_record(evidence->db, evidence->lab_id, evidence->last_game, cursor->last_game,
+                            error) ||
          !scg_evidence_read_games(evidence, cursor->last_game, claims, error)))
         return SCG_STEP_FAILED;
 
-    begin_sweep_if_due(cursor, goal->rule);
+    begin_sweep_if_due(cursor, goal->rule, memory->strong.text);
     if (!scg_evidence_read_revisions(evidence, &cursor->last_revision, claims, error) ||
-        !sweep_on(evidence, cursor, claims, error) ||
-        !scg_evidence_weigh(evidence, claims, parse_rule(cursor->rule), error) ||
-        (goal->bundle != NULL && !scg_records_update(&memory->records, evidence->db,
-                                                     evidence->lab_id, goal->bundle, error)) ||
+        !scg_evidence_read_verdicts(evidence, &cursor->last_verdict, claims, error) ||
+        !sweep_on(evidence, cursor, claims, error) || !weigh(memory, goal, claims, error) ||
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
     memory->last_revision = cursor->last_revision;
     scg_scales_trim(evidence->scales, MAX_LEDGER_BYTES);
 
     /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
-    bool behind = cursor->last_game < goal->strengths_game ||
-                  (quiet && cursor->settled_game < cursor->last_game);
+    bool behind =
+        cursor->last_game < goal->strengths_game ||
+        (quiet && (cursor->settled_game < cursor->last_game || cursor->sweep_after[0] != '\0'));
     return behind ? SCG_STEP_BEHIND : SCG_STEP_DONE;
 }
 
@@ -156,11 +175,12 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
 static bool start_over(ScgDb *db, gint64 lab_id, gint64 epoch, GError **error)
 {
     static const char sql[] =
-        "WITH beliefs_gone AS (DELETE FROM belief WHERE lab_id = $1),"
-        "feats_gone AS (DELETE FROM feat WHERE lab_id = $1),"
-        "dissent_gone AS (DELETE FROM dissent WHERE lab_id = $1),"
-        "ascents_gone AS (DELETE FROM ascent WHERE lab_id = $1) "
-        "UPDATE belief_cursor SET epoch = $2, last_game = 0, settled_game = 0, sweep_after = NULL "
+        "WITH beliefs_gone AS (DELETE FROM belief WHERE lab_id = $1 RETURNING claim_id),"
+        "stances_gone AS (DELETE FROM stance WHERE claim_id IN (TABLE beliefs_gone)),"
+        "encounters_gone AS (DELETE FROM first_encounter WHERE lab_id = $1),"
+        "order_gone AS (DELETE FROM ordered_claim WHERE lab_id = $1) "
+        "UPDATE belief_cursor SET epoch = $2, last_game = 0, settled_game = 0, sweep_after = NULL,"
+        "    last_verdict = 0 "
         "WHERE lab_id = $1";
     return scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(epoch)), error);
 }
@@ -181,16 +201,19 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         EPOCH,
         STRENGTHS_EPOCH,
         LAB_EPOCH,
-        BUNDLE
+        BUNDLE,
+        LAST_VERDICT,
+        SWEPT_AMONG
     };
     static const char sql[] =
         "SELECT c.last_game, settled_game, rule, sweep_after, sweep_game, sweep_all,"
         "       (SELECT settings ->> 'belief' FROM current_lab WHERE id = $1),"
         "       s.last_game, (SELECT last_game FROM lab_head WHERE lab_id = $1), last_revision,"
-        "       c.epoch, s.epoch, (SELECT epoch FROM lab WHERE id = $1),"
+        "       c.epoch, coalesce(s.epoch, lab.epoch), lab.epoch,"
         "       (SELECT bundle FROM current_lab"
-        "        WHERE id = $1 AND EXISTS (SELECT FROM optimisation_family WHERE lab_id = $1)) "
-        "FROM belief_cursor c JOIN strength_cursor s USING (lab_id) "
+        "        WHERE id = $1 AND EXISTS (SELECT FROM optimisation_family WHERE lab_id = $1)),"
+        "       last_verdict, swept_among "
+        "FROM belief_cursor c LEFT JOIN strength_cursor s USING (lab_id) JOIN lab ON id = lab_id "
         "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED";
     g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
     if (row == NULL)
@@ -202,6 +225,8 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         return start_over(db, lab_id, epoch, error) ? SCG_STEP_BEHIND : SCG_STEP_FAILED;
     Cursor cursor = {.last_game = scg_db_int(row, 0, LAST_GAME),
                      .last_revision = scg_db_int(row, 0, LAST_REVISION),
+                     .last_verdict = scg_db_int(row, 0, LAST_VERDICT),
+                     .swept_among = scg_db_text(row, 0, SWEPT_AMONG),
                      .settled_game = scg_db_int(row, 0, SETTLED_GAME),
                      .rule = scg_db_text(row, 0, RULE),
                      .sweep_game = scg_db_int(row, 0, SWEEP_GAME),
@@ -218,6 +243,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         g_clear_pointer(kept, memory_free);
         *kept = memory = g_new0(Memory, 1);
         memory->epoch = epoch;
+        memory->strengths_game = -1;
         memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), cursor.last_game};
     }
     return advance(memory, &cursor, &goal, error);
@@ -228,11 +254,15 @@ const ScgFollower scg_belief_follower = {
     .announces = SCG__HINT__TOPIC__TOPIC_BELIEFS,
     .labs_behind_sql =
         "WITH behind AS ("
-        "    SELECT lab_id, c.lab_id IS NULL AS is_new"
-        "    FROM strength_cursor s LEFT JOIN belief_cursor c USING (lab_id)"
-        "    WHERE s.last_game > coalesce(c.settled_game, 0) OR c.epoch <> s.epoch"
+        "    SELECT lab.id AS lab_id, c.lab_id IS NULL AS is_new FROM lab"
+        "    LEFT JOIN strength_cursor s ON s.lab_id = id"
+        "    LEFT JOIN belief_cursor c ON c.lab_id = id"
+        "    WHERE s.last_game > coalesce(c.settled_game, 0) OR c.sweep_after IS NOT NULL"
+        "       OR c.epoch <> coalesce(s.epoch, lab.epoch)"
+        "       OR coalesce(c.last_verdict, 0)"
+        "          < (SELECT max(change) FROM verdict WHERE lab_id = id)"
         "       OR c.last_revision < (SELECT max(id) FROM revision WHERE lab_id = c.lab_id)"
-        "       OR c.rule <> (SELECT settings ->> 'belief' FROM current_lab WHERE id = lab_id)),"
+        "       OR c.rule <> (SELECT settings ->> 'belief' FROM current_lab WHERE id = c.lab_id)),"
         "made AS (INSERT INTO belief_cursor SELECT lab_id FROM behind WHERE is_new"
         "         ON CONFLICT DO NOTHING) "
         "SELECT lab_id FROM behind",

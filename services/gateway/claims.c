@@ -35,10 +35,13 @@ char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **e
 bool scg_write_about_claim(GString *out, const PGresult *rows, int row)
 {
     g_string_append(out, "{\"claim\":");
-    scg_write_claim(out, rows, row, 2);
-    if (PQnfields(rows) > 5)
-        scg_write_string_member(out, "implied_by", scg_db_text(rows, row, 5));
-    g_string_append_printf(out, ",%s", scg_db_text(rows, row, 1) + 1);
+    scg_write_claim(out, rows, row, SCG_ABOUT_ID);
+    if (PQnfields(rows) > SCG_ABOUT_IMPLIED_BY)
+        scg_write_string_member(out, "implied_by", scg_db_text(rows, row, SCG_ABOUT_IMPLIED_BY));
+    /* Two objects' members, without the braces between them. */
+    g_string_append_printf(out, ",%.*s,%s", PQgetlength(rows, row, SCG_ABOUT_STATUS) - 2,
+                           scg_db_text(rows, row, SCG_ABOUT_STATUS) + 1,
+                           scg_db_text(rows, row, SCG_ABOUT_MEMBERS) + 1);
     return true;
 }
 

@@ -6,8 +6,23 @@
  * It also fills in `lab`. Free it with g_free. */
 char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **error);
 
-/* A ScgRowWriter. A row is the cursor, an object's other members as JSON, the claim's id, family
- * and parameters, and perhaps the record that implies it. */
+/* A row about a claim. The last column may be left out. */
+enum {
+    SCG_ABOUT_CURSOR,
+    SCG_ABOUT_MEMBERS, /* a JSON object with all that the other columns lack */
+    SCG_ABOUT_ID,
+    SCG_ABOUT_FAMILY,
+    SCG_ABOUT_PARAMS,
+    SCG_ABOUT_STATUS, /* from the SQL function status_json */
+    SCG_ABOUT_IMPLIED_BY,
+};
+
+/* The id of the claim whose proof decides the claim `c`, if `owner` is true or it is public. */
+#define SCG_IMPLIED_BY_SQL(owner)                                                         \
+    "(SELECT replace(implied_by::text, '-', '') FROM ordered_claim WHERE claim_id = c.id" \
+    " AND implied_by IS NOT NULL AND (" owner " OR claim_is_public(implied_by)))"
+
+/* A ScgRowWriter for such rows. */
 bool scg_write_about_claim(GString *out, const PGresult *rows, int row);
 /* Replies with the first such row. */
 bool scg_reply_about_claim(ScgRequest *request, const PGresult *rows);

@@ -114,7 +114,7 @@ def test_rejudging_previews_and_leaves_one_current_result_a_game(deployment, lab
     deployment.run("submit", lab.name, "-p", "n=0", "-m", "Even.half=0")
     tournament = play(deployment, lab, "--format round-robin --encounters 150 --param n=1..150")
     played = deployment.export(lab.name)
-    assert statuses(deployment, lab)[6] == "believed-false"
+    assert statuses(deployment, lab)[6] == "open"  # only the weakest scholar wins on it
 
     push("2 * k")
     assert deployment.export(lab.name) == []

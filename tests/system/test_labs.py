@@ -172,8 +172,8 @@ def test_a_long_table_of_beliefs_is_cut_and_starts_with_the_true(deployment, pus
     options = "--param n=1 --param k=0..39 --encounters 40 --wait".split()
     deployment.run("tournament", "start", "long", *options)
     cut = deployment.run("beliefs", "long").stdout
-    statuses = re.findall(r"^\w+ +(\S+) .*Half\(k = \d+, n = 1\)$", cut, re.M)
-    assert statuses == ["proved-true"] * 2 + ["believed-false"] * 23 and "--all" in cut
+    statuses = re.findall(r"^\w+ +(\w+ \w+).*Half\(k = \d+, n = 1\)$", cut, re.M)
+    assert statuses == ["proved true"] * 2 + ["believed false"] * 23 and "--all" in cut
     whole = deployment.run("beliefs", "long", "--all").stdout
     assert len(re.findall(r"Half\(k = \d+, n = 1\)$", whole, re.M)) == 40
     assert len(deployment.json("beliefs", "long")["claims"]) == 40

@@ -103,14 +103,26 @@ def belief_of(pieces, strengths, rule):
     return sums[True] / sum(sums.values()) if pieces else None
 
 
-def status_of(belief, proved, rule):
+def vouched_sides(claim, pieces, games, strengths):
+    beaten = {(loser, not won) for game, won, loser in decided(games) if game["claim"] == claim}
+    return {
+        verdict
+        for game, verdict, _ in pieces
+        if strengths[game["winner"]] >= max(strengths.values()) - 0.1
+        and (game["winner"], verdict) not in beaten
+    }
+
+
+def status_of(belief, proved, vouched, rule):
     if proved is not None:
-        return "proved-true" if proved else "proved-false"
+        return "proved-true" if proved else "proved-false", "proof"
     if belief is None or rule == "proofs":
-        return "open"
-    if round(belief, 10) >= 0.9:
-        return "believed-true"
-    return "believed-false" if round(belief, 10) <= 0.1 else "disputed"
+        return "open", None
+    if round(belief, 10) >= 0.9 and vouched == {True}:
+        return "believed-true", "belief"
+    if round(belief, 10) <= 0.1 and vouched == {False}:
+        return "believed-false", "belief"
+    return "disputed" if 0 < belief < 1 else "open", None
 
 
 def check_leaderboard(board, games):
@@ -140,7 +152,9 @@ def check_lab(deployment, lab, rule):
     for claim in claims:
         belief = belief_of(evidence[claim["claim"]["id"]], strengths, rule)
         assert claim["belief"] == pytest.approx(belief, abs=1e-7)
-        assert claim["status"] == status_of(belief, proved.get(claim["claim"]["id"]), rule)
+        vouched = vouched_sides(claim["claim"], evidence[claim["claim"]["id"]], games, strengths)
+        due = status_of(belief, proved.get(claim["claim"]["id"]), vouched, rule)
+        assert (claim["status"], claim["grounds"]) == due
     live = {game["id"] for pieces in evidence.values() for game, _, _ in pieces}
     assert live == {g["id"] for g in games if g["evidence"] is not None and not g["retired"]}
     return games, {claim["status"] for claim in claims}

@@ -5,62 +5,8 @@ import io
 
 import pytest
 
+from crowd_lab import ANY, CLIMB, CLIMBER, EVEN, RIGHT, STUDENT, Lab
 from harness import wait_until, write_files
-
-CLIMB = """
-claim Reach(q in nat) = (exists x in int[0, 20]) x >= q
-    stronger q > other.q
-    distance q - other.q
-"""
-CLIMBER = """local best = %d
-return {
-  propose = function() return { q = best } end,
-  position = function(p) return p.params.q <= best and "verifier" or "falsifier" end,
-  respond = function(p) return p.params.q < best and { strengthen = { q = best } } or "dispute" end,
-  value = function() return best end,
-}"""
-# Both sides move, so nothing is ever proved, and a crowd can be wrong.
-EVEN = "claim Even(n in nat) = (forall x in bool) (exists y in bool) n mod 2 = 0\n"
-STUDENT = """return {
-  propose = function() return { n = %s } end,
-  position = function(p)
-    local n = p.params.n
-    return (n %% 2 == 0) ~= (%s) and "verifier" or "falsifier"
-  end,
-  value = function() return true end,
-}"""
-ANY = "math.random(0, 999)"
-RIGHT = STUDENT % (ANY, "false")
-
-
-class Lab:
-    def __init__(self, deployment, folder, claims, settings):
-        self.deployment, self.folder, self.name = deployment, folder, folder.name
-        self.push(claims, settings)
-
-    def push(self, claims, settings=""):
-        files = {"lab.scg": claims, "lab.conf": f"[lab]\n{settings}\n", "README.md": "A test."}
-        self.deployment.run("lab", "push", write_files(self.folder, files))
-
-    def enter(self, **avatars):
-        files = {f"avatars/{name}.lua": source for name, source in avatars.items()}
-        self.deployment.run("lab", "push", write_files(self.folder, files), "--with-avatars")
-
-    def play(self, *options):
-        words = ("tournament", "start", self.name, "--format", "round-robin", "--seed", 1, "--wait")
-        self.last = self.deployment.json(*words, *options)["id"]
-
-    def json(self, command, *options):
-        return self.deployment.json(*command.split(), self.name, *options)
-
-    def text(self, command, *options):
-        return self.deployment.run(*command.split(), self.name, *options).stdout
-
-    def column(self, key, *options):
-        return {row["name"]: row[key] for row in self.json("leaderboard", *options)["scholars"]}
-
-    def beliefs(self, param):
-        return {row["claim"]["params"][param]: row for row in self.json("beliefs")["claims"]}
 
 
 @pytest.fixture
@@ -83,8 +29,8 @@ def test_only_beating_the_record_counts(new_lab):
     assert record["witness"] == [{"point": "Reach.x", "value": 12}]
     assert "Reach.x = 12" in lab.text("records")
     between = lab.beliefs("q")[8]
-    assert (between["status"], between["implied_by"]) == ("believed-false", record["claim"]["id"])
-    assert "derived true" in lab.text("beliefs")
+    assert (between["status"], between["implied_by"]) == ("proved-true", record["claim"]["id"])
+    assert f"proved true by {record['claim']['id'][:8]}" in lab.text("beliefs")
 
     lab.play("--param", "q=8")
     assert lab.beliefs("q")[8]["status"] == "proved-true"
@@ -109,14 +55,56 @@ def test_credit_moves_with_the_status(new_lab):
         won = [game for game in games if game["winner"] == row["name"]]
         assert row["supported"] == sum(game["verifier"] == row["name"] for game in won)
         assert row["refuted"] == len(won) - row["supported"]
-    # The first to propose 5 and 8, and the first to refute 9 and 10.
-    assert sum(lab.column("breakthroughs").values()) == 4
+    # Each of the eight was posed. Where all three were right in one round, c has fewest faults.
+    assert sum(lab.column("breakthroughs").values()) == 8
     assert "Belief falls between q = 8 and 9." in lab.text("beliefs")
 
     for row in lab.json("leaderboard", "--history")["scholars"]:
         assert row["history"][-1]["encounters"] > row["encounters"] / 1.1
-        established = next(past for past in row["history"] if past["encounters"] >= 10)
-        assert row["learning"] == pytest.approx(row["strength"] - established["strength"])
+
+
+def test_learning_is_measured_from_the_first_ten_encounters(new_lab):
+    lab = new_lab("learning", EVEN)
+    lab.enter(teacher=RIGHT, pupil=STUDENT % (ANY, "n <= 6"))
+    lab.play("--param", "n=1..10", "--encounters", 10)
+    assert lab.column("learning") == {"teacher": 0, "pupil": 0}
+    lab.play("--param", "n=11..30", "--encounters", 20)
+    assert lab.column("learning") == {"teacher": 0, "pupil": pytest.approx(6 / 10 - 6 / 30)}
+
+
+def test_luck_earns_no_breakthrough_from_one_who_knows(new_lab):
+    lab = new_lab("lucky", EVEN)
+    guesser = STUDENT % (ANY, "math.random(2) == 1")
+    lab.enter(perfect=RIGHT, **{f"guesser{i}": guesser for i in range(5)})
+    lab.play("--param", "n=1..20", "--encounters", 20)
+    assert lab.column("breakthroughs") == {"perfect": 20} | {f"guesser{i}": 0 for i in range(5)}
+
+
+def test_submitting_what_nobody_asked_earns_nothing(new_lab, tmp_path):
+    lab = new_lab("farm", "claim Composite(n in nat) = (exists d in int[2, n - 1]) n mod d = 0\n")
+    lab.enter(farmer="return {}", finder="return {}")
+    lab.json("lab pose", write_files(tmp_path, {"posed.csv": "n\n91\n"}) / "posed.csv")
+    for name, n, d in ("farmer", 4, 2), ("farmer", 6, 2), ("finder", 91, 7), ("farmer", 91, 13):
+        lab.json("submit", "--name", name, "--param", f"n={n}", "--move", f"Composite.d={d}")
+    assert lab.column("breakthroughs") == {"farmer": 0, "finder": 1}
+
+
+def test_reputation_is_the_same_however_the_games_were_read(deployment, new_lab):
+    lab = new_lab("replayed", CLIMB.split("stronger")[0])
+    lab.enter(**{f"s{best}": CLIMBER % best for best in range(1, 7)})
+    lab.play("--param", "q=1..9", "--encounters", 3)
+    lab.enter(late=CLIMBER % 8)
+    lab.play("--param", "q=1..9", "--encounters", 3)
+
+    def reputation():
+        return [lab.column(key) for key in ("breakthroughs", "upsets", "learning", "revisions")]
+
+    before = reputation()
+    assert before[0]["late"] == 2 <= before[1]["late"]
+    deployment.sql("UPDATE belief_cursor SET epoch = 0")
+    deployment.run("tournament", "wait", lab.last)
+    assert reputation() == before
+    assert deployment.json("audit")["problems"] == []
 
 
 def test_a_ring_is_named_and_gains_nothing_by_faults(new_lab):

@@ -31,6 +31,7 @@ static void nine_to_one_is_believed(G_GNUC_UNUSED void **state)
 {
     for (int verdict = 0; verdict < 2; verdict++) {
         g_autoptr(ScgScales) scales = scg_scales_new();
+        scg_scales_set_strength(scales, 1, 0.5);
         scg_scales_set_strength(scales, 3, 0.3);
         assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "open");
         add(scales, wins(1, 3, verdict, 8, 0));
@@ -41,6 +42,44 @@ static void nine_to_one_is_believed(G_GNUC_UNUSED void **state)
                             verdict ? "believed-true" : "believed-false");
         assert_string_equal(status(scales, SCG_BELIEF_PROOFS), "open");
     }
+}
+
+static void belief_needs_a_strong_and_unbeaten_winner(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ScgScales) scales = scg_scales_new();
+    scg_scales_set_strength(scales, 1, 0.7);
+    scg_scales_set_strength(scales, 9, 0.81);
+    add(scales, wins(1, 2, true, 100, 0));
+    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "open");
+    scg_scales_set_strength(scales, 9, 0.8);
+    assert_string_equal(scg_scales_appraise(scales, "claim", SCG_BELIEF_PAPER).grounds, "belief");
+
+    add(scales, (ScgOutcomes){{3, 1}, {1, 1}, .games = 2, .excused = 2});
+    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "believed-true");
+    add(scales, wins(9, 2, false, 1, 0));
+    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
+    add(scales, wins(2, 9, true, 0, 1));
+    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "believed-true");
+    add(scales, wins(3, 1, false, 0, 1));
+    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
+}
+
+static void a_verdict_lies_between_belief_and_proof(G_GNUC_UNUSED void **state)
+{
+    ScgAppraisal appraisal = {.status = "believed-true", .grounds = "belief"};
+    scg_appraisal_settle(&appraisal, false, false, SCG_BELIEF_PROOFS);
+    assert_string_equal(appraisal.status, "believed-true");
+    scg_appraisal_settle(&appraisal, false, true, SCG_BELIEF_WEIGHTED);
+    assert_string_equal(appraisal.status, "disputed");
+    assert_null(appraisal.grounds);
+    scg_appraisal_settle(&appraisal, false, false, SCG_BELIEF_WEIGHTED);
+    assert_string_equal(appraisal.status, "believed-false");
+    assert_string_equal(appraisal.grounds, "settled");
+    scg_appraisal_prove(&appraisal, true);
+    scg_appraisal_settle(&appraisal, false, false, SCG_BELIEF_WEIGHTED);
+    scg_appraisal_prove(&appraisal, false);
+    assert_string_equal(appraisal.status, "proved-true");
+    assert_string_equal(appraisal.grounds, "proof");
 }
 
 static void a_proof_outranks_the_number(G_GNUC_UNUSED void **state)
@@ -144,6 +183,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nine_to_one_is_believed),
+        cmocka_unit_test(belief_needs_a_strong_and_unbeaten_winner),
+        cmocka_unit_test(a_verdict_lies_between_belief_and_proof),
         cmocka_unit_test(a_proof_outranks_the_number),
         cmocka_unit_test(follows_strengths_and_retires_evidence),
         cmocka_unit_test(a_full_scales_forgets_whole_claims),

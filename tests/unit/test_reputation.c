@@ -1,6 +1,7 @@
 #include "base/random.h"
-#include "belief/ladder.h"
+#include "belief/series.h"
 #include "check.h"
+#include "lang/shared_params.h"
 #include "rating/suspicion.h"
 
 #include <math.h>
@@ -15,7 +16,11 @@ static ScgLab *compile_lab(void)
 {
     static const char text[] = "claim C(n in nat, q in nat) = q < 100\n"
                                "    stronger n = other.n and q > other.q\n"
-                               "    distance q - other.q\n";
+                               "    distance q - other.q\n"
+                               "claim Either(a in nat, b in nat) = a < b\n"
+                               "    stronger a = other.a or b = other.b\n"
+                               "claim Turned(a in nat, b in nat) = a < b\n"
+                               "    stronger a >= other.a and (other.b = b and a = other.b)\n";
     ScgSource *source = scg_source_new("climb");
     assert_true(scg_source_add_file(source, "lab.scg", text, strlen(text), NULL));
     g_autoptr(GPtrArray) problems = scg_problems_new();
@@ -24,44 +29,79 @@ static ScgLab *compile_lab(void)
     return lab;
 }
 
-/* The oracle knows that a record is a running maximum. */
-static void check_rung(const ScgLadder *ladder, const Params *claims, guint index)
+static bool is_record_kind(const ScgSeriesClaim *claims, const Params *params, guint index,
+                           gint64 lowest_false)
 {
-    gint64 best_before = -1, best = -1;
-    for (guint i = 0; i < scg_ladder_length(ladder); i++) {
-        if (claims[i].n == claims[index].n) {
-            best = MAX(best, claims[i].q);
-            best_before = i < index ? best : best_before;
-        }
-    }
-    ScgRung rung = scg_ladder_at(ladder, index);
-    assert_int_equal(rung.was_record, claims[index].q > best_before);
-    assert_int_equal(rung.stands, claims[index].q == best);
-    if (rung.was_record && best_before >= 0)
-        assert_near(rung.distance, (double)(claims[index].q - best_before), 0);
-    else
-        assert_true(isnan(rung.distance));
+    return claims[index].known == SCG_KNOWN_PROVED ||
+           (claims[index].known == SCG_KNOWN_SETTLED && params[index].q < lowest_false);
 }
 
-static void records_survive_the_rewriting_of_history(G_GNUC_UNUSED void **state)
+/* The oracle knows that records are running maxima, and that proofs bound q on either side. */
+static void check_claim(const ScgSeriesClaim *claims, const Params *params, guint index)
+{
+    gint64 highest[SCG_KNOWN_DISPROVED] = {-1, -1, -1, -1};
+    gint64 lowest_false = G_MAXINT64, record_before = -1, q = params[index].q;
+    for (guint i = 0; i < CLAIMS; i++)
+        if (params[i].n == params[index].n && claims[i].known == SCG_KNOWN_DISPROVED)
+            lowest_false = MIN(lowest_false, params[i].q);
+    for (guint i = 0; i < CLAIMS; i++) {
+        if (params[i].n != params[index].n || params[i].q >= lowest_false)
+            continue;
+        for (ScgKnown known = 0; known <= claims[i].known; known++)
+            highest[known] = MAX(highest[known], params[i].q);
+        if (i < index && is_record_kind(claims, params, i, lowest_false))
+            record_before = MAX(record_before, params[i].q);
+    }
+    const ScgSeriesClaim *claim = &claims[index];
+    if (claim->known >= SCG_KNOWN_PROVED || (q > highest[SCG_KNOWN_PROVED] && q < lowest_false))
+        assert_null(claim->implied_by);
+    else
+        assert_int_equal(params[claim->implied_by - claims].q,
+                         q < lowest_false ? highest[SCG_KNOWN_PROVED] : lowest_false);
+    gint64 best = claim->known == SCG_KNOWN_DISPROVED ? lowest_false : highest[claim->known];
+    assert_int_equal(claim->best, claim->known != SCG_KNOWN_NOTHING && q == best);
+    assert_int_equal(claim->was_record,
+                     is_record_kind(claims, params, index, lowest_false) && q > record_before);
+    if (claim->was_record && record_before >= 0)
+        assert_near(claim->distance, (double)(q - record_before), 0);
+    else
+        assert_true(isnan(claim->distance));
+}
+
+static void records_and_implications_follow_the_order(G_GNUC_UNUSED void **state)
+{
+    enum { TRUE_BELOW = 30 * CLAIMS };
+    g_autoptr(ScgLab) lab = compile_lab();
+    ScgRandom random = {6};
+    for (int round = 0; round < 200; round++) {
+        Params params[CLAIMS];
+        ScgSeriesClaim claims[CLAIMS];
+        for (guint i = 0; i < CLAIMS; i++) {
+            params[i] = (Params){(gint64)scg_random_below(&random, 3),
+                                 (gint64)(scg_random_below(&random, 50) * CLAIMS + i)};
+            ScgValue *fields[] = {scg_value_int(params[i].n), scg_value_int(params[i].q)};
+            ScgKnown known = (ScgKnown)scg_random_below(&random, SCG_KNOWN_PROVED + 1);
+            if (known == SCG_KNOWN_PROVED && params[i].q >= TRUE_BELOW)
+                known = SCG_KNOWN_DISPROVED;
+            claims[i] =
+                (ScgSeriesClaim){.claim = {scg_lab_family_at(lab, 0),
+                                           scg_value_record((const char *[]){"n", "q"}, fields, 2)},
+                                 .known = known};
+        }
+        scg_series_judge(claims, CLAIMS);
+        for (guint i = 0; i < CLAIMS; i++) {
+            check_claim(claims, params, i);
+            scg_ordered_clear(&claims[i].claim);
+        }
+    }
+}
+
+static void a_series_shares_what_must_be_equal(G_GNUC_UNUSED void **state)
 {
     g_autoptr(ScgLab) lab = compile_lab();
-    g_autoptr(ScgLadder) ladder = scg_ladder_new();
-    ScgRandom random = {6};
-    Params claims[CLAIMS] = {0};
-    for (int round = 0; round < 200; round++) {
-        scg_ladder_cut(ladder, (guint)scg_random_below(&random, CLAIMS));
-        for (guint i = scg_ladder_length(ladder); i < CLAIMS; i++) {
-            claims[i] = (Params){(gint64)scg_random_below(&random, 3),
-                                 (gint64)(scg_random_below(&random, 50) * CLAIMS + i)};
-            ScgValue *fields[] = {scg_value_int(claims[i].n), scg_value_int(claims[i].q)};
-            scg_ladder_add(ladder, "id",
-                           (ScgOrdered){scg_lab_family_at(lab, 0),
-                                        scg_value_record((const char *[]){"n", "q"}, fields, 2)});
-        }
-        for (guint i = 0; i < CLAIMS; i++)
-            check_rung(ladder, claims, i);
-    }
+    g_autoptr(json_t) shared = scg_lab_shared_params(lab);
+    g_autofree char *text = scg_json_text(shared);
+    assert_string_equal(text, "{\"C\":[\"n\"],\"Either\":[],\"Turned\":[\"b\"]}");
 }
 
 enum { FEW = 4, UNMET = -1 };
@@ -140,7 +180,8 @@ static void honest_crowds_are_seldom_named(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(records_survive_the_rewriting_of_history),
+        cmocka_unit_test(records_and_implications_follow_the_order),
+        cmocka_unit_test(a_series_shares_what_must_be_equal),
         cmocka_unit_test(the_chance_is_fishers),
         cmocka_unit_test(losing_to_the_only_expert_is_no_cause),
         cmocka_unit_test(the_faultless_are_a_yardstick_only_once_tested),

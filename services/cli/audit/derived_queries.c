@@ -45,20 +45,31 @@ static const char TOURNAMENT_RIVALRIES[] =
     "          IS DISTINCT FROM (g.encounters, g.faults, g.forfeits)"
     "       OR NOT abs(s.payoff - g.payoff) <= 1e-9 * (1 + g.payoff) OFFSET 0) differing";
 
-/* Evidence is retired by the present positions, so a claim that has a game or a revision past the
- * cursor is left out. A contested belief rests on the strengths of its last sweep, so its figure
- * is compared only once that has caught up. */
+/* Evidence is retired by the present positions, so a claim that has a game, revision or verdict
+ * past the cursor is left out. What rests on strengths is compared only once the sweep has caught
+ * up with them. */
 static const char BELIEFS[] =
     "WITH cursor AS ("
     "    SELECT c.*, sweep_all AND sweep_after IS NOT NULL AS changing_rule,"
-    "           (settled_game, c.epoch) = (s.last_game, s.epoch) AS settled"
-    "    FROM " BELIEF_CURSORS " c JOIN strength_cursor s USING (lab_id)),"
+    "           sweep_after IS NULL AND settled_game = coalesce(s.last_game, 0)"
+    "               AND c.epoch = coalesce(s.epoch, c.epoch) AS swept,"
+    "           (SELECT greatest(max(strength), 0.01) FROM standing WHERE lab_id = c.lab_id)"
+    "               AS highest"
+    "    FROM " BELIEF_CURSORS " c LEFT JOIN strength_cursor s USING (lab_id)),"
     "moving AS ("
     "    SELECT claim_id FROM game g JOIN cursor c USING (lab_id) WHERE g.id > last_game UNION"
+    "    SELECT claim_id FROM verdict JOIN cursor USING (lab_id) WHERE change > last_verdict UNION"
     "    SELECT claim_id FROM revision r JOIN cursor c USING (lab_id) WHERE r.id > last_revision),"
+    "beaten AS ("
+    "    SELECT DISTINCT claim_id, loser_id AS winner_id, winner <> 'verifier' AS verdict,"
+    "           true AS lost"
+    "    FROM any_judged_game JOIN cursor USING (lab_id, epoch)"
+    "    WHERE NOT settling AND ended NOT IN ('forfeit', 'void')),"
     "piece AS ("
-    "    SELECT g.lab_id, g.claim_id, g.id, g.proof, g.winner = 'verifier' AS verdict,"
+    "    SELECT g.lab_id, g.claim_id, g.id, g.proof, g.winner = 'verifier' AS verdict, winner_id,"
     "           g.evidence IS NOT NULL AND h.position = g.winner AND h.since_game <= g.id AS counts,"
+    "           w.strength IS NOT NULL AND greatest(w.strength, 0.01) >= highest - (0.1 + 1e-9)"
+    "               AS strong,"
     "           greatest(coalesce(l.strength, 0.5), 0.01) * CASE rule WHEN 'paper' THEN 1"
     "               ELSE greatest(coalesce(w.strength, 0.5), 0.01) ^ 2"
     "                    * CASE WHEN forced IS NULL THEN 1 ELSE 0.1::float8 END END AS weight"
@@ -73,66 +84,70 @@ static const char BELIEFS[] =
     "           count(*) FILTER (WHERE counts AND NOT verdict) AS evidence_against,"
     "           coalesce(sum(weight) FILTER (WHERE counts AND verdict), 0)"
     "               / sum(weight) FILTER (WHERE counts) AS belief,"
+    "           array_agg(DISTINCT verdict) FILTER (WHERE counts AND strong AND lost IS NULL)"
+    "               AS vouched,"
     "           max(id) FILTER (WHERE proof) = coalesce(max(id) FILTER (WHERE proof AND verdict), 0)"
     "               AS proved,"
     "           min(id) FILTER (WHERE proof AND verdict) AS proof_for,"
     "           min(id) FILTER (WHERE proof AND NOT verdict) AS proof_against"
-    "    FROM piece GROUP BY 1, 2) "
-    "SELECT lab_id, format('claim %s has (belief, status, games, for, against, proof) = %s, "
-    "but the games give %s'," CLAIM("claim_id") ","
-    "    (b.belief, b.status, b.games, b.evidence_for, b.evidence_against, b.proof_game),"
-    "    (w.belief, due.status, w.games, w.evidence_for, w.evidence_against, due.proof_game)) "
-    "FROM belief b FULL JOIN weighed w USING (lab_id, claim_id) JOIN cursor USING (lab_id),"
-    "LATERAL (SELECT NOT b.contested OR settled AND NOT changing_rule AS comparable) figure,"
+    "    FROM piece LEFT JOIN beaten USING (claim_id, winner_id, verdict) GROUP BY 1, 2) "
+    "SELECT lab_id, format('claim %s has (belief, status, grounds, games, for, against, proof) "
+    "= %s, but the games give %s'," CLAIM("claim_id") ","
+    "    (b.belief, b.status, b.grounds, b.games, b.evidence_for, b.evidence_against, b.proof_game),"
+    "    (w.belief, due.status, due.grounds, w.games, w.evidence_for, w.evidence_against,"
+    "     why.proof_game)) "
+    "FROM belief b FULL JOIN weighed w USING (lab_id, claim_id) "
+    "FULL JOIN current_verdict v USING (lab_id, claim_id) JOIN cursor USING (lab_id) "
+    "LEFT JOIN ordered_claim o USING (lab_id, claim_id),"
     "LATERAL (SELECT CASE WHEN proved THEN proof_for ELSE proof_against END AS proof_game,"
-    "    CASE WHEN proved THEN 'proved-true' WHEN NOT proved THEN 'proved-false'"
-    "         WHEN changing_rule THEN b.status::text"
-    "         WHEN b.belief IS NULL OR rule = 'proofs' THEN 'open'"
-    "         WHEN b.belief >= 0.9 - 1e-12 THEN 'believed-true'"
-    "         WHEN 1 - b.belief >= 0.9 - 1e-12 THEN 'believed-false'"
-    "         ELSE 'disputed' END AS status) due "
-    "WHERE NOT EXISTS (SELECT FROM moving WHERE moving.claim_id = coalesce(b.claim_id, w.claim_id))"
-    "  AND ((b.status::text, b.games, b.evidence_for, b.evidence_against, b.proof_game,"
-    "        b.belief IS NULL) IS DISTINCT FROM"
-    "       (due.status, w.games, w.evidence_for, w.evidence_against, due.proof_game,"
-    "        w.belief IS NULL)"
-    "       OR comparable AND NOT abs(b.belief - w.belief) <= 1e-6)";
+    "    coalesce(proved, o.implied, v.truth, b.belief > 0.5) AS truth,"
+    "    CASE WHEN coalesce(proved, o.implied) IS NOT NULL THEN 'proof'"
+    "         WHEN rule = 'proofs' THEN 'open'"
+    "         WHEN v.disputed THEN 'disputed' WHEN NOT v.disputed THEN 'settled'"
+    "         WHEN greatest(b.belief, 1 - b.belief) >= 0.9 - 1e-12"
+    "              AND vouched = ARRAY[b.belief > 0.5] THEN 'belief'"
+    "         WHEN b.contested THEN 'disputed' ELSE 'open' END AS word) why,"
+    "LATERAL (SELECT CASE WHEN word IN ('proof', 'settled', 'belief') THEN word END AS grounds,"
+    "    CASE WHEN word = 'proof' THEN 'proved-' || why.truth"
+    "         WHEN word IN ('settled', 'belief') THEN 'believed-' || why.truth"
+    "         ELSE word END AS status) due "
+    "WHERE (claim_id IN (SELECT claim_id FROM moving)) IS NOT TRUE"
+    "  AND ((b.games, b.evidence_for, b.evidence_against, b.proof_game, b.belief IS NULL)"
+    "       IS DISTINCT FROM (coalesce(w.games, 0), coalesce(w.evidence_for, 0),"
+    "                         coalesce(w.evidence_against, 0), why.proof_game, w.belief IS NULL)"
+    "       OR (swept OR word = 'proof' OR v.truth IS NOT NULL AND NOT changing_rule)"
+    "          AND (b.status, b.grounds) IS DISTINCT FROM (due.status, due.grounds)"
+    "       OR (swept OR NOT b.contested) AND NOT abs(b.belief - w.belief) <= 1e-6)";
 
-#define COUNTED_WINS \
-    "any_judged_game g JOIN " BELIEF_CURSORS " c USING (lab_id, epoch) " \
-    "WHERE g.id <= c.last_game AND ended NOT IN ('forfeit', 'void')"
+#define STANCE(of) \
+    "(" of ".taken, " of ".posed, " of ".proposed, " of ".moved, " of ".lost, " of ".first_win, " \
+    of ".first_taken_win, " of ".first_proof)"
 
-static const char FEATS[] =
-    "WITH earliest AS ("
-    "    SELECT lab_id, claim_id, winner = 'verifier' AS supports, proof,"
-    "           response IS NOT DISTINCT FROM 'strengthen' AS strengthens,"
-    "           (evidence AND (proposer = winner OR loser_id IS NULL)) IS TRUE AS proposes,"
-    "           min(ARRAY[(date_part('epoch', played_at) * 1e6)::bigint, id]) AS first"
-    "    FROM " COUNTED_WINS " GROUP BY 1, 2, 3, 4, 5, 6),"
-    "due AS ("
-    "    SELECT lab_id, claim_id, kind::feat_kind, (min(first))[2] AS game_id"
-    "    FROM earliest, LATERAL (VALUES"
-    "        ('refutation', NOT supports), ('support', supports), ('proof', supports AND proof),"
-    "        ('strengthening', supports AND strengthens),"
-    "        ('proposal', supports AND proposes AND NOT strengthens)) feat (kind, fits)"
-    "    WHERE fits GROUP BY 1, 2, 3) "
-    "SELECT lab_id, format('the first %s of claim %s is credited as (game, scholar) = %s, "
-    "but the games give %s', kind," CLAIM("claim_id") ","
-    "    (f.game_id, " NAME("f.scholar_id") "), (d.game_id, " NAME("winner_id") ")) "
-    "FROM (SELECT f.* FROM feat f JOIN " BELIEF_CURSORS " c USING (lab_id)) f "
-    "FULL JOIN (SELECT due.*, winner_id, played_at FROM due JOIN any_judged_game g"
-    "           ON g.id = game_id) d USING (lab_id, claim_id, kind) "
-    "WHERE (f.game_id, f.scholar_id, f.played_at)"
-    "      IS DISTINCT FROM (d.game_id, d.winner_id, d.played_at)";
+static const char STANCES[] =
+    "SELECT lab_id, format('what %s did as %s of claim %s is stored as %s, but the games give %s',"
+    NAME("scholar_id") ", CASE WHEN verdict THEN 'verifier' ELSE 'falsifier' END,"
+    CLAIM("claim_id") "," STANCE("s") "," STANCE("g") ") "
+    "FROM (SELECT s.* FROM stance s JOIN " BELIEF_CURSORS " c USING (lab_id)) s "
+    "FULL JOIN (SELECT g.* FROM " BELIEF_CURSORS " c,"
+    "           LATERAL (SELECT * FROM stances(c.lab_id, 0, last_game) OFFSET 0) g) g"
+    "    USING (lab_id, claim_id, verdict, scholar_id) "
+    "WHERE " STANCE("s") " IS DISTINCT FROM " STANCE("g");
 
-static const char DISSENT[] =
-    "SELECT lab_id, format('%s has %s wins against the status of claim %s, but the games give %s',"
-    NAME("scholar_id") ", coalesce(d.wins, 0)," CLAIM("claim_id") ", coalesce(w.wins, 0)) "
-    "FROM (SELECT d.* FROM dissent d JOIN " BELIEF_CURSORS " c USING (lab_id)) d FULL JOIN ("
-    "    SELECT lab_id, claim_id, winner_id AS scholar_id, evidence AS verdict, count(*) AS wins"
-    "    FROM " COUNTED_WINS " AND held_verdict(status_before::text) <> evidence"
-    "    GROUP BY 1, 2, 3, 4) w USING (lab_id, claim_id, scholar_id, verdict) "
-    "WHERE d.wins IS DISTINCT FROM w.wins";
+static const char CREDIT[] =
+    "SELECT lab_id, format('%s is not credited on claim %s as the games would have it',"
+    NAME("scholar_id") "," CLAIM("claim_id") ") "
+    "FROM judged_stance JOIN claim ON id = claim_id WHERE outdated";
+
+static const char FIRST_ENCOUNTERS[] =
+    "SELECT DISTINCT lab_id, format('the first encounters of %s are not those of the games',"
+    NAME("scholar_id") ") "
+    "FROM (SELECT e.* FROM first_encounter e JOIN " BELIEF_CURSORS " c USING (lab_id)) s "
+    "FULL JOIN (SELECT * FROM ("
+    "    SELECT e.*, row_number() OVER (PARTITION BY scholar_id ORDER BY match_id, game_id) AS n"
+    "    FROM " BELIEF_CURSORS " c,"
+    "    LATERAL (SELECT * FROM encounters_in(c.lab_id, 0, last_game) OFFSET 0) e) e"
+    "    WHERE n <= 10) g USING (lab_id, scholar_id, match_id, game_id) "
+    "WHERE s.fault IS DISTINCT FROM g.fault";
 
 static const char PAIRS[] =
     "SELECT metalab_id, format('the pair of claim %s under %s is %s, but the beliefs make it %s',"
@@ -145,12 +160,7 @@ static const char PAIRS[] =
 /* clang-format on */
 
 const ScgAuditQuery scg_audit_derived_queries[] = {
-    {"cursor", CURSORS},
-    {"rivalry", RIVALRIES},
-    {"rivalry", TOURNAMENT_RIVALRIES},
-    {"belief", BELIEFS},
-    {"feat", FEATS},
-    {"feat", DISSENT},
-    {"pair", PAIRS},
-    {0},
+    {"cursor", CURSORS},        {"rivalry", RIVALRIES}, {"rivalry", TOURNAMENT_RIVALRIES},
+    {"belief", BELIEFS},        {"feat", STANCES},      {"feat", CREDIT},
+    {"feat", FIRST_ENCOUNTERS}, {"pair", PAIRS},        {0},
 };

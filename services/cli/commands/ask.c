@@ -2,6 +2,7 @@
 #include "cli/online/derived_verdict.h"
 #include "cli/online/fields.h"
 #include "cli/online/given.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/online/tournament.h"
 #include "cli/output.h"
@@ -94,7 +95,6 @@ static void print_witness(const Question *question, const json_t *witness)
 
 static void print_answer(const Question *question, ScgClaimWords *words, const json_t *answer)
 {
-    const json_t *truth = json_object_get(answer, "truth");
     g_autofree char *claim =
         scg_claim_in_words(words, question->lab, json_object_get(answer, "claim"));
     if (scg_true_at(answer, "derived")) {
@@ -103,18 +103,30 @@ static void print_answer(const Question *question, ScgClaimWords *words, const j
         scg_say("%s is %s.", claim, how);
         return;
     }
-    const char *status = scg_text_at(answer, "status");
-    const char *verdict =
-        json_is_boolean(truth) ? (json_is_true(truth) ? "true" : "false") : "undecided";
+    g_autofree char *status = scg_status_words(answer);
+    scg_say("%s is %s.", claim, status);
+    const char *grounds = scg_text_at(answer, "grounds");
+    const json_t *belief = json_object_get(answer, "belief");
     json_int_t games = scg_int_at(answer, "games");
-    if (g_str_has_prefix(status, "proved-"))
-        scg_say("%s is %s, and that is proved.", claim, verdict);
-    else if (json_is_number(json_object_get(answer, "belief")))
-        scg_say("%s is %s: the belief in it is %.2f after %lld game%s, with no proof.", claim,
-                verdict, json_number_value(json_object_get(answer, "belief")), games,
-                scg_plural(games));
-    else
-        scg_say("%s is %s: there is no evidence.", claim, verdict);
+    if (json_is_number(belief) && !g_str_equal(grounds, "proof") &&
+        !g_str_equal(grounds, "settled"))
+        scg_say("The belief in it is %.2f after %lld game%s, with no proof.",
+                json_number_value(belief), games, scg_plural(games));
+}
+
+/* The answer stands without this, so a failure only leaves it out. */
+static void print_implying(const Question *question, ScgClaimWords *words, const char *id)
+{
+    g_autoptr(json_t) other =
+        scg_client_get(question->client, SCG_PATH("/labs/{}/claims/{}", question->lab, id), NULL);
+    if (other == NULL)
+        return;
+    g_autofree char *claim =
+        scg_claim_in_words(words, question->lab, json_object_get(other, "claim"));
+    g_autofree char *status = scg_status_words(other);
+    scg_say("The %s claim %s is %s.",
+            g_str_has_suffix(scg_text_at(other, "status"), "-true") ? "stronger" : "weaker", claim,
+            status);
 }
 
 static void print_answers(const Question *question, const json_t *reply)
@@ -129,6 +141,9 @@ static void print_answers(const Question *question, const json_t *reply)
         if (settled && !settles(question, answer))
             break;
         print_answer(question, words, answer);
+        const char *implied_by = scg_json_string(answer, "implied_by");
+        if (question->complete && implied_by != NULL)
+            print_implying(question, words, implied_by);
         if (settled && i == 0)
             print_witness(question, json_object_get(answer, "witness"));
     }

@@ -2,6 +2,7 @@
 #include "cli/online/claim_words.h"
 #include "cli/online/derived_verdict.h"
 #include "cli/online/fields.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/online/sweep_plot.h"
 #include "cli/output.h"
@@ -40,8 +41,14 @@ static void add_row(ScgTextTable *table, const Row *row)
     const json_t *belief = json_object_get(row->belief, "belief");
     g_autofree char *bar = scg_bar(json_number_value(belief), BAR_WIDTH);
     scg_text_table_add(table, "%.8s", scg_text_at(json_object_get(row->belief, "claim"), "id"));
-    scg_text_table_add(table, "%s%s", scg_text_at(row->belief, "status"),
-                       scg_json_string(row->belief, "implied_by") != NULL ? " (derived true)" : "");
+    g_autofree char *status = scg_status_words(row->belief);
+    const char *implied_by = scg_json_string(row->belief, "implied_by");
+    if (implied_by == NULL)
+        scg_text_table_add(table, "%s", status);
+    else if (g_str_equal(scg_text_at(row->belief, "grounds"), "proof"))
+        scg_text_table_add(table, "%s by %.8s", status, implied_by);
+    else
+        scg_text_table_add(table, "%s (derived true)", status);
     if (json_is_number(belief))
         scg_text_table_add(table, "%s %.2f", bar, json_number_value(belief));
     else

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
 #include "cli/online/fields.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 
@@ -31,7 +32,8 @@ static void print_history(ScgClient *client, const char *lab, const json_t *hist
 {
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
     g_autofree char *claim = scg_claim_in_words(words, lab, json_object_get(history, "claim"));
-    scg_say("%s is %s.", claim, scg_text_at(history, "status"));
+    g_autofree char *status = scg_status_words(history);
+    scg_say("%s is %s.", claim, status);
     const json_t *breakthroughs = json_object_get(history, "breakthroughs");
     for (size_t i = 0; i < json_array_size(breakthroughs); i++) {
         const json_t *first = json_array_get(breakthroughs, i);

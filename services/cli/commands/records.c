@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
 #include "cli/online/fields.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 
@@ -9,10 +10,18 @@ enum { WITNESS_WIDTH = 200 };
 static void print_record(ScgClaimWords *words, const char *lab, const json_t *record)
 {
     g_autofree char *claim = scg_claim_in_words(words, lab, json_object_get(record, "claim"));
-    scg_say("%s  best known, %s", claim, scg_text_at(record, "status"));
+    g_autofree char *status = scg_status_words(record);
+    const char *grounds = scg_text_at(record, "grounds");
+    if (g_str_equal(grounds, "proof"))
+        scg_say("%s  best known, %s", claim, status);
+    else if (g_str_equal(grounds, "settled"))
+        scg_say("%s  unrefuted by %lld, %s", claim, scg_int_at(record, "unrefuted_by"), status);
+    else
+        scg_say("%s  claimed, %s", claim, status);
     const json_t *witness = json_object_get(record, "witness");
     if (!json_is_array(witness)) {
-        scg_say("  Its finder and witness are shown when their tournament ends.");
+        scg_say("  It has no witness yet that you may see: games are shown when their tournament "
+                "ends.");
         return;
     }
     scg_say("  found by %s at %.19s UTC, in game %lld", scg_text_at(record, "finder"),
@@ -43,29 +52,41 @@ static bool fill_witnesses(ScgClient *client, json_t *records, GError **error)
     return true;
 }
 
+static json_t *fetch(ScgClient *client, const char *lab, bool claimed, GError **error)
+{
+    g_autoptr(json_t) records = scg_client_list(
+        client, SCG_PATH("/labs/{}/records?claimed={}", lab, claimed ? "true" : "false"),
+        claimed ? "claimed" : "records", error);
+    return records != NULL && fill_witnesses(client, records, error) ? g_steal_pointer(&records)
+                                                                     : NULL;
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
     if (!scg_cli_parse(cli, NULL, 1, 1, error))
         return false;
     const char *lab = cli->arguments[0];
     g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
-    g_autoptr(json_t) records =
-        client == NULL
-            ? NULL
-            : scg_client_list(client, SCG_PATH("/labs/{}/records", lab), "records", error);
-    if (records == NULL || !fill_witnesses(client, records, error))
+    g_autoptr(json_t) records = client != NULL ? fetch(client, lab, false, error) : NULL;
+    g_autoptr(json_t) claimed = records != NULL ? fetch(client, lab, true, error) : NULL;
+    if (claimed == NULL)
         return false;
     if (cli->json) {
-        scg_say_list("records", records);
+        g_autoptr(json_t) both = json_pack("{sO sO}", "records", records, "claimed", claimed);
+        scg_say_json(both);
         return true;
     }
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
     for (size_t i = 0; i < json_array_size(records); i++)
         print_record(words, lab, json_array_get(records, i));
     if (json_array_size(records) == 0)
-        scg_say("%s has no records: they are the strongest claims held true in a family with "
-                "`stronger`.",
+        scg_say("%s has no records: they are the strongest claims that are proved or settled, "
+                "in a family with `stronger`.",
                 lab);
+    if (json_array_size(claimed) > 0)
+        scg_say("\nThese are only claimed. To put them to every scholar: scg settle %s", lab);
+    for (size_t i = 0; i < json_array_size(claimed); i++)
+        print_record(words, lab, json_array_get(claimed, i));
     return true;
 }
 

@@ -119,11 +119,12 @@ void scg_plot_sweep(ScgClaimWords *words, const char *lab, const json_t *beliefs
         const json_t *row = json_array_get(beliefs, i);
         const json_t *belief = json_object_get(row, "belief");
         const char *status = scg_text_at(row, "status");
-        bool proved = g_str_has_prefix(status, "proved-");
-        if (proved || json_is_number(belief))
+        const char *grounds = scg_json_string(row, "grounds");
+        bool decided = grounds != NULL && !g_str_equal(grounds, "belief");
+        if (decided || json_is_number(belief))
             longest = add_claim(
                 sweeps, json_object_get(row, "claim"),
-                proved ? g_str_has_suffix(status, "-true") : json_number_value(belief), longest);
+                decided ? g_str_has_suffix(status, "-true") : json_number_value(belief), longest);
     }
     if (longest == NULL || longest->points->len < LEAST_POINTS)
         return;

@@ -1,4 +1,4 @@
-/* What a lab's crowd has settled: beliefs and records. */
+/* What a lab's crowd holds: beliefs and records. */
 #include "gateway/claims.h"
 #include "gateway/implied.h"
 #include "gateway/router.h"
@@ -12,13 +12,15 @@ enum { MAX_SEARCH_BYTES = 200 };
     SCG_INT((lab).id), SCG_OWNS_LAB(request), SCG_IS_ADMIN(request), SCG_READER(request)
 
 /* The lab's claims, each with its belief. A refuted pair proves its reduction false. */
-#define BELIEVED_CLAIMS                                                                      \
-    "SELECT c.id, c.family, c.params, b.claim_id IS NOT NULL AS weighed, b.belief, b.games," \
-    "    b.evidence_for, b.evidence_against, b.proof_game, held_verdict(b.status) AS held,"  \
-    "    CASE WHEN c.family = ANY (ARRAY(SELECT DISTINCT reduction FROM pair"                \
-    "                                    WHERE metalab_id = $1 AND status = 'refuted'))"     \
-    "         THEN 'proved-false' ELSE coalesce(b.status, 'open') END AS status "            \
-    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id WHERE c.lab_id = $1 "
+#define BELIEVED_CLAIMS                                                                        \
+    "SELECT c.id, c.family, c.params, b.claim_id IS NOT NULL AS weighed, b.belief, b.games,"   \
+    "    b.evidence_for, b.evidence_against, b.proof_game, held_verdict(b.status) AS held,"    \
+    "    CASE WHEN refuted THEN 'proved-false' ELSE coalesce(b.status, 'open') END AS status," \
+    "    CASE WHEN refuted THEN 'proof' ELSE b.grounds END AS grounds "                        \
+    "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id,"                                    \
+    "LATERAL (SELECT c.family = ANY (ARRAY(SELECT DISTINCT reduction FROM pair"                \
+    "                                      WHERE metalab_id = $1 AND status = 'refuted'))"     \
+    "         AS refuted) reduction WHERE c.lab_id = $1 "
 
 /* Most labs are in no reduction, and then their claims need not be looked up one by one. */
 #define DERIVED_VERDICT                                                                     \
@@ -26,16 +28,21 @@ enum { MAX_SEARCH_BYTES = 200 };
     "     THEN derived_verdict(c.id, $3, $4) END"
 
 /* Of such a claim `c`: members of its object. */
-#define BELIEF_MEMBERS                                                       \
-    "'belief', c.belief, 'status', c.status, 'games', coalesce(c.games, 0)," \
-    "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', "        \
-    "coalesce(evidence_against, 0),"                                         \
+#define BELIEF_MEMBERS                                                \
+    "'belief', c.belief, 'games', coalesce(c.games, 0),"              \
+    "'evidence_for', coalesce(evidence_for, 0), 'evidence_against', " \
+    "coalesce(evidence_against, 0),"                                  \
     "'proof_game', proof_game, 'derived_verdict', " DERIVED_VERDICT
 
-/* The columns that follow those: the claim, and whether a record may imply it. */
-#define CLAIM_COLUMNS                                                 \
-    "c.id, c.family, c.params, held IS NOT true AND c.family = ANY (" \
-    "    ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) "
+/* The columns that follow those, as scg_fill_implied takes them. */
+#define CLAIM_COLUMNS                                                                              \
+    "c.id, c.family, c.params, status_json(c.id, c.status, c.grounds),"                            \
+    "CASE WHEN c.grounds = 'proof' AND proof_game IS NULL THEN " SCG_IMPLIED_BY_SQL(               \
+        "$2") " END,"                                                                              \
+              "CASE WHEN held IS NOT true AND c.grounds IS DISTINCT FROM 'proof' AND c.family = "  \
+              "ANY ("                                                                              \
+              "    ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) THEN weighed " \
+              "END "
 
 /* $8 is a family, $9 patterns that the claim must match, and $10 one for its status. */
 #define MATCHING_CLAIMS                                                                  \
@@ -63,7 +70,7 @@ enum { MAX_SEARCH_BYTES = 200 };
     "     WHEN weighed AND EXISTS ("                                                               \
     "         SELECT FROM game WHERE claim_id = c.id AND lifted_from IS NULL OFFSET 0)"            \
     "     THEN $2 OR claim_is_public(c.id)"                                                        \
-    "     WHEN $7 AND ($2 OR claim_is_public(c.id)) THEN true"                                     \
+    "     WHEN ($7 OR games = 0) AND ($2 OR claim_is_public(c.id)) THEN true"                      \
     "     WHEN weighed OR "
 #define IF_DERIVED " THEN derived_verdict(c.id, $3, $4) IS NOT NULL END "
 
@@ -135,7 +142,7 @@ static bool list_beliefs(ScgRequest *request, GError **error)
         SCG_ARGS(READER_ARGS(lab, request), page.cursor, page.fetch, SCG_BOOL(unplayed),
                  scg_request_param(request, "family"), scg_array_text(patterns), ending),
         error);
-    return rows != NULL && scg_fill_implied(request, &lab, rows, 3, error) &&
+    return rows != NULL && scg_fill_implied(request, &lab, rows, error) &&
            scg_reply_page(request, &page, "claims", g_steal_pointer(&rows), scg_write_about_claim);
 }
 
@@ -147,15 +154,14 @@ static bool list_beliefs(ScgRequest *request, GError **error)
 
 static bool get_claim(ScgRequest *request, GError **error)
 {
-    /* Without a proof, the witness is the first win for the side that is now held. */
+    /* A claim that another's proof decides has no witness of its own. */
     static const char sql[] =
         "SELECT c.id, json_build_object(" BELIEF_MEMBERS ", 'witness', ("
         "    SELECT json_build_object('game', g.id, 'finder', finder(g.id), 'found_at', played_at,"
         "        'moves', " WINNING_MOVES ", 'likes', ("
         "            SELECT count(*) FROM liking WHERE game_id = coalesce(g.replaces, g.id)))"
-        "    FROM game g WHERE ($2 OR game_is_public(tournament_id)) AND g.id = coalesce("
-        "        proof_game, (SELECT game_id FROM feat WHERE claim_id = c.id AND kind::text ="
-        "            CASE held WHEN true THEN 'support' WHEN false THEN 'refutation' END))"
+        "    FROM game g WHERE ($2 OR game_is_public(tournament_id)) "
+        "      AND g.id = game_of(witness_place(c.id, held)) AND (g.proof OR c.grounds <> 'proof')"
         "))," CLAIM_COLUMNS "FROM (" BELIEVED_CLAIMS "AND c.id = $5) c";
     ScgStoredLab lab;
     g_autofree char *claim = scg_request_claim(request, &lab, error);
@@ -163,7 +169,7 @@ static bool get_claim(ScgRequest *request, GError **error)
         return false;
     g_autoptr(PGresult) row =
         scg_db_query(request->db, sql, SCG_ARGS(READER_ARGS(lab, request), claim), error);
-    return row != NULL && scg_fill_implied(request, &lab, row, 3, error) &&
+    return row != NULL && scg_fill_implied(request, &lab, row, error) &&
            scg_reply_about_claim(request, row);
 }
 
@@ -171,24 +177,31 @@ static bool list_records(ScgRequest *request, GError **error)
 {
     /* A claim can be public while the game that holds its witness is not. */
     static const char sql[] =
-        "SELECT r.claim_id, json_build_object('status', status, 'finder', finder(g.id),"
-        "    'found_at', g.played_at, 'game', g.id,"
-        "    'witness', CASE WHEN g.id IS NOT NULL THEN " WINNING_MOVES " END),"
-        "    r.claim_id, family, params "
-        "FROM record_claim r "
+        "SELECT c.id, json_build_object('finder', finder(g.id), 'found_at', g.played_at,"
+        "    'game', g.id, 'witness', CASE WHEN g.id IS NOT NULL THEN " WINNING_MOVES " END,"
+        "    'unrefuted_by', CASE WHEN best <> 'proved' THEN losers(c.id, false) END),"
+        "    c.id, family, params, status_json(c.id, status, grounds) "
+        "FROM (SELECT claim_id, best, game_of(witness_place(claim_id, true)) AS game_id"
+        "      FROM ordered_claim WHERE lab_id = $1 AND ($2::uuid IS NULL OR claim_id > $2)"
+        "       AND CASE WHEN $5 THEN best = 'claimed' ELSE best IN ('proved', 'settled') END"
+        "       AND best IS NOT NULL AND ($4 OR claim_is_public(claim_id))"
+        "      ORDER BY claim_id LIMIT $3) r "
+        "JOIN claim c ON c.id = r.claim_id JOIN belief b ON b.claim_id = c.id "
         "LEFT JOIN game g ON g.id = r.game_id AND ($4 OR game_is_public(g.tournament_id)) "
-        "WHERE r.lab_id = $1 AND ($2::uuid IS NULL OR r.claim_id > $2)"
-        "  AND ($4 OR claim_is_public(r.claim_id)) "
-        "ORDER BY r.claim_id LIMIT $3";
+        "ORDER BY c.id";
+    bool claimed = false;
     ScgStoredLab lab;
     ScgPage page;
     if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_flag(request, "claimed", &claimed, error) ||
         !scg_request_page(request, SCG_CURSOR_UUID, &page, error))
         return false;
-    PGresult *rows = scg_db_query(
-        request->db, sql, SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_OWNS_LAB(request)),
-        error);
-    return scg_reply_page(request, &page, "records", rows, scg_write_about_claim);
+    PGresult *rows = scg_db_query(request->db, sql,
+                                  SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch,
+                                           SCG_OWNS_LAB(request), SCG_BOOL(claimed)),
+                                  error);
+    return scg_reply_page(request, &page, claimed ? "claimed" : "records", rows,
+                          scg_write_about_claim);
 }
 
 const ScgRoute scg_routes_beliefs[] = {
@@ -206,8 +219,9 @@ const ScgRoute scg_routes_beliefs[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/records",
      .access = SCG_ACCESS_LAB_READER,
-     .summary = "The strongest claims held true, with their witnesses and finders",
-     .query = SCG_PAGE_QUERY,
+     .summary =
+         "The strongest claims proved or settled, or else only claimed, with their witnesses",
+     .query = "claimed " SCG_PAGE_QUERY,
      .handler = list_records},
     {0},
 };

@@ -35,13 +35,13 @@ static bool list_evidence(ScgRequest *request, GError **error)
 static bool get_history(ScgRequest *request, GError **error)
 {
     static const char sql[] =
-        "SELECT c.id, json_build_object('status', coalesce(b.status, 'open'), 'belief', b.belief,"
+        "SELECT c.id, json_build_object('belief', b.belief,"
         "  'breakthroughs', array_to_json(ARRAY("
         "    SELECT json_build_object('scholar', name, 'kind', k.kind, 'game', game_id,"
         "                             'points', points)"
         "    FROM breakthrough k"
         "    JOIN scholar ON scholar.id = scholar_id JOIN game ON game.id = game_id"
-        "    WHERE k.claim_id = c.id AND ($2 OR game_is_public(tournament_id)) ORDER BY game_id)),"
+        "    WHERE k.claim_id = $1 AND ($2 OR game_is_public(tournament_id)) ORDER BY game_id)),"
         "  'scholars', array_to_json(ARRAY("
         "    SELECT json_build_object('name', name, 'strength', coalesce(strength, 0.5),"
         "        'supported', count(*) FILTER (WHERE won AND winner = 'verifier'),"
@@ -54,7 +54,7 @@ static bool get_history(ScgRequest *request, GError **error)
         "    WHERE g.claim_id = c.id AND ended <> 'forfeit'"
         "      AND ($2 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments())))"
         "    GROUP BY name, strength ORDER BY coalesce(strength, 0.5) DESC, name))),"
-        "  c.id, c.family, c.params "
+        "  c.id, c.family, c.params, status_json(c.id, b.status, b.grounds) "
         "FROM claim c LEFT JOIN belief b ON b.claim_id = c.id WHERE c.id = $1";
     ScgStoredLab lab;
     g_autofree char *claim = scg_request_claim(request, &lab, error);
@@ -86,8 +86,8 @@ static bool list_positions(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT since_game, json_build_object('scholar', s.name, 'position', position,"
-        "    'since_game', since_game, 'status', coalesce(b.status, 'open'), 'belief', b.belief),"
-        "    c.id, c.family, c.params "
+        "    'since_game', since_game, 'belief', b.belief),"
+        "    c.id, c.family, c.params, status_json(c.id, b.status, b.grounds) "
         "FROM (SELECT * FROM ("
         "          SELECT h.* FROM current_held h JOIN scholar s ON s.id = scholar_id"
         "          LEFT JOIN belief b ON $6 AND b.claim_id = h.claim_id"

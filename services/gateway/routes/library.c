@@ -1,5 +1,6 @@
 /* The labs as a library: finding one by its claim, and asking what its crowd holds. */
-#include "gateway/render.h"
+#include "gateway/claims.h"
+#include "gateway/implied.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 #include "value/json.h"
@@ -88,46 +89,59 @@ static const ScgField QUESTION_FIELDS[] = {
     {0},
 };
 
-/* A row is the other members as a JSON object, the witness, and the claim. */
-static void write_answer(GString *out, const PGresult *rows, int row)
-{
-    g_string_append(out, row > 0 ? ",{\"claim\":" : "{\"claim\":");
-    scg_write_claim(out, rows, row, 2);
-    scg_write_json_member(out, "witness", scg_db_text(rows, row, 1));
-    g_string_append_c(out, ',');
-    g_string_append(out, scg_db_text(rows, row, 0) + 1);
-}
+/* The claims of the family $2 that have the parameters $3. If they are a whole claim for which
+ * something is implied, $7 is its id, $8 the claim that implies it, and $9 what a proof makes of
+ * it. It need not be stored then. */
+#define ASKED_CLAIMS                                                                              \
+    "SELECT id, family, params FROM claim WHERE lab_id = $1 AND family = $2 AND $7::uuid IS NULL" \
+    "  AND NOT EXISTS (SELECT FROM jsonb_each($3::text::jsonb) given"                             \
+    "                  WHERE params::jsonb -> key IS DISTINCT FROM value) "                       \
+    "UNION ALL SELECT $7, $2, $3 WHERE $7 IS NOT NULL"
 
 static bool answer_question(ScgRequest *request, GError **error)
 {
     /* A proof outranks a belief, and of two alike the crowd's own verdict outranks a derived one.
-     */
+     * A scholar who has lost on its side may have shown a bluff, so its moves come last. */
     static const char sql[] =
-        "SELECT to_json(shown), ("
+        "SELECT c.id, json_build_object('truth', truth, 'derived', derived, 'belief', belief,"
+        "    'games', games, 'derived_verdict', d, 'witness', ("
         "    SELECT json_build_object('game', w.id, 'by', finder(w.id), 'moves', ARRAY("
         "        SELECT json_build_object('point', move -> 'point', 'value', move -> 'value')"
         "        FROM json_array_elements(g.moves::json) move WHERE move ->> 'by' = winner::text))"
         "    FROM witness_games(c.id, CASE WHEN truth THEN 'verifier' ELSE 'falsifier' END::side) w"
-        "    JOIN game g USING (id) WHERE truth IS NOT NULL AND ($4 OR "
-        "game_is_public(tournament_id))"
-        "    ORDER BY merit DESC, w.id LIMIT 1), c.id, c.family, c.params "
-        "FROM (SELECT * FROM claim WHERE lab_id = $1 AND family = $2 AND NOT EXISTS ("
-        "          SELECT FROM jsonb_each($3) given WHERE params::jsonb -> key IS DISTINCT FROM "
-        "value)"
-        "      OFFSET 0) c "
-        "LEFT JOIN belief b ON b.claim_id = c.id AND ($4 OR claim_is_public(c.id)),"
-        "LATERAL derived_verdict(c.id, $5, $6) d,"
-        "LATERAL (SELECT b.proof_game IS NULL AND NOT (d -> 'contradicted')::boolean"
-        "                AND (held_verdict(b.status) IS NULL"
-        "                     OR d #>> '{origin,status}' LIKE 'proved-%') AS derived) how,"
-        "LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
-        "                     ELSE held_verdict(b.status) END AS truth,"
-        "                coalesce(derived, false) AS derived, coalesce(b.status, 'open') AS status,"
-        "                b.belief, coalesce(b.games, 0) AS games, d AS derived_verdict) shown "
-        "WHERE b.claim_id IS NOT NULL OR d IS NOT NULL "
-        "ORDER BY truth IS TRUE DESC, truth IS NULL,"
-        "         c.id IN (SELECT claim_id FROM record_claim WHERE lab_id = $1) DESC,"
-        "         b.games DESC NULLS LAST, c.id LIMIT 20";
+        "    JOIN any_judged_game g USING (id)"
+        "    WHERE truth IS NOT NULL AND (proof OR c.grounds IS DISTINCT FROM 'proof')"
+        "      AND ($4 OR game_is_public(tournament_id))"
+        "    ORDER BY proof DESC, (SELECT lost FROM stance s"
+        "        WHERE (s.claim_id, verdict, scholar_id) = (c.id, truth, winner_id)),"
+        "        merit DESC, w.id LIMIT 1)),"
+        "    c.id, family, params, status_json(c.id, status, grounds),"
+        "    coalesce(" SCG_IMPLIED_BY_SQL(
+            "$4") ", CASE WHEN proof_game IS NULL THEN $8::text END) "
+                  "FROM (SELECT c.*, own.*, b.belief, coalesce(b.games, 0) AS games, b.proof_game, "
+                  "d, derived,"
+                  "          truth, row_number() OVER (ORDER BY truth IS TRUE DESC, truth IS NULL,"
+                  "              array_position('{settled,proved,claimed}', best), b.games DESC "
+                  "NULLS LAST,"
+                  "              c.id) AS place"
+                  "      FROM (" ASKED_CLAIMS " OFFSET 0) c"
+                  "      LEFT JOIN belief b ON b.claim_id = c.id AND ($4 OR claim_is_public(c.id))"
+                  "      LEFT JOIN ordered_claim o ON o.claim_id = b.claim_id,"
+                  "      LATERAL derived_verdict(c.id, $5, $6) d,"
+                  "      LATERAL (SELECT CASE WHEN b.proof_game IS NULL AND $9::text IS NOT NULL "
+                  "THEN $9"
+                  "                           ELSE b.status END AS status,"
+                  "                      CASE WHEN $9 IS NULL THEN b.grounds ELSE 'proof' END AS "
+                  "grounds) own,"
+                  "      LATERAL (SELECT (own.grounds IS DISTINCT FROM 'proof'"
+                  "          AND NOT (d -> 'contradicted')::boolean"
+                  "          AND (own.grounds IS NULL OR d #>> '{origin,status}' LIKE 'proved-%')) "
+                  "IS TRUE"
+                  "          AS derived) how,"
+                  "      LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
+                  "                           ELSE held_verdict(own.status) END AS truth) answer"
+                  "      WHERE b.claim_id IS NOT NULL OR d IS NOT NULL OR $7 IS NOT NULL"
+                  "      ORDER BY place LIMIT 20) c ORDER BY place";
     ScgStoredLab lab;
     g_autoptr(json_t) body = scg_request_object(request, error);
     if (body == NULL || !scg_request_lab(request, &lab, error))
@@ -137,16 +151,24 @@ static bool answer_question(ScgRequest *request, GError **error)
     if (given == NULL)
         return false;
     g_autofree char *params = scg_value_text(given);
-    g_autoptr(PGresult) rows =
-        scg_db_query(request->db, sql,
-                     SCG_ARGS(SCG_INT(lab.id), scg_json_string(body, "family"), params,
-                              SCG_OWNS_LAB(request), SCG_IS_ADMIN(request), SCG_READER(request)),
-                     error);
+    const char *family = scg_json_string(body, "family");
+    ScgImplication implied;
+    if (!scg_find_implied(request, &lab, family, params, &implied, error))
+        return false;
+    bool is_implied = implied.by.text[0] != '\0';
+    ScgClaimId id = scg_claim_id(lab.name, family, params);
+    const char *proved = implied.truth ? "proved-true" : "proved-false";
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db, sql,
+        SCG_ARGS(SCG_INT(lab.id), family, params, SCG_OWNS_LAB(request), SCG_IS_ADMIN(request),
+                 SCG_READER(request), is_implied ? id.text : NULL,
+                 is_implied ? implied.by.text : NULL, implied.proved ? proved : NULL),
+        error);
     if (rows == NULL)
         return false;
     GString *out = g_string_new("{\"answers\":[");
     for (int row = 0; row < PQntuples(rows); row++)
-        write_answer(out, rows, row);
+        scg_write_about_claim(g_string_append(out, row > 0 ? "," : ""), rows, row);
     return scg_reply_body(request, 200, "application/json", g_string_append(out, "]}"));
 }
 

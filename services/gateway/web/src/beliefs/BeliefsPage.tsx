@@ -6,7 +6,7 @@ import { Live, useFresh } from "../standings/live";
 import { Share, figure } from "../standings/words";
 import { Badge, Checkbox, Field, PagedTable, Select, useQuery } from "../ui";
 import { ClaimLink } from "./ClaimLink";
-import { Status } from "./Status";
+import { Status, triedWords } from "./Status";
 import { SweepPlot } from "./SweepPlot";
 import type { Belief } from "./types";
 
@@ -46,11 +46,12 @@ function Search() {
   );
 }
 
-function Verdicts({ row: { status, implied_by, derived_verdict } }: { row: Belief }) {
-  const derived = implied_by ? true : derived_verdict?.truth;
+function Verdicts({ row }: { row: Belief }) {
+  const derived = row.implied_by && row.grounds !== "proof" ? true : row.derived_verdict?.truth;
   return (
     <>
-      <Status status={status} /> {derived !== undefined && <Badge>derived {String(derived)}</Badge>}
+      <Status of={row} /> {derived !== undefined && <Badge>derived {String(derived)}</Badge>}{" "}
+      <small class="muted">{triedWords(row)}</small>
     </>
   );
 }

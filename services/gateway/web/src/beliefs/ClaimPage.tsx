@@ -8,17 +8,10 @@ import { Card, Loaded, Notice, Page, Time, count } from "../ui";
 import { claimAddress } from "./ClaimLink";
 import { EvidenceCard, HistoryCard } from "./Evidence";
 import { ParamsAndMoves } from "./Moves";
-import { Status, statusWords } from "./Status";
+import { Status, groundsWords, heldVerdict, statusWords, triedWords } from "./Status";
 import type { Belief, DerivedVerdict, Witness } from "./types";
 
 type Found = Belief & { witness: Witness | null };
-
-function meaningOf(status: string): string {
-  if (status.startsWith("proved")) return "It is settled, whatever the crowd believes.";
-  if (status.startsWith("believed"))
-    return "The weight of the games says so, but a better player could still overturn it.";
-  return status === "disputed" ? "The games disagree." : "No game has settled it yet.";
-}
 
 function Derived({
   verdict: { truth, origin, path: steps, contradicted },
@@ -29,7 +22,7 @@ function Derived({
     <Notice tone={contradicted ? "warn" : "accent"}>
       Derived {String(truth)}, from{" "}
       <a href={claimAddress(origin.lab, origin.id)}>
-        a claim of {origin.lab} that is {statusWords(origin.status)}
+        a claim of {origin.lab} that is {statusWords(origin)}
       </a>
       , by{" "}
       {steps.map(({ metalab, reduction }, index) => [
@@ -44,18 +37,22 @@ function Derived({
 }
 
 function Standing({ lab, found }: { lab: string; found: Found }) {
-  const { status, belief, games, evidence_for, evidence_against, implied_by } = found;
+  const { status, grounds, belief, games, evidence_for, evidence_against, implied_by } = found;
   return (
     <>
       <p>
-        <Status status={status} /> {meaningOf(status)}{" "}
+        <Status of={found} /> {triedWords(found)} {groundsWords(found)}{" "}
         {belief !== null &&
           `Belief is ${belief.toFixed(2)}: of ${count(games, "game")}, ${figure(evidence_for)} ` +
             `count for it and ${figure(evidence_against)} against.`}
       </p>
       {implied_by && (
         <Notice>
-          Derived true: it is weaker than <a href={claimAddress(lab, implied_by)}>a record</a>.
+          {grounds === "proof" ? "It follows from" : "Derived true, from"}{" "}
+          <a href={claimAddress(lab, implied_by)}>
+            {grounds === "proof" && !heldVerdict(status) ? "a weaker claim" : "a stronger claim"}
+          </a>{" "}
+          that is {grounds === "proof" ? statusWords(found) : "settled true"}.
         </Notice>
       )}
       {found.derived_verdict && <Derived verdict={found.derived_verdict} />}

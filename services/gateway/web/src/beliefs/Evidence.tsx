@@ -11,6 +11,7 @@ import type { Evidence, History } from "./types";
 const FIRST_SCHOLARS = 20;
 
 const FEATS: Record<string, string> = {
+  support: "was the first to support it",
   proposal: "was the first to propose and support it",
   strengthening: "was the first to strengthen a claim to it",
   refutation: "was the first to refute it",

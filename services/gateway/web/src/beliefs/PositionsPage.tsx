@@ -67,7 +67,7 @@ function Positions({ lab }: { lab: string }) {
         columns={[
           { title: "Claim", cell: ({ claim }) => <ClaimLink lab={lab} claim={claim} /> },
           { title: "You say", cell: (row) => <Stand row={row} /> },
-          { title: "The crowd", minor: true, cell: ({ status }) => <Status status={status} /> },
+          { title: "The crowd", minor: true, cell: (row) => <Status of={row} /> },
           { title: "Since", minor: true, cell: ({ since_game }) => <GameLink id={since_game} /> },
           {
             title: "Give up",

@@ -3,16 +3,19 @@ import { usePaged } from "../api/hooks";
 import { LabFrame } from "../labs/LabFrame";
 import { Live, useFresh } from "../standings/live";
 import { GameLink } from "../standings/words";
-import { Card, Empty, Loaded, Pager, Time } from "../ui";
+import { Card, Empty, Loaded, Pager, Time, count } from "../ui";
 import { ClaimLink } from "./ClaimLink";
 import { ParamsAndMoves } from "./Moves";
 import { Status } from "./Status";
 import type { ClaimRecord } from "./types";
 
 function RecordCard({ lab, record }: { lab: string; record: ClaimRecord }) {
-  const { claim, status, finder, found_at, game, witness } = record;
+  const { claim, unrefuted_by, finder, found_at, game, witness } = record;
   return (
-    <Card title={<ClaimLink lab={lab} claim={claim} />} actions={<Status status={status} />}>
+    <Card title={<ClaimLink lab={lab} claim={claim} />} actions={<Status of={record} />}>
+      {unrefuted_by !== null && (
+        <p>It is unrefuted by {count(unrefuted_by, "scholar")}, and has no proof.</p>
+      )}
       {game !== null && found_at !== null ? (
         <p>
           Found{" "}
@@ -24,7 +27,7 @@ function RecordCard({ lab, record }: { lab: string; record: ClaimRecord }) {
           in <GameLink id={game} />, <Time at={found_at} />.
         </p>
       ) : (
-        <p class="muted">Its witness is shown when its tournament has ended.</p>
+        <p class="muted">It has no witness to show. Games show when their tournament has ended.</p>
       )}
       <ParamsAndMoves lab={lab} claim={claim} moves={witness ?? []} />
     </Card>
@@ -34,10 +37,11 @@ function RecordCard({ lab, record }: { lab: string; record: ClaimRecord }) {
 function Records({ lab }: { lab: string }) {
   const route = path`/labs/${lab}/records`;
   const records = useFresh(usePaged<ClaimRecord>(route, "records", { limit: 6 }));
+  const claimed = useFresh(usePaged<ClaimRecord>(route, "claimed", { limit: 6, claimed: "true" }));
   return (
     <>
       <p class="muted">
-        The strongest claims held true: the best known, which may not be the best.
+        The strongest claims that are proved or settled: the best known, which may not be the best.
       </p>
       <Loaded of={records}>
         {(rows) =>
@@ -49,6 +53,20 @@ function Records({ lab }: { lab: string }) {
         }
       </Loaded>
       <Pager of={records} />
+      <Loaded of={claimed}>
+        {(rows) =>
+          rows.length > 0 && (
+            <>
+              <h2>Only claimed</h2>
+              <p class="muted">These have won games, but are neither proved nor settled.</p>
+              {rows.map((record) => (
+                <RecordCard key={record.claim.id} lab={lab} record={record} />
+              ))}
+            </>
+          )
+        }
+      </Loaded>
+      <Pager of={claimed} />
     </>
   );
 }

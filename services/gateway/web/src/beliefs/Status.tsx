@@ -1,18 +1,39 @@
-import { Badge, type Tone } from "../ui";
+// A claim's status and what it rests on, in words. Only a proof "is" true.
+import { Badge, type Tone, count } from "../ui";
+import type { Held } from "./types";
 
 /** True or false if a claim of this status is held so. */
 export function heldVerdict(status: string): boolean | undefined {
   return status.endsWith("-true") || (status.endsWith("-false") ? false : undefined);
 }
 
-export const statusWords = (status: string) => status.replace("-", " ");
+/** "proved true", "settled false among 30 scholars (2 absent)", "believed true", "disputed". */
+export function statusWords({ status, grounds, settled_among, absent }: Held): string {
+  if (grounds !== "settled") return status.replace("-", " ");
+  const among = settled_among ? ` among ${count(settled_among, "scholar")}` : "";
+  return `settled ${String(heldVerdict(status))}${among}${absent ? ` (${absent} absent)` : ""}`;
+}
 
-export function Status({ status }: { status: string }) {
-  const held = heldVerdict(status);
-  const unsettled: Tone = status === "disputed" ? "warn" : "plain";
+/** Where the winning side only saw the other fail, a sentence that says so. */
+export function triedWords({ status, tried }: Held): string {
+  const missing = heldVerdict(status) ? "counterexample" : "witness";
+  return tried ? `No scholar found a ${missing}; ${tried} tried.` : "";
+}
+
+/** What the status is worth, in a sentence. */
+export function groundsWords({ status, grounds }: Held): string {
+  if (grounds === "proof") return "That stands, whatever the crowd believes.";
+  if (grounds === "settled")
+    return "Nobody is left on the other side, but a challenger could still overturn it.";
+  if (grounds === "belief")
+    return "The games say so, and a strong scholar vouches for it; a better one could overturn it.";
+  return status === "disputed" ? "The games disagree." : "Too little is known to say.";
+}
+
+export function Status({ of }: { of: Held }) {
+  const held = heldVerdict(of.status);
+  const undecided: Tone = of.status === "disputed" ? "warn" : "plain";
   return (
-    <Badge tone={held === undefined ? unsettled : held ? "good" : "bad"}>
-      {statusWords(status)}
-    </Badge>
+    <Badge tone={held === undefined ? undecided : held ? "good" : "bad"}>{statusWords(of)}</Badge>
   );
 }

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../api/json";
 import type { Claim } from "../api/types";
 import { brief } from "../value/values";
+import { heldVerdict } from "./Status";
 import type { Belief } from "./types";
 
 const LEAST_POINTS = 4;
@@ -22,7 +23,9 @@ function titleOf({ family, params }: Claim, swept: string): string {
 /** The sweeps among the claims that have a belief, the longest first. */
 export function findSweeps(beliefs: Belief[]): Sweep[] {
   const sweeps = new Map<string, Sweep>();
-  for (const { claim, belief } of beliefs) {
+  for (const { claim, status, grounds, belief: share } of beliefs) {
+    const decided = grounds === "proof" || grounds === "settled";
+    const belief = decided ? Number(heldVerdict(status)) : share;
     for (const [param, x] of Object.entries(claim.params)) {
       // An integer past 2^53 has no exact place on an axis.
       if (belief === null || typeof x !== "number") continue;

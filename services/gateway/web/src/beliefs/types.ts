@@ -2,16 +2,24 @@
 import type { Json } from "../api/json";
 import type { Claim } from "../api/types";
 
+/** A status, and what it rests on. */
+export interface Held {
+  status: string;
+  grounds?: "proof" | "settled" | "belief" | null;
+  settled_among?: number | null;
+  absent?: number | null;
+  tried?: number | null;
+}
+
 export interface DerivedVerdict {
   truth: boolean;
-  origin: { id: string; lab: string; family: string; status: string };
+  origin: Held & { id: string; lab: string; family: string };
   path: { metalab: string; reduction: string }[];
   contradicted: boolean;
 }
 
-export interface Belief {
+export interface Belief extends Held {
   claim: Claim;
-  status: string;
   belief: number | null;
   games: number;
   evidence_for: number;
@@ -50,19 +58,18 @@ export interface History {
   scholars: { name: string; strength: number; supported: number; refuted: number; lost: number }[];
 }
 
-export interface ClaimRecord {
+export interface ClaimRecord extends Held {
   claim: Claim;
-  status: string;
+  unrefuted_by: number | null;
   finder: string | null;
   found_at: string | null;
   game: number | null;
   witness: WinningMove[] | null;
 }
 
-export interface Position {
+export interface Position extends Held {
   claim: Claim;
   scholar: string;
   position: "verifier" | "falsifier";
   since_game: number;
-  status: string;
 }

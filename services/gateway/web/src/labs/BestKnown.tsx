@@ -1,15 +1,17 @@
 import { path } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Claim } from "../api/types";
+import { statusWords } from "../beliefs/Status";
+import type { Held } from "../beliefs/types";
 import { ClaimName } from "../formula/ClaimName";
 import { Card, Loaded, count } from "../ui";
 import type { Lab } from "./types";
 
 const SHOWN = 5;
 
-interface Result {
+interface Result extends Held {
   claim: Claim;
-  status: string;
+  unrefuted_by?: number | null;
   finder?: string | null;
   games?: number;
 }
@@ -25,16 +27,17 @@ export function BestKnown({ lab }: { lab: Lab }) {
       <Loaded of={best}>
         {({ records, claims = [] }) => {
           const results = records ?? claims;
-          if (results.length === 0) return <p class="muted">No game has settled a claim yet.</p>;
+          if (results.length === 0) return <p class="muted">Nothing is known yet.</p>;
           return (
             <ul class="lab-results">
-              {results.map(({ claim, status, finder, games }) => (
+              {results.map(({ claim, finder, games, unrefuted_by, ...held }) => (
                 <li key={claim.id}>
                   <a href={path`/labs/${lab.name}/claims/${claim.id}`}>
                     <ClaimName claim={claim} />
                   </a>
                   <small>
-                    {status.replace("-", " ")}
+                    {statusWords(held)}
+                    {typeof unrefuted_by === "number" && `, unrefuted by ${unrefuted_by}`}
                     {finder && `, found by ${finder}`}
                     {games !== undefined && `, after ${count(games, "game")}`}
                   </small>

@@ -29,7 +29,7 @@ function SideView({ side: { lab, claim, status, evidence } }: { side: Side }) {
   return (
     <div class="stack">
       <p>
-        In <a href={path`/labs/${lab}`}>{lab}</a>: <Status status={status} />
+        In <a href={path`/labs/${lab}`}>{lab}</a>: <Status of={{ status }} />
       </p>
       <p>
         <ClaimLink lab={lab} claim={claim} />

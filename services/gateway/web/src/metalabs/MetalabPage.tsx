@@ -70,7 +70,7 @@ function held(lab: string | null, claim: Claim | null, status: string | null) {
     lab &&
     status && (
       <>
-        <ClaimLink lab={lab} claim={claim} /> <Status status={status} />
+        <ClaimLink lab={lab} claim={claim} /> <Status of={{ status }} />
       </>
     )
   );
@@ -136,7 +136,7 @@ function Metalab({ metalab, reductions }: { metalab: string; reductions: Reducti
         title={reduction.name}
         actions={
           <>
-            <Status status={reduction.status} /> <Health reduction={reduction} />
+            <Status of={reduction} /> <Health reduction={reduction} />
           </>
         }
       >

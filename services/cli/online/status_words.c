@@ -1,0 +1,27 @@
+#include "cli/online/status_words.h"
+
+#include "cli/online/fields.h"
+
+static char *verdict_words(const json_t *held)
+{
+    const char *status = scg_text_at(held, "status");
+    if (g_str_equal(scg_text_at(held, "grounds"), "settled"))
+        return g_strconcat("settled ", g_str_has_suffix(status, "-true") ? "true" : "false", NULL);
+    return g_strdelimit(g_strdup(status), "-", ' ');
+}
+
+char *scg_status_words(const json_t *held)
+{
+    g_autofree char *brief = verdict_words(held);
+    GString *words = g_string_new(brief);
+    json_int_t among = scg_int_at(held, "settled_among");
+    if (among > 0)
+        g_string_append_printf(words, " among %lld scholar%s", among, scg_plural(among));
+    if (scg_int_at(held, "absent") > 0)
+        g_string_append_printf(words, " (%lld absent)", scg_int_at(held, "absent"));
+    if (scg_int_at(held, "tried") > 0)
+        g_string_append_printf(words, ": no scholar found a %s; %lld tried",
+                               g_str_has_suffix(brief, "true") ? "counterexample" : "witness",
+                               scg_int_at(held, "tried"));
+    return g_string_free(words, false);
+}

@@ -1,0 +1,102 @@
+"""What a status rests on: proofs and what they imply, verdicts, and vouching; and records."""
+
+import pytest
+
+from crowd_lab import ANY, EVEN, RIGHT, STUDENT, Lab
+
+REACH = """
+claim Reach(top in int[1, 30], q in nat) =
+    if q > 100 then false else (exists x in int[0, top]) x >= q
+    stronger top = other.top and q > other.q
+"""
+# A bluff with x under q survives any checker who does not try y = 7.
+BLUFF = """
+claim Reach(q in nat) =
+    (exists x in int[0, 20]) if q <= 5 then x >= q else (forall y in int[0, 9]) check(x >= q or y != 7)
+    stronger q > other.q
+"""
+LAZY = 'return { position = function() return "falsifier" end, value = function() return 0 end }'
+BLUFFER = LAZY.replace("falsifier", "verifier")
+
+
+@pytest.fixture
+def new_lab(deployment, tmp_path):
+    yield lambda name, claims, settings="": Lab(deployment, tmp_path / name, claims, settings)
+    assert deployment.json("audit")["problems"] == []
+
+
+def held(row):
+    return row["status"], row["grounds"]
+
+
+def ask(lab, code=0, **params):
+    words = [word for name, value in params.items() for word in ("--param", f"{name}={value}")]
+    command = ("ask", lab.name, "--no-play", *words)
+    answers = lab.deployment.json(*command, code=code)["answers"]
+    return answers[0] if answers else None, lab.deployment.run(*command, code=code).stdout
+
+
+def test_a_proof_decides_the_claims_that_it_implies(deployment, new_lab):
+    lab = new_lab("implied", REACH, "belief = proofs")
+    lab.enter(a=LAZY, b=LAZY)
+    lab.play("--param", "top=20", "--param", "q=8")
+    assert held(lab.beliefs("q")[8]) == ("open", None)
+    lab.json(
+        "submit", "--name", "a", "--param", "top=20", "--param", "q=12", "--move", "Reach.x=12"
+    )
+    lab.play("--param", "top=20", "--param", "q=150")
+    twelve, too_high = (lab.beliefs("q")[q]["claim"]["id"] for q in (12, 150))
+
+    assert held(lab.beliefs("q")[8]) == ("proved-true", "proof")
+    for q, status, by in (8, "true", twelve), (3, "true", twelve), (200, "false", too_high):
+        answer, text = ask(lab, top=20, q=q)
+        assert held(answer) == (f"proved-{status}", "proof")
+        assert (answer["truth"], answer["implied_by"]) == (status == "true", by)
+        assert answer["claim"]["params"] == {"top": 20, "q": q} and answer["witness"] is None
+        assert f"(q = {q}, top = 20) is proved {status}." in text
+    assert ask(lab, top=20)[0]["claim"]["id"] == twelve
+    for top, q in (20, 13), (20, 149), (21, 3):
+        assert ask(lab, code=1, top=top, q=q)[0] is None
+    for params in {"top": 20, "q": -1}, {"top": 20, "q": 3, "more": 1}, {"top": 20, "q": "3"}:
+        question = {"family": "Reach", "params": params}
+        assert deployment.http("POST", "/labs/implied/questions", question) == (
+            200,
+            {"answers": []},
+        )
+
+
+def test_seeing_others_fail_is_only_a_belief(new_lab):
+    lab = new_lab("failed", REACH)
+    lab.enter(a=LAZY, b=LAZY)
+    lab.play("--param", "top=20", "--param", "q=8")
+    answer, text = ask(lab, top=20, q=8)
+    assert (*held(answer), answer["tried"]) == ("believed-false", "belief", 2)
+    assert "is believed false: no scholar found a witness; 2 tried." in text
+
+
+def test_belief_ends_when_those_who_vouch_fall_behind(new_lab):
+    lab = new_lab("vouched", EVEN)
+    lab.enter(a=STUDENT % (ANY, "n > 2"), b=STUDENT % (ANY, "n > 2"))
+    lab.play("--param", "n=2")
+    assert held(lab.beliefs("n")[2]) == ("believed-true", "belief")
+    lab.enter(c=RIGHT)
+    lab.play("--param", "n=3..12")
+    assert (*held(lab.beliefs("n")[2]), lab.beliefs("n")[2]["belief"]) == ("open", None, 1)
+    lab.play("--param", "n=2")
+    assert held(lab.beliefs("n")[2]) == ("believed-true", "belief")
+
+
+def test_a_bluff_is_only_claimed(new_lab):
+    lab = new_lab("bluffed", BLUFF)
+    lab.enter(bluffer=BLUFFER, lazy=LAZY)
+    lab.json("submit", "--name", "lazy", "--param", "q=5", "--move", "Reach.x=5")
+    lab.play("--param", "q=25", "--encounters", 2)
+
+    def listed():
+        found = lab.json("records").items()
+        return {kind: sorted(r["claim"]["params"]["q"] for r in rows) for kind, rows in found}
+
+    assert listed() == {"records": [5], "claimed": [25]}
+    assert "q = 25)  claimed, believed true" in lab.text("records")
+    assert ask(lab)[0]["claim"]["params"] == {"q": 5}
+    assert lab.column("breakthroughs") == {"lazy": 1, "bluffer": 0}
