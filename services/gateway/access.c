@@ -108,7 +108,8 @@ static bool find_tie(ScgRequest *request, GError **error)
         "SELECT $5 OR owner_id = $4,"
         "       EXISTS (SELECT FROM member WHERE lab_id = lab.id AND account_id = $4"
         "               UNION ALL SELECT FROM scholar WHERE lab_id = lab.id AND id = $6),"
-        "       may_read_lab(lab, $4) "
+        "       may_read_lab(lab, $4) OR $7 AND EXISTS ("
+        "           SELECT FROM lab_invitation WHERE account_id = $4 AND lab_id = lab.id) "
         "FROM lab WHERE id = CASE WHEN $1::text IS NOT NULL THEN (SELECT id FROM lab WHERE name = "
         "$1)"
         "                         WHEN $2 <> 0 THEN (SELECT lab_id FROM tournament WHERE id = $2)"
@@ -124,7 +125,8 @@ static bool find_tie(ScgRequest *request, GError **error)
     g_autoptr(PGresult) row =
         scg_db_query(scg_db_keyed(request->db), sql,
                      SCG_ARGS(lab, SCG_INT(tournament), SCG_INT(game), SCG_READER(request),
-                              SCG_IS_ADMIN(request), SCG_INT(request->caller.scholar)),
+                              SCG_IS_ADMIN(request), SCG_INT(request->caller.scholar),
+                              SCG_BOOL(request->route->for_invited)),
                      error);
     if (row == NULL)
         return false;

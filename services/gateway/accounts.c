@@ -1,7 +1,7 @@
 #include "gateway/accounts.h"
 
 #include "gateway/cookie.h"
-#include "gateway/labs.h"
+#include "gateway/visibility.h"
 
 enum { MAX_FREE_TEXT_BYTES = 500 };
 
@@ -52,10 +52,15 @@ gint64 scg_find_account(ScgDb *db, const char *name, GError **error)
     return id;
 }
 
-bool scg_add_member(ScgDb *db, gint64 lab_id, gint64 account, GError **error)
+bool scg_add_member(const ScgRequest *request, gint64 lab_id, gint64 account, GError **error)
 {
-    return scg_db_run(db, "INSERT INTO member VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                      SCG_ARGS(SCG_INT(lab_id), SCG_INT(account)), error);
+    bool accepted = request->caller.account == account || request->caller.role == SCG_ACCOUNT_ADMIN;
+    return scg_db_run(
+        request->db,
+        "WITH taken_up AS (DELETE FROM lab_invitation WHERE (lab_id, account_id) = ($1, $2)) "
+        "INSERT INTO member (lab_id, account_id, accepted) VALUES ($1, $2, $3) "
+        "ON CONFLICT (lab_id, account_id) DO UPDATE SET accepted = member.accepted OR $3",
+        SCG_ARGS(SCG_INT(lab_id), SCG_INT(account), SCG_BOOL(accepted)), error);
 }
 
 bool scg_invite(const ScgRequest *request, gint64 account, ScgSecret *code, GError **error)

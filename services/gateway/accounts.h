@@ -11,7 +11,11 @@
     "           persona AS character,"                                                       \
     "           ARRAY(SELECT name FROM lab WHERE owner_id = $1 ORDER BY name) AS owns,"      \
     "           ARRAY(SELECT name FROM lab JOIN member ON lab_id = id WHERE account_id = $1" \
-    "                 ORDER BY name) AS member_of"                                           \
+    "                 ORDER BY name) AS member_of,"                                          \
+    "           ARRAY(SELECT json_build_object('lab', lab.name, 'owner', owner.name)"        \
+    "                 FROM lab_invitation JOIN lab ON lab.id = lab_id"                       \
+    "                 JOIN account owner ON owner.id = owner_id WHERE account_id = $1"       \
+    "                 ORDER BY lab_id DESC LIMIT 100) AS invited_to"                         \
     "    FROM account WHERE id = $1) shown"
 
 typedef struct {
@@ -27,8 +31,10 @@ typedef struct {
 gint64 scg_add_account(ScgDb *db, const ScgNewAccount *account, GError **error);
 /* The id of the account `name`, in any letter case; or 0. */
 gint64 scg_find_account(ScgDb *db, const char *name, GError **error);
+/* Makes the account a member, in place of any invitation to the lab. Unless the caller is that user
+ * or an administrator, the user has not thereby accepted. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_add_member(ScgDb *db, gint64 lab_id, gint64 account, GError **error);
+bool scg_add_member(const ScgRequest *request, gint64 lab_id, gint64 account, GError **error);
 
 /* Gives the account a new invitation from the caller, which replaces any that it had. */
 G_GNUC_WARN_UNUSED_RESULT

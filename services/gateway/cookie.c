@@ -14,7 +14,10 @@ const char *scg_cookie_token(const ScgRequest *request)
 
 void scg_cookie_set(ScgRequest *request, const char *token)
 {
-    bool behind_tls = g_strcmp0(scg_request_header(request, "X-Forwarded-Proto"), "https") == 0;
+    /* A browser tells its page's scheme even where the proxy does not. */
+    const char *origin = scg_request_header(request, "Origin");
+    bool behind_tls = g_strcmp0(scg_request_header(request, "X-Forwarded-Proto"), "https") == 0 ||
+                      (origin != NULL && g_str_has_prefix(origin, "https://"));
     g_free(request->response.cookie);
     request->response.cookie = g_strdup_printf(
         COOKIE_NAME "=%s; Path=/api; Max-Age=%d; HttpOnly; SameSite=Strict%s",

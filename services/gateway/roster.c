@@ -57,13 +57,14 @@ static char *free_name(ScgDb *db, const ScgNewAccount *person, GError **error)
     return row != NULL ? g_strdup(scg_db_text(row, 0, 0)) : NULL;
 }
 
-/* No row, or the account's id, name, and whether the caller may invite it again. Anyone can write
- * any address in a roster, so without a name only the caller's own earlier rosters are searched. */
+/* No row, or the account's id, name, whether the caller may invite it again, and whether the caller
+ * made it. Anyone can write any address in a roster, so without a name only the caller's own
+ * earlier rosters are searched. */
 static PGresult *find_person(const ScgRequest *request, const ScgNewAccount *person, GError **error)
 {
 #define FOUND                                                                           \
-    "SELECT id, name, invited_by = $2 AND invitation IS NOT NULL AND role = 'scholar' " \
-    "FROM account WHERE "
+    "SELECT id, name, invited_by = $2 AND invitation IS NOT NULL AND role = 'scholar'," \
+    "       $2 IN (id, listed_by) FROM account WHERE "
     const char *caller = SCG_INT(request->caller.account);
     if (person->name != NULL)
         return scg_db_query(request->db, FOUND "lower(name) = lower($1)",
@@ -98,6 +99,23 @@ static bool note_place(Import *import, const char *name, size_t place, GError **
     return true;
 }
 
+/* An account that the caller did not make may be a stranger's, so its holder must accept. */
+static bool add_to_lab(const Import *import, gint64 account, bool is_callers, bool *must_accept,
+                       GError **error)
+{
+    const ScgRequest *request = import->request;
+    if (is_callers || request->caller.role == SCG_ACCOUNT_ADMIN)
+        return scg_add_member(request, import->lab_id, account, error);
+    g_autoptr(PGresult) invited = scg_db_query(
+        request->db,
+        "INSERT INTO lab_invitation (lab_id, account_id) SELECT $1, $2 "
+        "WHERE NOT EXISTS (SELECT FROM member WHERE (lab_id, account_id) = ($1, $2)) "
+        "ON CONFLICT (account_id, lab_id) DO UPDATE SET invited_at = now() RETURNING lab_id",
+        SCG_ARGS(SCG_INT(import->lab_id), SCG_INT(account)), error);
+    *must_accept = PQntuples(invited) > 0;
+    return invited != NULL;
+}
+
 static json_t *import_person(Import *import, const json_t *json, size_t place, GError **error)
 {
     const ScgRequest *request = import->request;
@@ -114,14 +132,17 @@ static json_t *import_person(Import *import, const json_t *json, size_t place, G
     gint64 id = created ? 0 : scg_db_int(found, 0, 0);
     g_autofree char *name = created ? NULL : g_strdup(scg_db_text(found, 0, 1));
     bool invited = created || (import->invite_again && scg_db_bool(found, 0, 2));
+    bool must_accept = false;
     ScgSecret code;
     if ((created && !add_person(request, person, &id, &name, error)) ||
         !note_place(import, name, place, error) ||
         (invited && !scg_invite(request, id, &code, error)) ||
-        (import->lab_id != 0 && !scg_add_member(request->db, import->lab_id, id, error)))
+        (import->lab_id != 0 &&
+         !add_to_lab(import, id, created || scg_db_bool(found, 0, 3), &must_accept, error)))
         return NULL;
-    return json_pack("{ss ss? ss? sb ss?}", "name", name, "full_name", person.full_name, "email",
-                     person.email, "created", created, "invitation", invited ? code.text : NULL);
+    return json_pack("{ss ss? ss? sb ss? sb}", "name", name, "full_name", person.full_name, "email",
+                     person.email, "created", created, "invitation", invited ? code.text : NULL,
+                     "must_accept", must_accept);
 }
 
 json_t *scg_import_roster(const ScgRequest *request, const json_t *people, gint64 lab_id,

@@ -1,14 +1,15 @@
 /* visibility.h - the one filter on what a caller may see. The rules on play are the SQL functions
- * of 009_visibility.sql; a query uses them as `($n OR game_is_public(tournament_id))`.
+ * of the migrations; a query uses them as `($n OR game_is_public(tournament_id))`.
  *
- *   a lab                    its owner and members; anyone, if it is public
+ *   a lab                    its owner and members; anyone, if it and its imports are public
  *   games, moves, pairings   the owner; once the tournament has ended, whoever may read the lab
+ *                            (on hidden claims: once it has finished)
  *   a claim                  the owner; once it has such a game, whoever may read the lab
  *   a large value            whoever sent it, was prompted with it, or sees a claim or game with it
  *   a practice               its player
  *   an avatar's source       its author and the lab's owner
  *   an avatar's log          its author
- *   full names, e-mail       the owner of a lab that the user is in
+ *   full names, e-mail       the owner of a lab that the user accepted: the view lab_user
  *   cim.lua                  the owner
  *   avatars/private/         nobody: it is never pulled
  *
@@ -27,9 +28,7 @@ bool scg_request_owns_lab(const ScgRequest *request);
 #define SCG_IS_ADMIN(request) SCG_BOOL((request)->caller.role == SCG_ACCOUNT_ADMIN)
 #define SCG_READER(request) SCG_INT((request)->caller.scholar == 0 ? (request)->caller.account : 0)
 
-/* A label may give away a hidden claim of the lab $1. */
-#define SCG_LABELS_ARE_PUBLIC_SQL \
-    "NOT EXISTS (SELECT FROM tournament WHERE lab_id = $1 AND hidden AND NOT game_is_public(id))"
+#define SCG_LABELS_ARE_PUBLIC_SQL "labels_are_public($1)"
 
 /* The text of a large value, or SCG_ERROR_NOT_FOUND. Every reference that a caller sends must be
  * read through this. Free it with g_free. */

@@ -137,3 +137,22 @@ def test_the_boats_are_levelled_after_a_look_for_cheats(deployment, browse):
     page.click("right")
     assert "p.bindings.n // 2" in page.editor("The source of right").text
     page.audit("published")
+
+
+def test_a_user_accepts_or_declines_what_a_roster_asks(deployment, browse):
+    owner, holder = deployment.user("lecturer", "owner"), deployment.user("holder")
+    files = {"lab.scg": EVEN, "lab.conf": "[lab]\nvisibility = invitation\n"}
+    for lab in ("seminar", "spam"):
+        ok(owner, "PUT", f"/labs/{lab}", {"files": files})
+        ok(owner, "POST", f"/labs/{lab}/roster", {"people": [{"name": "holder"}]})
+    page = browse(owner, "/labs/seminar/manage/roster")
+    assert rows(page, "Yet to accept") == [["holder"]]
+    page.visit(holder)
+    page.see("lecturer invites you to spam")
+    page.audit("invitations")
+    page.click("Decline")
+    page.wait(lambda: "to spam" not in page.text, "the invitation is gone")
+    page.click("Accept")
+    page.see("Play a practice game")
+    me = ok(holder, "GET", "/me")
+    assert (me["member_of"], me["invited_to"]) == (["seminar"], [])

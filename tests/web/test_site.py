@@ -181,11 +181,13 @@ def test_each_guard_of_the_cookie_holds_alone(deployment):
 def test_a_link_is_ones_own_and_expires_and_its_cookie_is_secure_behind_tls(deployment, visitor):
     cy = deployment.user("cy")
     assert "only an administrator" in cy.run("web", "--user", "admin", code=1).stderr
-    links = [deployment.json("web", "--user", "cy")["url"].split("#link=")[1] for _ in range(2)]
-    body = json.dumps({"link": links[0]}).encode()
-    request = Request(deployment.url + "/api/v1/session", body, {"X-Forwarded-Proto": "https"})
-    with build_opener(ProxyHandler({})).open(request) as answer:
-        assert json.load(answer) == {"name": "cy"}
-        assert answer.headers["Set-Cookie"].endswith("; HttpOnly; SameSite=Strict; Secure")
+    links = [deployment.json("web", "--user", "cy")["url"].split("#link=")[1] for _ in range(3)]
+    from_page = {"Origin": deployment.url.replace("http:", "https:")}
+    for link, headers in zip(links[1:], [{"X-Forwarded-Proto": "https"}, from_page]):
+        body = json.dumps({"link": link}).encode()
+        request = Request(deployment.url + "/api/v1/session", body, headers)
+        with build_opener(ProxyHandler({})).open(request) as answer:
+            assert json.load(answer) == {"name": "cy"}
+            assert answer.headers["Set-Cookie"].endswith("; HttpOnly; SameSite=Strict; Secure")
     deployment.sql("UPDATE sign_in_link SET expires_at = now()")
-    assert visitor.http("POST", "/session", {"link": links[1]})[0] == 401
+    assert visitor.http("POST", "/session", {"link": links[0]})[0] == 401

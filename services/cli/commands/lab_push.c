@@ -80,6 +80,17 @@ static void print_pushed(const json_t *pushed)
     }
 }
 
+static bool note_closed_imports(ScgClient *client, const char *name, GError **error)
+{
+    g_autoptr(json_t) lab = scg_client_get(client, SCG_PATH("/labs/{}", name), error);
+    const json_t *closed = json_array_get(json_object_get(lab, "closed_imports"), 0);
+    if (closed != NULL && g_str_equal(scg_text_at(lab, "visibility"), "public"))
+        scg_note("It imports %s, which is by invitation. So it shows only to those who may read "
+                 "that, and to its own members.",
+                 json_string_value(closed));
+    return lab != NULL;
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *given_name = NULL;
@@ -115,7 +126,7 @@ static bool run(ScgCli *cli, GError **error)
                  outdated, scg_plural(outdated), name);
     if (with_avatars && json_array_size(json_object_get(pushed, "avatars")) == 0)
         scg_note("The lab has no avatars/*.lua, so no avatar was entered.");
-    return true;
+    return note_closed_imports(client, name, error);
 }
 
 const ScgCommand scg_command_lab_push = {

@@ -14,6 +14,18 @@ static void print_invitations(const json_t *users)
              created, json_array_size(users));
 }
 
+static void note_who_must_accept(const json_t *users, const char *lab)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(users); i++)
+        if (scg_true_at(json_array_get(users, i), "must_accept"))
+            g_string_append_printf(names, " %s", scg_text_at(json_array_get(users, i), "name"));
+    if (names->len > 0)
+        scg_note("These accounts were not made by you, and may be other people's:%s. Each is a "
+                 "member once its holder accepts, with: scg lab join %s",
+                 names->str, lab);
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *lab = NULL;
@@ -46,6 +58,7 @@ static bool run(ScgCli *cli, GError **error)
         scg_say_json(imported);
     else
         print_invitations(json_object_get(imported, "users"));
+    note_who_must_accept(json_object_get(imported, "users"), lab);
     return true;
 }
 

@@ -4,9 +4,10 @@
 #include "rating/suspicion.h"
 
 /* The newest 100,000 of the lab $1, so that the report's cost does not grow with the lab. */
-#define RECENT_GAMES                                                       \
-    "lab_id = $1 AND id > coalesce((SELECT id FROM game WHERE lab_id = $1" \
-    "                               ORDER BY id DESC OFFSET 100000 LIMIT 1), 0)"
+#define RECENT_GAMES                                         \
+    "lab_id = $1 AND NOT settling AND id > coalesce(("       \
+    "SELECT id FROM game WHERE lab_id = $1 AND NOT settling" \
+    " ORDER BY id DESC OFFSET 100000 LIMIT 1), 0)"
 
 /* A scholar who lost unforced on the wrong side of a claim, having won on the right side and never
  * lost there, had no cause to change sides. */

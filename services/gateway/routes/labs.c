@@ -37,7 +37,8 @@ static bool get_lab(ScgRequest *request, GError **error)
     static const char sql[] =
         "SELECT to_json(shown) FROM ("
         "    SELECT " LAB_COLUMNS ", l.imports, l.settings, l.families, l.readme, voids.*,"
-        "           $3::text AS readme_html"
+        "           $3::text AS readme_html,"
+        "           ARRAY(SELECT closed_imports(l.imports, 0) WHERE $2) AS closed_imports"
         "    FROM current_lab l, LATERAL ("
         "        SELECT coalesce(sum(void_games), 0) AS void_games,"
         "               (array_agg(void_reason ORDER BY id DESC))[1] AS void_reason"
@@ -66,8 +67,11 @@ static bool get_bundle(ScgRequest *request, GError **error)
     g_autoptr(PGresult) row = scg_db_query(
         request->db,
         "SELECT body FROM lab JOIN lab_version v ON v.lab_id = lab.id JOIN blob ON hash = v.bundle "
-        "WHERE lab.name = $1 AND v.version = coalesce(nullif($2, 0), lab.version)",
-        SCG_ARGS(scg_request_param(request, "lab"), SCG_INT(version)), error);
+        "WHERE lab.name = $1 AND v.version = coalesce(nullif($2, 0), lab.version)"
+        "  AND ($3 OR may_read_version(v, $4))",
+        SCG_ARGS(scg_request_param(request, "lab"), SCG_INT(version), SCG_OWNS_LAB(request),
+                 SCG_READER(request)),
+        error);
     if (row == NULL)
         return false;
     if (PQntuples(row) == 0)

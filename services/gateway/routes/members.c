@@ -8,13 +8,33 @@ static bool list_members(ScgRequest *request, GError **error)
     return scg_reply_lab_list(
         request, "members", SCG_CURSOR_TEXT,
         "SELECT name, to_json(shown) FROM ("
-        "    SELECT a.name, a.full_name, a.email, a.invitation IS NOT NULL AS invited, m.joined_at,"
-        "           ARRAY(SELECT name FROM scholar WHERE lab_id = $1 AND account_id = a.id"
+        "    SELECT name, full_name, email, invited, joined_at,"
+        "           ARRAY(SELECT name FROM scholar WHERE lab_id = $1 AND account_id = u.account_id"
         "                 ORDER BY name) AS scholars"
-        "    FROM member m JOIN account a ON a.id = m.account_id"
-        "    WHERE m.lab_id = $1 AND a.name > coalesce($2, '') ORDER BY a.name LIMIT $3) shown "
+        "    FROM lab_user u WHERE lab_id = $1 AND joined_at IS NOT NULL"
+        "        AND name > coalesce($2, '') ORDER BY name LIMIT $3) shown "
         "ORDER BY name",
         error);
+}
+
+static bool list_invitations(ScgRequest *request, GError **error)
+{
+    return scg_reply_lab_list(
+        request, "invitations", SCG_CURSOR_TEXT,
+        "SELECT name, json_build_object('name', name, 'invited_at', i.invited_at) "
+        "FROM lab_invitation i JOIN account ON id = account_id "
+        "WHERE lab_id = $1 AND name > coalesce($2, '') ORDER BY name LIMIT $3",
+        error);
+}
+
+static bool decline(ScgRequest *request, GError **error)
+{
+    const char *lab = scg_request_param(request, "lab");
+    return scg_db_run(request->db,
+                      "DELETE FROM lab_invitation USING lab "
+                      "WHERE account_id = $1 AND lab_id = lab.id AND name = $2",
+                      SCG_ARGS(SCG_INT(request->caller.account), lab), error) &&
+           scg_reply_json(request, 200, json_pack("{ss}", "lab", lab));
 }
 
 static bool put_member(ScgRequest *request, GError **error)
@@ -24,13 +44,13 @@ static bool put_member(ScgRequest *request, GError **error)
     if (!scg_request_lab(request, &lab, error))
         return false;
     gint64 account = scg_find_account(request->db, name, error);
-    return account != 0 && scg_add_member(request->db, lab.id, account, error) &&
+    return account != 0 && scg_add_member(request, lab.id, account, error) &&
            scg_reply_json(request, 200, json_pack("{ss ss}", "lab", lab.name, "name", name));
 }
 
 static const ScgField JOIN_FIELDS[] = {{"play", SCG_FIELD_BOOLEAN, false}, {0}};
 
-/* Whoever may read a lab may join it: one that is by invitation shows only to its members. */
+/* Whoever may read a lab, or is invited to it, may join it. */
 static bool join(ScgRequest *request, GError **error)
 {
     const ScgCaller *caller = &request->caller;
@@ -42,7 +62,7 @@ static bool join(ScgRequest *request, GError **error)
         return false;
     bool play = json_is_true(json_object_get(body, "play"));
     g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
-    if (transaction == NULL || !scg_add_member(request->db, lab.id, caller->account, error))
+    if (transaction == NULL || !scg_add_member(request, lab.id, caller->account, error))
         return false;
     ScgEntry person = {
         .lab_id = lab.id, .account = caller->account, .name = caller->name, .kind = "person"};
@@ -62,6 +82,17 @@ const ScgRoute scg_routes_members[] = {
      .summary = "A lab's members, and their scholars",
      .query = SCG_PAGE_QUERY,
      .handler = list_members},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/invitations",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "The users whom a roster named, and who have yet to accept",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_invitations},
+    {.method = "DELETE",
+     .pattern = "/me/invitations/{lab}",
+     .access = SCG_ACCESS_SIGNED_IN,
+     .summary = "Turn down an invitation to a lab",
+     .handler = decline},
     {.method = "PUT",
      .pattern = "/labs/{lab}/members/{user}",
      .access = SCG_ACCESS_LAB_OWNER,
@@ -70,6 +101,7 @@ const ScgRoute scg_routes_members[] = {
     {.method = "POST",
      .pattern = "/labs/{lab}/join",
      .access = SCG_ACCESS_LAB_READER,
+     .for_invited = true,
      .summary = "Join a lab and, with \"play\", enter it as a person; a visitor cannot",
      .body = SCG_BODY_SMALL,
      .fields = JOIN_FIELDS,

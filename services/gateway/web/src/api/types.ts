@@ -15,6 +15,7 @@ export interface User {
   character: Design | null;
   owns: string[];
   member_of: string[];
+  invited_to: { lab: string; owner: string }[];
 }
 
 export interface LabSummary {

@@ -1,11 +1,11 @@
 import "./labs.css";
 import { useLocation } from "preact-iso";
-import { path } from "../api/client";
-import { useApi, usePaged } from "../api/hooks";
+import { api, path } from "../api/client";
+import { useAction, useApi, usePaged } from "../api/hooks";
 import { mayOwnLabs, useSession } from "../api/session";
 import type { LabSummary } from "../api/types";
 import type { Match } from "../play/types";
-import { Badge, Empty, Loaded, Notice, Page, Pager, count } from "../ui";
+import { Badge, Button, Empty, Loaded, Notice, Page, Pager, Problem, count } from "../ui";
 import { SearchForm, SearchResults } from "./Search";
 
 export default function LabsPage() {
@@ -29,6 +29,9 @@ export default function LabsPage() {
       }
     >
       {user && <Waiting />}
+      {user?.invited_to.map((invitation) => (
+        <Invitation key={invitation.lab} {...invitation} />
+      ))}
       <SearchForm key={`${words}\n${formula}`} words={words} formula={formula} />
       {words || formula ? <SearchResults words={words} formula={formula} /> : <AllLabs />}
     </Page>
@@ -46,6 +49,37 @@ function Waiting() {
           Play now
         </a>
       </div>
+    </Notice>
+  );
+}
+
+function Invitation({ lab, owner }: { lab: string; owner: string }) {
+  const { refresh } = useSession();
+  const { route } = useLocation();
+  const answer = useAction(async (accept: boolean) => {
+    await (accept ? api.post(path`/labs/${lab}/join`) : api.delete(path`/me/invitations/${lab}`));
+    await refresh();
+    if (accept) route(path`/labs/${lab}`);
+  });
+  return (
+    <Notice>
+      <div class="row spread">
+        <span>
+          <b>
+            {owner} invites you to {lab}.
+          </b>{" "}
+          If you accept, they see your full name and address.
+        </span>
+        <span class="row">
+          <Button kind="primary" busy={answer.busy} onClick={() => answer.run(true)}>
+            Accept
+          </Button>
+          <Button busy={answer.busy} onClick={() => answer.run(false)}>
+            Decline
+          </Button>
+        </span>
+      </div>
+      <Problem error={answer.error} />
     </Notice>
   );
 }

@@ -107,6 +107,7 @@ function Invitations({
 export function Roster({ lab: { name: lab } }: { lab: Lab }) {
   type Member = Person & { invited: boolean; scholars: string[] };
   const members = usePaged<Member>(path`/labs/${lab}/members`, "members");
+  const asked = usePaged<{ name: string }>(path`/labs/${lab}/invitations`, "invitations");
   const [pasted = "", setPasted] = useDraft<string>(`roster/${lab}`);
   const [file, setFile] = useState<File>();
   const [again, setAgain] = useState(false);
@@ -118,6 +119,7 @@ export function Roster({ lab: { name: lab } }: { lab: Lab }) {
     setFile(undefined);
     setPasted(undefined);
     members.reload();
+    asked.reload();
   });
   return (
     <>
@@ -153,6 +155,20 @@ export function Roster({ lab: { name: lab } }: { lab: Lab }) {
           />
         </Form>
       </Card>
+      {asked.data && asked.data.length > 0 && (
+        <Card title="Yet to accept">
+          <p class="muted">
+            These accounts were not made by you, and may be other people's. Each is a member once
+            its holder accepts, on the front page.
+          </p>
+          <PagedTable
+            of={asked}
+            label="Yet to accept"
+            empty=""
+            columns={[{ title: "User", cell: ({ name }) => name }]}
+          />
+        </Card>
+      )}
       <Card title="Members">
         <PagedTable
           of={members}

@@ -1,0 +1,88 @@
+-- What stays hidden: claims that were posed so, imports by invitation, and who a user is.
+
+-- The tournaments on hidden claims that have not finished. One that was cancelled stays among them,
+-- so that its list can be used again.
+CREATE INDEX ON tournament (lab_id) WHERE hidden;
+CREATE FUNCTION withheld_tournaments() RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT id FROM tournament WHERE hidden AND state <> 'finished')
+$$;
+
+CREATE OR REPLACE FUNCTION secret_tournaments() RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT id FROM tournament
+                 WHERE state IN ('scheduled', 'running') AND NOT hidden AND format <> 'open')
+        || withheld_tournaments()
+$$;
+
+-- A label could give away a hidden claim: its presence, or its words.
+CREATE FUNCTION labels_are_public(lab integer) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT NOT EXISTS (
+        SELECT FROM tournament t WHERE lab_id = lab AND hidden AND CASE state
+            WHEN 'finished' THEN false
+            WHEN 'cancelled' THEN EXISTS (
+                SELECT FROM game WHERE lab_id = lab AND id > t.after_game AND id <= t.last_game
+                  AND tournament_id = t.id AND NOT claim_is_public(claim_id))
+            ELSE true END)
+$$;
+
+-- A lab's source holds that of its imports, and theirs. `imports` is {NAME: VERSION}.
+CREATE FUNCTION closed_imports(imports jsonb, reader integer) RETURNS SETOF text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    WITH RECURSIVE imported (name, version) AS (
+        SELECT * FROM jsonb_each_text(closed_imports.imports)
+        UNION
+        SELECT deeper.* FROM imported i JOIN lab USING (name)
+        JOIN lab_version v ON (v.lab_id, v.version) = (lab.id, i.version::integer),
+        jsonb_each_text(v.imports) deeper)
+    SELECT l.name FROM current_lab l
+    WHERE l.name IN (SELECT name FROM imported) AND l.settings ->> 'visibility' <> 'public'
+      AND l.owner_id IS DISTINCT FROM reader
+      AND NOT EXISTS (SELECT FROM member WHERE lab_id = l.id AND account_id = reader)
+    ORDER BY l.name;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION may_read_lab(lab lab, reader integer) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT lab.owner_id = reader
+        OR EXISTS (SELECT FROM member WHERE lab_id = lab.id AND account_id = reader)
+        OR EXISTS (SELECT FROM lab_version
+                   WHERE lab_id = lab.id AND version = lab.version
+                     AND settings ->> 'visibility' = 'public'
+                     AND (imports = '{}' OR NOT EXISTS (SELECT closed_imports(imports, reader))))
+$$;
+
+-- For one who may read the lab. Anyone may join a lab once it has dropped an import, so being a
+-- member opens an earlier version only as far as the present one imports the same labs.
+CREATE FUNCTION may_read_version(v lab_version, reader integer) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT owner_id = reader OR NOT EXISTS (
+        SELECT closed_imports(v.imports, reader) EXCEPT SELECT closed_imports(imports, reader))
+    FROM current_lab WHERE id = v.lab_id
+$$;
+
+-- A roster named an account that its owner did not make. The gateway writes this.
+CREATE TABLE lab_invitation (
+    account_id integer NOT NULL REFERENCES account,
+    lab_id integer NOT NULL REFERENCES lab,
+    invited_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (account_id, lab_id)
+);
+CREATE INDEX ON lab_invitation (lab_id);
+
+-- The user joined, or an administrator let them in. An owner alone cannot make it true.
+ALTER TABLE member ADD accepted boolean NOT NULL DEFAULT false;
+
+-- Those who are in a lab, as its owner sees them. A full name and an address show if the owner's
+-- own roster gave them, or once the user has accepted or taken part.
+CREATE VIEW lab_user AS
+SELECT known.lab_id, a.id AS account_id, a.name,
+       CASE WHEN shown THEN a.full_name END AS full_name, CASE WHEN shown THEN a.email END AS email,
+       shown AND a.invitation IS NOT NULL AS invited, joined_at
+FROM (SELECT lab_id, account_id, accepted, joined_at FROM member
+      UNION ALL SELECT lab_id, account_id, false, NULL FROM lab_invitation) known
+JOIN account a ON a.id = known.account_id JOIN lab ON lab.id = known.lab_id,
+LATERAL (SELECT accepted OR lab.owner_id IN (1, a.id) OR lab.owner_id IS NOT DISTINCT FROM a.listed_by
+             OR EXISTS (SELECT FROM scholar WHERE account_id = a.id AND lab_id = lab.id)
+             AS shown) consent;
