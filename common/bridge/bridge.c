@@ -1,5 +1,6 @@
 #include "bridge/bridge.h"
 
+#include "base/interrupt.h"
 #include "bridge/clock.h"
 #include "bridge/transcript.h"
 
@@ -131,7 +132,7 @@ static bool pump(ScgBridge *bridge, Turn *turn, int timeout_ms, GError **error)
                              [OUTPUT] = {program->output, POLLIN, 0},
                              [ERRORS] = {program->errors, POLLIN, 0}};
     /* Before the poll, so that an answer that has come is read before the next tick. */
-    if (!keep_time(bridge, turn, error))
+    if (!scg_may_go_on(error) || !keep_time(bridge, turn, error))
         return false;
     poll(items, G_N_ELEMENTS(items), timeout_ms);
     if (items[STOP].revents != 0)

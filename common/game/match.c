@@ -21,6 +21,7 @@ struct ScgMatch {
     GHashTable *claims_by_id;
     Claim **claim_of; /* each encounter's, or NULL */
     Claim **proposal_of;
+    size_t answered[SCG_SEATS];
     json_t *journal; /* an array of entries, or NULL; see match_replay.c */
 };
 
@@ -210,8 +211,10 @@ bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **er
         return scg_fail(error, SCG_ERROR_NOT_FOUND, "prompt %" G_GUINT64_FORMAT " is not open", id);
     ScgStage before = encounter->stage;
     ScgPromptKind kind = encounter->prompts[id % SCG_LANES].kind;
+    int seat = encounter->prompts[id % SCG_LANES].seat;
     if (!scg_encounter_answer(encounter, id % SCG_LANES, answer, error))
         return false;
+    match->answered[seat] += scg_value_weight(answer);
     if (match->journal != NULL) {
         g_autoptr(ScgValue) shortened = scg_encounter_shorten(encounter, kind, answer);
         g_autofree char *text = scg_value_text(shortened);
@@ -219,6 +222,11 @@ bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **er
     }
     note_change(match, encounter, before);
     return true;
+}
+
+size_t scg_match_answered(const ScgMatch *match, int seat)
+{
+    return match->answered[seat];
 }
 
 void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *reason)

@@ -103,6 +103,8 @@ const ScgPrompt *scg_match_prompt(const ScgMatch *match, guint64 id);
  * caller asks again, or calls scg_match_fail. SCG_ERROR_NOT_FOUND if no such prompt is open. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error);
+/* The weight of all the answers that it has taken from the seat. */
+size_t scg_match_answered(const ScgMatch *match, int seat);
 /* Closes an open prompt against its scholar: a move loses by `ending`, and any other prompt
  * forfeits. With SCG_ENDED_VOID the fault is ours, and the encounter is void. To resign at a turn
  * that may be passed is to pass. */

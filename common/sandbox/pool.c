@@ -1,6 +1,6 @@
 #include "sandbox/pool.h"
 
-#include "base/error.h"
+#include "base/interrupt.h"
 
 typedef struct {
     GList link;
@@ -77,6 +77,8 @@ static Child *find_child(ScgSandbox *sandbox, const ScgBatch *batch)
 
 static Child *lease_child(ScgSandbox *sandbox, const ScgBatch *batch, GError **error)
 {
+    if (!scg_may_go_on(error))
+        return NULL;
     Child *child = find_child(sandbox, batch);
     if (child != NULL) {
         g_queue_unlink(&sandbox->children, &child->link);

@@ -3,6 +3,7 @@
  * error is always in the child's favour. */
 #include "sandbox/process.h"
 
+#include "base/interrupt.h"
 #include "sandbox/output.h"
 #include "sandbox/tray.h"
 #include "sandbox/wire.h"
@@ -252,7 +253,7 @@ bool scg_process_await(ScgProcess *process, gint64 cpu_ms, GString *log, ScgFram
         if (reply->size > SCG_ANSWER_MAX_BYTES || printed > SCG_PRINT_MAX_BYTES + MAX_RINGS)
             return scg_fail(error, SCG_ERROR_CRASHED, "the code's process sent too much");
         if (!whole) {
-            if (!pump(process, &watch, error))
+            if (!scg_may_go_on(error) || !pump(process, &watch, error))
                 return false;
             continue;
         }

@@ -35,6 +35,12 @@ static const Setting SETTINGS[] = {
     {"monitor", "address", offsetof(ScgConfig, monitor_address), 0, 0},
     {"accounts", "signup", offsetof(ScgConfig, signup), 0, 0},
     {"accounts", "signups_per_hour", offsetof(ScgConfig, signups_per_hour), 1, 1000000},
+    {"quotas", "scholar_storage_mb", offsetof(ScgConfig, scholar_storage_mb), 1, G_MAXINT32},
+    {"quotas", "scholar_compute_seconds", offsetof(ScgConfig, scholar_compute_seconds), 1,
+     G_MAXINT32},
+    {"quotas", "owner_storage_mb", offsetof(ScgConfig, owner_storage_mb), 1, G_MAXINT32},
+    {"quotas", "owner_compute_seconds", offsetof(ScgConfig, owner_compute_seconds), 1, G_MAXINT32},
+    {"quotas", "job_seconds", offsetof(ScgConfig, job_seconds), 1, 2592000},
     {"services", "matchers", offsetof(ScgConfig, matchers), 1, 32},
     {"services", "referees", offsetof(ScgConfig, referees), -1, 256},
 };
@@ -200,6 +206,11 @@ ScgConfig *scg_config_load(const char *path, GError **error)
                           .monitor_address = g_strdup(SCG_MONITOR_DEFAULT_ADDRESS),
                           .signup = g_strdup("invitation"),
                           .signups_per_hour = 60,
+                          .scholar_storage_mb = 2048,
+                          .scholar_compute_seconds = 172800,
+                          .owner_storage_mb = 102400,
+                          .owner_compute_seconds = 2764800,
+                          .job_seconds = 21600,
                           .matchers = 1,
                           .referees = -1};
     if (path != NULL && !read_file(config, path, error)) {

@@ -27,6 +27,11 @@ typedef struct {
     char *monitor_address;
     char *signup; /* "open", "invitation" or "off" */
     gint64 signups_per_hour;
+    gint64 scholar_storage_mb;
+    gint64 scholar_compute_seconds;
+    gint64 owner_storage_mb;
+    gint64 owner_compute_seconds;
+    gint64 job_seconds;
     gint64 matchers;
     gint64 referees; /* -1 for one a core */
 } ScgConfig;

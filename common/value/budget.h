@@ -1,6 +1,6 @@
 /* budget.h - what one computation may still spend. Both counts are the same on every machine. */
 #pragma once
-#include "base/error.h"
+#include "base/interrupt.h"
 
 typedef struct {
     gint64 steps; /* left */
@@ -10,8 +10,10 @@ typedef struct {
 static inline bool scg_budget_spend(ScgBudget *budget, size_t steps, GError **error)
 {
     if (budget->steps >= 0 && steps <= (size_t)budget->steps) {
+        gint64 before = budget->steps;
         budget->steps -= (gint64)steps;
-        return true;
+        /* It asks once in 65,536 steps. */
+        return before >> 16 == budget->steps >> 16 || scg_may_go_on(error);
     }
     budget->steps = -1;
     return scg_fail(error, SCG_ERROR_LIMIT,

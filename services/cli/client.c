@@ -150,6 +150,12 @@ void scg_client_set_patience(ScgClient *client, gint64 milliseconds)
                      (long)(milliseconds > 0 ? SILENCE_TIMEOUT_S : CONNECT_TIMEOUT_S));
 }
 
+void scg_client_await_long_job(ScgClient *client)
+{
+    curl_easy_setopt(client->curl, CURLOPT_LOW_SPEED_TIME, 0L);
+    curl_easy_setopt(client->curl, CURLOPT_TCP_KEEPALIVE, 1L);
+}
+
 void scg_client_set_deadline(ScgClient *client, gint64 deadline)
 {
     client->deadline = deadline;

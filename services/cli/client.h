@@ -25,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgClient, scg_client_free)
 const char *scg_client_url(const ScgClient *client);
 /* How long a request keeps trying; 0 tries once. The default is 15 seconds. */
 void scg_client_set_patience(ScgClient *client, gint64 milliseconds);
+/* Lets the answer to a request take as long as the gateway keeps its connection. */
+void scg_client_await_long_job(ScgClient *client);
 /* A monotonic time past which no request lasts more than a second. */
 void scg_client_set_deadline(ScgClient *client, gint64 deadline);
 

@@ -122,8 +122,8 @@ json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *fil
                      scg_problems_json(problems));
 }
 
-static bool put_texts(ScgDb *db, const ScgSource *source, ScgHash *bundle, ScgHash *files,
-                      GError **error)
+static bool put_texts(const ScgRequest *request, const ScgSource *source, ScgHash *bundle,
+                      ScgHash *files, GError **error)
 {
     g_autoptr(json_t) texts = json_object();
     g_auto(GStrv) paths = scg_source_paths(source);
@@ -131,8 +131,8 @@ static bool put_texts(ScgDb *db, const ScgSource *source, ScgHash *bundle, ScgHa
         json_object_set_new(texts, *path, json_string(scg_source_file(source, *path)));
     g_autofree char *files_text = scg_json_text(texts);
     g_autofree char *bundle_text = scg_source_bundle(source);
-    return scg_blob_put(db, bundle_text, bundle, error) &&
-           scg_blob_put(db, files_text, files, error);
+    return scg_blob_put_for(request->db, request->caller.account, bundle_text, bundle, error) &&
+           scg_blob_put_for(request->db, request->caller.account, files_text, files, error);
 }
 
 static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgHash *bundle,
@@ -162,12 +162,13 @@ static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgH
 }
 
 /* The lab's row is locked. */
-static bool store_if_changed(ScgDb *db, gint64 lab_id, const Draft *draft, bool *changed,
-                             GError **error)
+static bool store_if_changed(const ScgRequest *request, gint64 lab_id, const Draft *draft,
+                             bool *changed, GError **error)
 {
+    ScgDb *db = request->db;
     ScgHash bundle;
     ScgHash files;
-    if (!put_texts(db, scg_lab_source(draft->lab), &bundle, &files, error))
+    if (!put_texts(request, scg_lab_source(draft->lab), &bundle, &files, error))
         return false;
     g_autoptr(PGresult) same =
         scg_db_query(db, "SELECT FROM current_lab WHERE id = $1 AND bundle = $2 AND files = $3",
@@ -282,7 +283,7 @@ json_t *scg_push_lab(const ScgRequest *request, const json_t *body, gint64 *lab_
     bool changed = false;
     if (transaction == NULL || !lock_own_lab(request, name, lab_id, &owner, error) ||
         !check_base(request->db, *lab_id, json_object_get(body, "base_version"), error) ||
-        !store_if_changed(request->db, *lab_id, &draft, &changed, error))
+        !store_if_changed(request, *lab_id, &draft, &changed, error))
         return NULL;
     g_autoptr(json_t) avatars = with_avatars ? enter_house_avatars(request, *lab_id, owner,
                                                                    scg_lab_source(draft.lab), error)

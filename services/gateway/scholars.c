@@ -78,20 +78,21 @@ static PGresult *lock_scholar(const ScgRequest *request, const ScgEntry *entry, 
     return g_steal_pointer(&row);
 }
 
-static bool put_source(ScgDb *db, const ScgEntry *entry, ScgHash *hash, GError **error)
+static bool put_source(const ScgRequest *request, const ScgEntry *entry, ScgHash *hash,
+                       GError **error)
 {
     int limit_mb = g_str_equal(entry->kind, "stored") ? MAX_STORED_MB : MAX_HOSTED_MB;
     if (strlen(entry->source) > (size_t)limit_mb << 20)
         return scg_fail(error, SCG_ERROR_LIMIT, "the source of %s is past the limit of %d MiB",
                         entry->name, limit_mb);
-    return scg_blob_put(db, entry->source, hash, error);
+    return scg_blob_put_for(request->db, request->caller.account, entry->source, hash, error);
 }
 
 json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GError **error)
 {
     ScgHash hash = {""};
     if (!scg_check_name("a scholar", entry->name, error) ||
-        (entry->source != NULL && !put_source(request->db, entry, &hash, error)))
+        (entry->source != NULL && !put_source(request, entry, &hash, error)))
         return NULL;
     g_autoptr(PGresult) scholar = lock_scholar(request, entry, error);
     if (scholar == NULL)

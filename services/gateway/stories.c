@@ -31,6 +31,6 @@ bool scg_reply_story(ScgRequest *request, const char *bundle, Scg__StoryTask *ga
     job.lab = (char *)bundle;
     job.task_case = SCG__JOB__TASK_STORY;
     job.story = game;
-    scg_matchers_run_job(request, &job, reply_story);
+    scg_matchers_run_job_once(request, &job, reply_story);
     return true;
 }

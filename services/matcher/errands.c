@@ -61,3 +61,23 @@ bool scg_errand_prepare(ScgDb *db, ScgErrand *errand, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID, "this matcher does not know the request");
     }
 }
+
+bool scg_errand_find_payer(ScgDb *db, const ScgErrand *errand, gint64 *account, GError **error)
+{
+    const Scg__Asker *asker = errand->request->request->asker;
+    if (asker != NULL) {
+        *account = asker->account;
+        return true;
+    }
+    g_autoptr(PGresult) rows = scg_db_query(
+        scg_db_keyed(db),
+        "SELECT owner_id, (SELECT what FROM full_quota"
+        "                  WHERE account_id = owner_id AND starter_id = owner_id LIMIT 1) "
+        "FROM lab WHERE id = (SELECT min(lab_id) FROM lab_version WHERE bundle = $1)",
+        SCG_ARGS(errand->work->job->lab), error);
+    if (PQntuples(rows) == 0)
+        return rows != NULL;
+    *account = scg_db_int(rows, 0, 0);
+    return scg_db_text(rows, 0, 1) == NULL ||
+           scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s", scg_db_text(rows, 0, 1));
+}

@@ -78,8 +78,8 @@ static void hear_result(ScgMatcher *matcher, const Origin *origin, Scg__Envelope
     const Scg__Result *result = (*envelope)->result;
     if (scg_relay_result(matcher->relay, origin->peer, result, matcher->now))
         return;
-    /* Without one it is late, and the job has gone to another worker. */
-    ScgJob *job = scg_workforce_finish(matcher->workforce, origin->peer, result->job);
+    /* Without one it is late: the job is cancelled, or has gone to another worker. */
+    ScgJob *job = scg_workforce_finish(matcher->workforce, origin->peer, result->job, matcher->now);
     if (job != NULL)
         scg_outcome_take(matcher, job, origin->peer, &origin->sender, envelope);
 }
@@ -136,7 +136,9 @@ static void hear(ScgMatcher *matcher, Origin *origin, Scg__Envelope **envelope)
         hear_call_request(matcher, peer, g_steal_pointer(envelope));
         break;
     case SCG__ENVELOPE__BODY_REQUEST:
-        errand = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope));
+        errand = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope),
+                                     scg_workforce_census(matcher->workforce).referees > 0,
+                                     matcher->now);
         if (errand != NULL)
             scg_workforce_add(matcher->workforce, errand);
         break;

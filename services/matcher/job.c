@@ -42,9 +42,11 @@ Scg__Envelope *scg_job_message_copy(const Scg__Job *message)
     return copy_envelope(&envelope);
 }
 
-static bool send_as(Scg__Job message, guint64 id, zsock_t *router, GBytes *worker)
+static bool send_as(const ScgJob *job, Scg__Job message, guint64 id, zsock_t *router,
+                    GBytes *worker)
 {
     message.id = id;
+    message.time_ms = (guint64)job->time_ms;
     Scg__Envelope envelope = envelope_of(&message);
     return scg_bus_send(router, worker, &envelope);
 }
@@ -98,7 +100,7 @@ static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *w
     message.task_case = SCG__JOB__TASK_MATCH;
     message.match = &task;
     message.match_id = (guint64)job->match.id;
-    return send_as(message, id, router, worker);
+    return send_as(job, message, id, router, worker);
 }
 
 static bool send_replay(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
@@ -109,7 +111,7 @@ static bool send_replay(const ScgJob *job, guint64 id, zsock_t *router, GBytes *
     message.task_case = SCG__JOB__TASK_REJUDGE;
     message.rejudge = &task;
     message.match_id = (guint64)job->match.id;
-    return send_as(message, id, router, worker);
+    return send_as(job, message, id, router, worker);
 }
 
 bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
@@ -117,7 +119,7 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
     if (job->spot_check != NULL)
         return send_replay(job, id, router, worker);
     return job->tournament != NULL ? send_match(job, id, router, worker)
-                                   : send_as(*job->errand.work->job, id, router, worker);
+                                   : send_as(job, *job->errand.work->job, id, router, worker);
 }
 
 void scg_job_make_void(ScgJob *job, const char *reason)
@@ -148,13 +150,12 @@ void scg_job_make_void(ScgJob *job, const char *reason)
     job->referee_id = 0;
 }
 
-void scg_job_count(const ScgJob *job, GHashTable *by_lab)
+gint64 scg_job_deadline(const ScgJob *job)
 {
-    if (job->tournament == NULL)
-        return;
-    void *lab = GSIZE_TO_POINTER(job->tournament->lab_id);
-    g_hash_table_insert(by_lab, lab,
-                        GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(by_lab, lab)) + 1));
+    if (job->errand.deadline != 0)
+        return job->errand.deadline;
+    return job->started_at != 0 ? job->started_at + job->time_ms * G_TIME_SPAN_MILLISECOND
+                                : G_MAXINT64;
 }
 
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job)
@@ -172,19 +173,6 @@ const Scg__Parked *scg_job_parked(const ScgJob *job)
 const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat)
 {
     return &job->match.seats[seat];
-}
-
-/* The view `any_judged_game` says the same of a stored game. */
-bool scg_game_payoff(const Scg__Game *game, double *payoff)
-{
-    if (game->ended == SCG__ENDING__ENDING_VOID || game->forced == scg_role_opposite(game->winner))
-        return false;
-    *payoff = game->margin;
-    if (game->binary != NULL) {
-        double lead = (game->binary->proponent_payoff - game->binary->opponent_payoff) / 2;
-        *payoff = CLAMP(game->winner == game->proposer ? lead : -lead, 0, 1);
-    }
-    return true;
 }
 
 guint scg_game_seat(const Scg__Game *game, Scg__Role role)

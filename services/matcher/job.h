@@ -2,6 +2,7 @@
 #pragma once
 #include "bus/bus.h"
 #include "matcher/briefing.h"
+#include "matcher/shares.h"
 #include "matcher/tournament.h"
 
 /* Work that a service asked for, and waits for. */
@@ -9,6 +10,8 @@ typedef struct {
     Scg__Envelope *request;
     GBytes *asker;
     Scg__Envelope *work; /* holds the Job to send */
+    gint64 wanted_until; /* unless its asker renews it; 0 for ever */
+    gint64 deadline;     /* its asker's, or 0 */
     /* The lab that the result is written to, if any. */
     gint64 lab_id;
     gint64 epoch;
@@ -23,12 +26,19 @@ typedef struct {
     ScgTournament *tournament;
     ScgMatch match;
     guint step;                       /* how often the match has been parked */
-    bool urgent;                      /* it came from the lane of those that a person waits for */
     gint64 changes;                   /* the lab's, from no earlier than the match's pairing */
     ScgBriefing *briefing;            /* may be NULL */
     struct ScgResumption *resumption; /* after the first step */
     /* ...or, where `tournament` is NULL, an errand. */
     ScgErrand errand;
+
+    ScgShareId share;
+    gint64 time_ms;    /* for which it may run */
+    gint64 started_at; /* 0 unless a worker has it */
+    gint64 ran_us;     /* in the run that gave its result, or that was cancelled */
+    gint64 new_blob_bytes;
+    guint stops; /* how often it has had to give up its slot */
+    bool timed_out;
 
     Scg__Envelope *result;           /* a Result that has been checked; NULL until there is one */
     gint64 referee_id;               /* who gave it */
@@ -53,8 +63,8 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
 /* Gives a match the result that no worker could: one void game for each encounter. */
 void scg_job_make_void(ScgJob *job, const char *reason);
 
-/* Adds a match to its lab's count, in a table of pointers by the lab's id. */
-void scg_job_count(const ScgJob *job, GHashTable *by_lab);
+/* When it must have ended; G_MAXINT64 while it may wait for ever. */
+gint64 scg_job_deadline(const ScgJob *job);
 
 /* Of a job that has its result: each is NULL unless that is its kind. */
 const Scg__MatchResult *scg_job_outcome(const ScgJob *job);
@@ -62,8 +72,6 @@ const Scg__Parked *scg_job_parked(const ScgJob *job);
 
 const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat);
 guint scg_game_seat(const Scg__Game *game, Scg__Role role);
-/* Whether the loser has a fault; if so, gives what the winner gains for strength. */
-bool scg_game_payoff(const Scg__Game *game, double *payoff);
 Scg__Role scg_role_opposite(Scg__Role role);
 /* As PostgreSQL spells it; NULL for none. */
 const char *scg_role_side(Scg__Role role);

@@ -11,6 +11,7 @@ struct ScgLane {
     ScgStreams *streams;
     ScgTournament *tournament;
     ScgStreamName name;
+    ScgShareId share;
     gint64 changes;
     bool dry;       /* the stream had no more to give */
     bool has_news;  /* PostgreSQL may have matches that the stream lacks */
@@ -25,21 +26,22 @@ static GArray *new_entries(void)
     return g_array_new(false, false, sizeof(ScgStreamEntry));
 }
 
-ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament, bool urgent)
+ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament, ScgShareId share)
 {
     ScgLane *lane = g_new(ScgLane, 1);
     *lane = (ScgLane){.db = scg_db_keyed(db),
                       .briefing_db = db,
                       .streams = streams,
                       .tournament = scg_tournament_ref(tournament),
-                      .name = {tournament->id, urgent},
+                      .name = {tournament->id, share.urgent},
+                      .share = share,
                       .dry = true,
                       .listed = new_entries(),
                       .out = new_entries()};
     return lane;
 }
 
-static void forget_loaded(ScgLane *lane)
+void scg_lane_forget_loaded(ScgLane *lane)
 {
     g_clear_pointer(&lane->loaded, g_array_unref);
     g_clear_pointer(&lane->briefing, scg_briefing_unref);
@@ -47,7 +49,7 @@ static void forget_loaded(ScgLane *lane)
 
 void scg_lane_free(ScgLane *lane)
 {
-    forget_loaded(lane);
+    scg_lane_forget_loaded(lane);
     scg_tournament_unref(lane->tournament);
     g_array_unref(lane->listed);
     g_array_unref(lane->out);
@@ -63,6 +65,11 @@ void scg_lane_wake(ScgLane *lane, gint64 changes)
 bool scg_lane_is_awake(const ScgLane *lane)
 {
     return !lane->dry || lane->has_news;
+}
+
+ScgShareId scg_lane_share(const ScgLane *lane)
+{
+    return lane->share;
 }
 
 static bool top_up(ScgLane *lane, GError **error)
@@ -108,7 +115,7 @@ static bool load(ScgLane *lane, const GArray *entries, GError **error)
     for (guint i = 0; i < lane->listed->len && ids->len < READ_AHEAD; i++)
         if (g_array_index(lane->listed, ScgStreamEntry, i).match_id > last)
             g_array_append_val(ids, g_array_index(lane->listed, ScgStreamEntry, i).match_id);
-    forget_loaded(lane);
+    scg_lane_forget_loaded(lane);
     if (lane->tournament->briefed) {
         lane->briefing = scg_briefing_load(lane->briefing_db, lane->tournament->lab_id, error);
         if (lane->briefing == NULL)
@@ -134,7 +141,7 @@ static ScgJob *new_job(const ScgLane *lane, const ScgMatch *match, guint step)
     job->tournament = scg_tournament_ref(lane->tournament);
     job->match = scg_match_copy(match);
     job->step = step;
-    job->urgent = lane->name.urgent;
+    job->share = lane->share;
     job->changes = lane->changes;
     job->briefing = lane->briefing != NULL ? scg_briefing_ref(lane->briefing) : NULL;
     return job;
@@ -212,7 +219,7 @@ bool scg_lane_let_go(ScgLane *lane, ScgEntryAction action, const GPtrArray *jobs
         const ScgJob *job = jobs->pdata[i];
         ScgStreamEntry entry = {job->match.id, job->step};
         guint index = 0;
-        if (job->urgent == lane->name.urgent && find_out(lane, entry, &index)) {
+        if (job->share.urgent == lane->name.urgent && find_out(lane, entry, &index)) {
             g_array_remove_index_fast(lane->out, index);
             g_array_append_val(entries, entry);
         }

@@ -6,13 +6,18 @@
 typedef struct ScgLane ScgLane;
 
 /* Borrows `db` and `streams`. */
-ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament, bool urgent);
+ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament, ScgShareId share);
 void scg_lane_free(ScgLane *lane);
 
 /* PostgreSQL has queued matches for this lane, and the lab's head is at `changes`. */
 void scg_lane_wake(ScgLane *lane, gint64 changes);
 /* Whether taking could give anything. */
 bool scg_lane_is_awake(const ScgLane *lane);
+
+/* That of its jobs. */
+ScgShareId scg_lane_share(const ScgLane *lane);
+/* Some of its matches have been cancelled, so those that it has read ahead may be too. */
+void scg_lane_forget_loaded(ScgLane *lane);
 
 /* Adds at most `most` jobs to `jobs`. After an error the lane sleeps until it is woken. */
 G_GNUC_WARN_UNUSED_RESULT

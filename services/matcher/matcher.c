@@ -1,5 +1,6 @@
 #include "matcher/matcher.h"
 
+#include "matcher/cancelling.h"
 #include "matcher/hearing.h"
 #include "matcher/outcomes.h"
 #include "monitor/metrics.h"
@@ -28,6 +29,27 @@ static bool send_job(const ScgJob *job, guint64 id, GBytes *worker, void *contex
     return scg_job_send(job, id, ((ScgMatcher *)context)->router, worker);
 }
 
+static void cancel_job(guint64 id, GBytes *worker, void *context)
+{
+    ScgMatcher *matcher = context;
+    Scg__Cancel cancel = SCG__CANCEL__INIT;
+    cancel.job = id;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_CANCEL;
+    envelope.cancel = &cancel;
+    scg_bus_send(matcher->router, worker, &envelope);
+    scg_relay_cancel(matcher->relay, worker, id);
+}
+
+static void note_stopped(const ScgJob *job, void *context)
+{
+    static ScgMetric stopped = {.name = "scg_jobs_stopped_total",
+                                .help = "Jobs that gave up their slot to another's, for a time."};
+    scg_metric_add(&stopped, 1);
+    scg_accounting_report(((ScgMatcher *)context)->accounting, job->share.account,
+                          "a share of the referees");
+}
+
 static bool may_take(const ScgJob *job, GBytes *worker, void *context)
 {
     const ScgGate *gate = ((const ScgMatcher *)context)->gate;
@@ -54,7 +76,7 @@ static void give_back(ScgMatcher *matcher, ScgJob *job)
 static void strand(GBytes *referee, guint64 id, const char *offer, void *context)
 {
     ScgMatcher *matcher = context;
-    ScgJob *job = scg_workforce_finish(matcher->workforce, referee, id);
+    ScgJob *job = scg_workforce_finish(matcher->workforce, referee, id, matcher->now);
     if (job != NULL && job->tournament != NULL) {
         give_back(matcher, job);
     } else if (job != NULL) {
@@ -92,6 +114,11 @@ static void do_chores(ScgMatcher *matcher)
     scg_relay_expire(matcher->relay, matcher->now);
     scg_matcher_check(matcher, scg_roster_save(matcher->roster, scg_service_db(matcher->service),
                                                &matcher->error));
+    scg_cancel_due_jobs(matcher);
+    if (matcher->now >= matcher->next_accounts) {
+        matcher->next_accounts = matcher->now + G_TIME_SPAN_SECOND;
+        scg_matcher_check(matcher, scg_accounting_save(matcher->accounting, &matcher->error));
+    }
     give_back_matches(matcher);
     /* Those that have been tried keep their record here, and their leases just run out. */
     ScgWorkforceCensus census = scg_workforce_census(matcher->workforce);
@@ -107,17 +134,29 @@ static void do_chores(ScgMatcher *matcher)
     }
 }
 
+/* Returns whether there were any. */
+static bool take_matches(ScgMatcher *matcher)
+{
+    if (scg_recorder_is_full(matcher->recorder))
+        return false;
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    guint room = scg_workforce_count(matcher->workforce, matcher->now);
+    scg_matcher_check(
+        matcher, scg_supply_take(matcher->supply, matcher->workforce, room, jobs, &matcher->error));
+    for (guint i = 0; i < jobs->len; i++) {
+        ScgJob *job = jobs->pdata[i];
+        job->time_ms = scg_service_config(matcher->service)->job_seconds * 1000;
+        scg_workforce_add(matcher->workforce, job);
+    }
+    return jobs->len > 0;
+}
+
 static void hand_out_work(ScgMatcher *matcher)
 {
-    guint room = scg_workforce_dispatch(matcher->workforce, matcher->has_turn, matcher->now);
-    if (room == 0 || scg_recorder_is_full(matcher->recorder))
-        return;
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
-    g_autoptr(GHashTable) load = scg_workforce_load_by_lab(matcher->workforce);
-    scg_matcher_check(matcher, scg_supply_take(matcher->supply, room, load, jobs, &matcher->error));
-    for (guint i = 0; i < jobs->len; i++)
-        scg_workforce_add(matcher->workforce, jobs->pdata[i]);
-    scg_workforce_dispatch(matcher->workforce, matcher->has_turn, matcher->now);
+    take_matches(matcher);
+    do
+        scg_workforce_dispatch(matcher->workforce, matcher->has_turn, matcher->now);
+    while (take_matches(matcher));
 }
 
 static void look_for_matches(ScgMatcher *matcher)
@@ -159,6 +198,7 @@ static void hand_over(ScgMatcher *matcher)
     scg_outcomes_collect(matcher);
     scg_recorder_flush(matcher->recorder, false, matcher->now);
     scg_outcomes_collect(matcher);
+    scg_matcher_check(matcher, scg_accounting_save(matcher->accounting, &matcher->error));
     scg_matcher_check(matcher,
                       scg_supply_apply(matcher->supply, SCG_ENTRY_RELEASE, &matcher->error));
 }
@@ -189,6 +229,8 @@ static bool matcher_open(ScgMatcher *matcher, GError **error)
     ScgWorkforceSetup setup = {.send = send_job,
                                .may_take = may_take,
                                .give_up = scg_outcome_give_up,
+                               .cancel = cancel_job,
+                               .stopped = note_stopped,
                                .context = matcher,
                                .lease = config->lease_ms * G_TIME_SPAN_MILLISECOND,
                                .first_id = ((guint64)randombytes_random() << 30) + 1};
@@ -199,7 +241,8 @@ static bool matcher_open(ScgMatcher *matcher, GError **error)
                                        .context = matcher,
                                        .lease = setup.lease,
                                        .first_id = setup.first_id + ((guint64)1 << 62)});
-    matcher->supply = scg_supply_new(db, matcher->streams, matcher->relay);
+    matcher->accounting = scg_accounting_new(matcher->service);
+    matcher->supply = scg_supply_new(db, matcher->streams, matcher->relay, matcher->accounting);
     matcher->roster = scg_roster_new();
     matcher->lookups = scg_lookups_new(db, matcher->router);
     matcher->director = scg_director_new(matcher->service);
@@ -218,6 +261,7 @@ static void matcher_clear(ScgMatcher *matcher)
     g_clear_pointer(&matcher->lookups, scg_lookups_free);
     g_clear_pointer(&matcher->roster, scg_roster_free);
     g_clear_pointer(&matcher->supply, scg_supply_free);
+    g_clear_pointer(&matcher->accounting, scg_accounting_free);
     g_clear_pointer(&matcher->relay, scg_relay_free);
     g_clear_pointer(&matcher->workforce, scg_workforce_free);
     g_clear_pointer(&matcher->streams, scg_streams_free);
@@ -230,7 +274,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgMatcher, matcher_clear)
 
 bool scg_matcher_serve(ScgService *service, GError **error)
 {
-    g_auto(ScgMatcher) matcher = {.service = service};
+    g_auto(ScgMatcher) matcher = {.service = service, .now = 1}; /* a time of 0 means none */
     if (!matcher_open(&matcher, error))
         return false;
     zmq_pollitem_t items[] = {

@@ -104,7 +104,10 @@ void scg_outcome_give_up(ScgJob *job, const char *reason, void *context)
     }
     scg_log_match(job->match.id, "gave up on a job: %s", reason);
     scg_metric_add(&given_up, 1);
+    if (!job->timed_out)
+        job->ran_us = 0; /* the fault may be ours */
     if (job->tournament == NULL) {
+        scg_accounting_charge(matcher->accounting, job);
         scg_requests_errand_given_up(matcher->requests, job, reason);
         scg_job_free(job);
         return;
@@ -115,6 +118,8 @@ void scg_outcome_give_up(ScgJob *job, const char *reason, void *context)
 
 static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advanced)
 {
+    for (guint i = 0; i < jobs->len; i++)
+        scg_accounting_charge(matcher->accounting, jobs->pdata[i]);
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
     if (tournament == NULL) {
         for (guint i = 0; i < jobs->len; i++)

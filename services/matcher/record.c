@@ -28,14 +28,14 @@ bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
     g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < jobs->len; i++) {
-        const Scg__Result *result = ((const ScgJob *)jobs->pdata[i])->result->result;
+        ScgJob *job = jobs->pdata[i];
+        const Scg__Result *result = job->result->result;
         for (size_t each = 0; each < result->n_blobs; each++) {
             const Scg__Blob *blob = result->blobs[each];
             if (!g_hash_table_add(stored, blob->hash))
                 continue;
             g_autofree char *body = g_strndup((const char *)blob->body.data, blob->body.len);
-            ScgHash hash;
-            if (!scg_blob_put(db, body, &hash, error))
+            if (!scg_blob_put_counted(db, body, &job->new_blob_bytes, error))
                 return false;
         }
     }

@@ -237,6 +237,28 @@ void scg_relay_request(ScgRelay *relay, GBytes *peer, Scg__Envelope *envelope, b
     dispatch(relay, now);
 }
 
+void scg_relay_cancel(ScgRelay *relay, GBytes *referee, guint64 job)
+{
+    Scg__CallRequest request = SCG__CALL_REQUEST__INIT;
+    request.job = job;
+    guint index = 0;
+    if (!g_ptr_array_find_with_equal_func(
+            relay->calls, &(Call){.referee = referee, .request = &request}, is_of_same_job, &index))
+        return;
+    Call *call = relay->calls->pdata[index];
+    call->is_superseded = true;
+    if (call->server == NULL) {
+        g_ptr_array_remove_index(relay->calls, index);
+        return;
+    }
+    Scg__Cancel cancel = SCG__CANCEL__INIT;
+    cancel.job = call->id;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_CANCEL;
+    envelope.cancel = &cancel;
+    relay->setup.send(call->server->peer, &envelope, relay->setup.context);
+}
+
 static void settle(ScgRelay *relay, Call *call, const Scg__Result *result, gint64 now)
 {
     if (result->outcome_case == SCG__RESULT__OUTCOME_FAILURE) {

@@ -31,6 +31,8 @@ bool scg_relay_serves(const ScgRelay *relay, char *const *needs);
 /* Takes `envelope`, which holds a CallRequest. `is_leased` tells whether the job is that peer's. */
 void scg_relay_request(ScgRelay *relay, GBytes *peer, Scg__Envelope *envelope, bool is_leased,
                        gint64 now);
+/* The referee's job is cancelled: so is its open call, if it has one. */
+void scg_relay_cancel(ScgRelay *relay, GBytes *referee, guint64 job);
 /* False if `result` is not that of a call which the worker has. */
 bool scg_relay_result(ScgRelay *relay, GBytes *peer, const Scg__Result *result, gint64 now);
 /* Takes calls back from workers that are silent, or a lease past the call's time. */

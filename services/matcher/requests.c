@@ -6,7 +6,7 @@
 #include "matcher/rejudge.h"
 #include "matcher/workforce.h"
 
-enum { MAX_ERRANDS = 512 };
+enum { MAX_ERRANDS = 512 }; /* of one account */
 
 struct ScgRequests {
     ScgService *service;
@@ -107,34 +107,64 @@ static bool reinstate(const ScgRequests *requests, const ScgErrand *errand, GErr
     return true;
 }
 
-static bool is_under_way(const ScgRequests *requests, const ScgErrand *errand)
+static ScgJob *find_under_way(const ScgRequests *requests, GBytes *asker, guint64 id)
 {
     for (guint i = 0; i < requests->errands->len; i++) {
-        const ScgErrand *other = &((const ScgJob *)requests->errands->pdata[i])->errand;
-        if (other->request->request->id == errand->request->request->id &&
-            g_bytes_equal(other->asker, errand->asker))
-            return true;
+        ScgJob *job = requests->errands->pdata[i];
+        if (job->errand.request->request->id == id && g_bytes_equal(job->errand.asker, asker))
+            return job;
     }
-    return false;
+    return NULL;
 }
 
-static bool begin_errand(ScgRequests *requests, ScgJob *job, GError **error)
+static void renew(const ScgRequests *requests, ScgErrand *errand, bool has_referee, gint64 now)
 {
-    if (is_under_way(requests, &job->errand))
-        return true;
-    if (requests->errands->len >= MAX_ERRANDS)
-        return scg_fail(error, SCG_ERROR_UNAVAILABLE,
-                        "%d requests are already waiting for a referee", MAX_ERRANDS);
+    const Scg__Asker *asker = errand->request->request->asker;
+    if (asker == NULL)
+        return;
+    errand->wanted_until = now + asker->lease_ms * G_TIME_SPAN_MILLISECOND;
+    Scg__Reply reply = SCG__REPLY__INIT;
+    reply.outcome_case = SCG__REPLY__OUTCOME_PENDING;
+    reply.pending = true;
+    if (has_referee)
+        send_reply(requests, errand, &reply);
+}
+
+static bool admit(const ScgRequests *requests, ScgJob *job, gint64 now, GError **error)
+{
+    const Scg__Asker *asker = job->errand.request->request->asker;
+    job->share.urgent = asker != NULL;
+    job->time_ms = scg_service_config(requests->service)->job_seconds * 1000;
+    if (asker != NULL && asker->time_ms != 0) {
+        job->time_ms = (gint64)MIN(asker->time_ms, (guint64)job->time_ms);
+        job->errand.deadline = now + job->time_ms * G_TIME_SPAN_MILLISECOND;
+    }
+    if (!scg_errand_find_payer(scg_service_db(requests->service), &job->errand, &job->share.account,
+                               error))
+        return false;
+    guint count = 0;
+    for (guint i = 0; i < requests->errands->len; i++)
+        count += ((const ScgJob *)requests->errands->pdata[i])->share.account == job->share.account;
+    return count < MAX_ERRANDS ||
+           scg_fail(error, SCG_ERROR_UNAVAILABLE,
+                    "%d requests of this account are already waiting for a referee", MAX_ERRANDS);
+}
+
+static bool begin_errand(ScgRequests *requests, ScgJob *job, gint64 now, GError **error)
+{
     if (!scg_errand_prepare(scg_service_db(requests->service), &job->errand, error))
         return false;
-    if (job->errand.work != NULL)
-        g_ptr_array_add(requests->errands, job);
-    else
+    if (job->errand.work == NULL) {
         scg_requests_errand_done(requests, job);
+        return true;
+    }
+    if (!admit(requests, job, now, error))
+        return false;
+    g_ptr_array_add(requests->errands, job);
     return true;
 }
 
-static bool carry_out(ScgRequests *requests, ScgJob *job, GError **error)
+static bool carry_out(ScgRequests *requests, ScgJob *job, gint64 now, GError **error)
 {
     switch (job->errand.request->request->action_case) {
     case SCG__REQUEST__ACTION_START_TOURNAMENT:
@@ -145,20 +175,31 @@ static bool carry_out(ScgRequests *requests, ScgJob *job, GError **error)
         return revise(requests, &job->errand, error);
     case SCG__REQUEST__ACTION_REINSTATE:
         return reinstate(requests, &job->errand, error);
+    case SCG__REQUEST__ACTION_RENEW:
+        return true;
     default:
-        return begin_errand(requests, job, error);
+        return begin_errand(requests, job, now, error);
     }
 }
 
-ScgJob *scg_requests_handle(ScgRequests *requests, GBytes *peer, Scg__Envelope *envelope)
+ScgJob *scg_requests_handle(ScgRequests *requests, GBytes *peer, Scg__Envelope *envelope,
+                            bool has_referee, gint64 now)
 {
     g_autoptr(ScgJob) job = g_new0(ScgJob, 1);
     job->errand.request = envelope;
     job->errand.asker = g_bytes_ref(peer);
+    ScgJob *earlier = find_under_way(requests, peer, envelope->request->id);
+    if (earlier != NULL) {
+        renew(requests, &earlier->errand, has_referee, now);
+        return NULL;
+    }
     g_autoptr(GError) error = NULL;
-    if (!carry_out(requests, job, &error))
+    if (!carry_out(requests, job, now, &error))
         send_failure(requests, &job->errand, error->message, error->code == SCG_ERROR_UNAVAILABLE);
-    return job->errand.work != NULL ? g_steal_pointer(&job) : NULL;
+    if (error != NULL || job->errand.work == NULL)
+        return NULL;
+    renew(requests, &job->errand, has_referee, now);
+    return g_steal_pointer(&job);
 }
 
 static void answer_submission(const ScgRequests *requests, const ScgJob *job)
@@ -207,11 +248,16 @@ void scg_requests_errand_done(ScgRequests *requests, const ScgJob *job)
     }
 }
 
+void scg_requests_errand_dropped(ScgRequests *requests, const ScgJob *job)
+{
+    g_ptr_array_remove_fast(requests->errands, (void *)job);
+}
+
 void scg_requests_errand_given_up(ScgRequests *requests, const ScgJob *job, const char *reason)
 {
     g_ptr_array_remove_fast(requests->errands, (void *)job);
-    /* Asking again would only kill more workers. */
-    bool deadly = job->kills >= SCG_MAX_KILLS;
+    /* Asking again would only kill more workers, or take as long again. */
+    bool deadly = job->kills >= SCG_MAX_KILLS || job->timed_out;
     if (!deadly || job->errand.request->request->action_case != SCG__REQUEST__ACTION_ENTER_IMAGE) {
         send_failure(requests, &job->errand, reason, !deadly);
         return;

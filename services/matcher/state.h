@@ -15,6 +15,7 @@ typedef struct {
     zsock_t *router;
     char *address; /* as others dial it */
     ScgGate *gate;
+    ScgAccounting *accounting;
     ScgStreams *streams;
     ScgSupply *supply;
     ScgWorkforce *workforce;
@@ -33,6 +34,7 @@ typedef struct {
     gint64 now;
     gint64 last_reading;
     gint64 next_chores;
+    gint64 next_accounts;
     GError *error; /* for the step at hand; see scg_matcher_check */
 } ScgMatcher;
 

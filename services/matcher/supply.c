@@ -3,18 +3,16 @@
 /* A running tournament that has had queued matches. */
 typedef struct {
     gint64 tournament_id;
-    gint64 lab_id;
     char *const *needs; /* its lanes keep these alive */
     ScgLane *lanes[2];  /* by whether it is the urgent one */
-    guint64 served_at;  /* on the count of takes */
 } Feed;
 
 struct ScgSupply {
     ScgDb *db;
     ScgStreams *streams;
     const ScgRelay *relay;
+    const ScgAccounting *accounting;
     GHashTable *feeds; /* by tournament id */
-    guint64 takes;
 };
 
 #define HAS_QUEUED(condition)                                                                \
@@ -23,7 +21,10 @@ struct ScgSupply {
 
 static const char SURVEY[] =
     "SELECT id, (SELECT changes FROM lab_head WHERE lab_id = t.lab_id)," HAS_QUEUED(
-        "NOT urgent") "," HAS_QUEUED("urgent") " FROM tournament t WHERE state = 'running'";
+        "NOT urgent") "," HAS_QUEUED("urgent") ","
+                                               "coalesce(started_by, (SELECT owner_id FROM lab "
+                                               "WHERE id = lab_id)) "
+                                               "FROM tournament t WHERE state = 'running'";
 
 static void feed_free(void *data)
 {
@@ -38,10 +39,11 @@ static GHashTable *new_feeds(void)
     return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, feed_free);
 }
 
-ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay)
+ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay,
+                          const ScgAccounting *accounting)
 {
     ScgSupply *supply = g_new(ScgSupply, 1);
-    *supply = (ScgSupply){.db = db, .streams = streams, .relay = relay, .feeds = new_feeds()};
+    *supply = (ScgSupply){db, streams, relay, accounting, new_feeds()};
     return supply;
 }
 
@@ -51,15 +53,16 @@ void scg_supply_free(ScgSupply *supply)
     g_free(supply);
 }
 
-static Feed *open_feed(ScgSupply *supply, gint64 id, GError **error)
+static Feed *open_feed(ScgSupply *supply, gint64 id, gint64 starter, GError **error)
 {
     g_autoptr(ScgTournament) tournament = scg_tournament_load(supply->db, id, error);
     if (tournament == NULL)
         return NULL;
     Feed *feed = g_new(Feed, 1);
-    *feed = (Feed){.tournament_id = id, .lab_id = tournament->lab_id, .needs = tournament->needs};
+    *feed = (Feed){.tournament_id = id, .needs = tournament->needs};
     for (int urgent = 0; urgent < 2; urgent++)
-        feed->lanes[urgent] = scg_lane_new(supply->db, supply->streams, tournament, urgent);
+        feed->lanes[urgent] = scg_lane_new(supply->db, supply->streams, tournament,
+                                           (ScgShareId){starter, id, urgent});
     return feed;
 }
 
@@ -77,7 +80,7 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
         Feed *feed = NULL;
         if (!g_hash_table_steal_extended(before, &id, NULL, (void **)&feed) &&
             (queued[false] || queued[true])) {
-            feed = open_feed(supply, id, complete ? error : NULL);
+            feed = open_feed(supply, id, scg_db_int(rows, row, 4), complete ? error : NULL);
             complete = complete && feed != NULL;
         }
         if (feed == NULL)
@@ -90,55 +93,34 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
     return complete;
 }
 
-/* Counting what is running, and not what was taken, keeps a lab of slow matches from filling every
- * slot. `contested` tells whether another feed could have been chosen. */
-static Feed *choose_feed(const GList *feeds, GHashTable *load, bool urgent, bool *contested)
+static GPtrArray *lanes_to_take_from(const ScgSupply *supply)
 {
-    Feed *chosen = NULL;
-    guint fewest = G_MAXUINT;
-    for (const GList *each = feeds; each != NULL; each = each->next) {
-        Feed *feed = each->data;
-        if (!scg_lane_is_awake(feed->lanes[urgent]))
-            continue;
-        *contested = chosen != NULL;
-        guint out = GPOINTER_TO_UINT(g_hash_table_lookup(load, GSIZE_TO_POINTER(feed->lab_id)));
-        if (chosen == NULL || out < fewest ||
-            (out == fewest && feed->served_at < chosen->served_at)) {
-            chosen = feed;
-            fewest = out;
-        }
-    }
-    return chosen;
-}
-
-static GList *servable_feeds(const ScgSupply *supply)
-{
-    GList *feeds = NULL;
+    GPtrArray *lanes = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, supply->feeds);
-    for (void *feed = NULL; g_hash_table_iter_next(&each, NULL, &feed);)
-        if (scg_relay_serves(supply->relay, ((Feed *)feed)->needs))
-            feeds = g_list_prepend(feeds, feed);
-    return feeds;
+    for (void *data = NULL; g_hash_table_iter_next(&each, NULL, &data);) {
+        const Feed *feed = data;
+        for (int urgent = 0; urgent < 2; urgent++) {
+            ScgLane *lane = feed->lanes[urgent];
+            if (scg_lane_is_awake(lane) && scg_relay_serves(supply->relay, feed->needs) &&
+                !scg_accounting_is_full(supply->accounting, scg_lane_share(lane).account))
+                g_ptr_array_add(lanes, lane);
+        }
+    }
+    return lanes;
 }
 
-bool scg_supply_take(ScgSupply *supply, guint most, GHashTable *load, GPtrArray *jobs,
+bool scg_supply_take(ScgSupply *supply, const ScgWorkforce *workforce, guint room, GPtrArray *jobs,
                      GError **error)
 {
-    g_autoptr(GList) feeds = servable_feeds(supply);
-    for (int urgent = true; urgent >= 0 && jobs->len < most;) {
-        bool contested = false;
-        Feed *feed = choose_feed(feeds, load, urgent, &contested);
-        if (feed == NULL) {
-            urgent--;
-            continue;
-        }
-        feed->served_at = ++supply->takes;
-        guint counted = jobs->len;
-        if (!scg_lane_take(feed->lanes[urgent], contested ? 1 : most - jobs->len, jobs, error))
-            return false;
-        while (counted < jobs->len)
-            scg_job_count(jobs->pdata[counted++], load);
+    g_autoptr(GPtrArray) lanes = lanes_to_take_from(supply);
+    for (guint i = 0; i < lanes->len; i++) {
+        ScgLane *lane = lanes->pdata[i];
+        guint enough = jobs->len + scg_workforce_wanted(workforce, scg_lane_share(lane),
+                                                        (room + lanes->len - 1) / lanes->len);
+        while (jobs->len < enough && scg_lane_is_awake(lane))
+            if (!scg_lane_take(lane, enough - jobs->len, jobs, error))
+                return false;
     }
     return true;
 }
@@ -164,4 +146,14 @@ bool scg_supply_let_go(ScgSupply *supply, ScgEntryAction action, const GPtrArray
         return true; /* the tournament has ended, and its streams will expire */
     bool done = scg_lane_let_go(feed->lanes[true], action, jobs, error);
     return scg_lane_let_go(feed->lanes[false], action, jobs, done ? error : NULL) && done;
+}
+
+bool scg_supply_cancel(ScgSupply *supply, ScgJob *job, GError **error)
+{
+    const Feed *feed = g_hash_table_lookup(supply->feeds, &job->tournament->id);
+    if (feed != NULL)
+        scg_lane_forget_loaded(feed->lanes[job->share.urgent]);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_ptr_array_add(jobs, job);
+    return scg_supply_let_go(supply, SCG_ENTRY_ACKNOWLEDGE, jobs, error);
 }

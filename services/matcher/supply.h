@@ -1,13 +1,17 @@
-/* supply.h - where matches come from: follows the running tournaments, and shares what workers can
- * take fairly between their labs. */
+/* supply.h - where matches come from: follows the running tournaments, and keeps the workforce
+ * supplied from each. */
 #pragma once
+#include "matcher/accounting.h"
 #include "matcher/lane.h"
 #include "matcher/relay.h"
+#include "matcher/workforce.h"
 
 typedef struct ScgSupply ScgSupply;
 
-/* Borrows all three. A tournament's matches stay queued while `relay` cannot serve its lab. */
-ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay);
+/* Borrows all four. A tournament's matches stay queued while `relay` cannot serve its lab, or the
+ * quota of the account that started it is full. */
+ScgSupply *scg_supply_new(ScgDb *db, ScgStreams *streams, const ScgRelay *relay,
+                          const ScgAccounting *accounting);
 void scg_supply_free(ScgSupply *supply);
 
 /* Reads which tournaments have queued matches. It goes on past one that fails to load, and gives
@@ -15,11 +19,10 @@ void scg_supply_free(ScgSupply *supply);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_supply_survey(ScgSupply *supply, GError **error);
 
-/* Adds at most `most` new jobs to `jobs`; the caller owns them, also after an error. Those that a
- * person waits for come first. Otherwise each goes to the lab with the least
- * `load` (see scg_job_count), and is added to that. */
+/* Adds to `jobs` the new ones that `workforce` wants, as it was last counted with `room` free
+ * slots. The caller owns them, also after an error. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_supply_take(ScgSupply *supply, guint most, GHashTable *load, GPtrArray *jobs,
+bool scg_supply_take(ScgSupply *supply, const ScgWorkforce *workforce, guint room, GPtrArray *jobs,
                      GError **error);
 
 /* Renews or releases every match that is out. */
@@ -30,3 +33,6 @@ bool scg_supply_apply(ScgSupply *supply, ScgEntryAction action, GError **error);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_supply_let_go(ScgSupply *supply, ScgEntryAction action, const GPtrArray *jobs,
                        GError **error);
+/* The same for one job, whose match has been cancelled. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_supply_cancel(ScgSupply *supply, ScgJob *job, GError **error);

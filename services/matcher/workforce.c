@@ -2,10 +2,10 @@
 
 #include "base/log.h"
 
-enum { RETRY_PAUSE_US = 1000000, MAX_WAITING = 1024, MISSES_TO_BE_LOST = 2 };
+enum { RETRY_PAUSE_US = 1000000, MISSES_TO_BE_LOST = 2 };
 
 typedef struct {
-    ScgJob *job;
+    ScgJob *job; /* NULL once it is cancelled, while the worker has not yet stopped */
     guint64 id;
     gint64 confirmed_at; /* when it was sent, or last listed in a Hello */
     guint misses;        /* Hellos since then */
@@ -25,6 +25,8 @@ struct ScgWorkforce {
     guint64 next_id;
     GPtrArray *workers;
     GQueue waiting;
+    ScgShares *shares;
+    gint64 next_stop; /* no job is stopped before this, while an earlier one's slot comes free */
 };
 
 static Assignment *assignment_at(const Worker *worker, guint index)
@@ -32,9 +34,20 @@ static Assignment *assignment_at(const Worker *worker, guint index)
     return &g_array_index(worker->assignments, Assignment, index);
 }
 
-static ScgJob *take_back(Worker *worker, guint index)
+static ScgJob *take_job(Assignment *assignment, gint64 now)
 {
-    ScgJob *job = assignment_at(worker, index)->job;
+    ScgJob *job = g_steal_pointer(&assignment->job);
+    if (job == NULL)
+        return NULL;
+    if (job->spot_check == NULL)
+        job->ran_us = now - job->started_at;
+    job->started_at = 0;
+    return job;
+}
+
+static ScgJob *take_back(Worker *worker, guint index, gint64 now)
+{
+    ScgJob *job = take_job(assignment_at(worker, index), now);
     g_array_remove_index(worker->assignments, index);
     return job;
 }
@@ -56,6 +69,7 @@ ScgWorkforce *scg_workforce_new(const ScgWorkforceSetup *setup)
     workforce->setup = *setup;
     workforce->next_id = setup->first_id;
     workforce->workers = g_ptr_array_new_with_free_func(worker_free);
+    workforce->shares = scg_shares_new();
     return workforce;
 }
 
@@ -63,6 +77,7 @@ void scg_workforce_free(ScgWorkforce *workforce)
 {
     g_queue_clear_full(&workforce->waiting, (GDestroyNotify)scg_job_free);
     g_ptr_array_unref(workforce->workers);
+    scg_shares_free(workforce->shares);
     g_free(workforce);
 }
 
@@ -90,12 +105,16 @@ static void retry_lost_jobs(ScgWorkforce *workforce, Worker *worker, const Scg__
 {
     for (guint i = worker->assignments->len; i-- > 0;) {
         Assignment *assignment = assignment_at(worker, i);
-        if (lists_job(hello, assignment->id)) {
+        if (assignment->job == NULL && lists_job(hello, assignment->id)) {
+            workforce->setup.cancel(assignment->id, worker->peer, workforce->setup.context);
+        } else if (assignment->job == NULL) {
+            g_array_remove_index(worker->assignments, i);
+        } else if (lists_job(hello, assignment->id)) {
             assignment->confirmed_at = now;
             assignment->misses = 0;
         } else if (++assignment->misses >= MISSES_TO_BE_LOST &&
                    now - assignment->confirmed_at >= workforce->setup.lease / 2) {
-            g_queue_push_head(&workforce->waiting, take_back(worker, i));
+            g_queue_push_head(&workforce->waiting, take_back(worker, i, now));
         }
     }
 }
@@ -130,12 +149,14 @@ static bool has_reconnected(const ScgWorkforce *workforce, const Worker *silent)
     return false;
 }
 
-static void retry_orphans(ScgWorkforce *workforce, Worker *worker)
+static void retry_orphans(ScgWorkforce *workforce, Worker *worker, gint64 now)
 {
     guint count = worker->assignments->len;
     bool died = !has_reconnected(workforce, worker);
     for (guint i = count; i-- > 0;) {
-        ScgJob *job = take_back(worker, i);
+        ScgJob *job = take_back(worker, i, now);
+        if (job == NULL)
+            continue;
         scg_log_match(job->match.id, "worker %s fell silent with the job", worker->name);
         job->suspect |= died;
         job->kills += died && count == 1;
@@ -153,7 +174,7 @@ void scg_workforce_expire(ScgWorkforce *workforce, gint64 now)
         Worker *worker = workforce->workers->pdata[i];
         if (now - worker->heard_at < workforce->setup.lease)
             continue;
-        retry_orphans(workforce, worker);
+        retry_orphans(workforce, worker, now);
         g_ptr_array_remove_index(workforce->workers, i);
     }
 }
@@ -173,7 +194,8 @@ void scg_workforce_add(ScgWorkforce *workforce, ScgJob *job)
 
 static bool has_suspect(const Worker *worker)
 {
-    return worker->assignments->len > 0 && assignment_at(worker, 0)->job->suspect;
+    const ScgJob *first = worker->assignments->len > 0 ? assignment_at(worker, 0)->job : NULL;
+    return first != NULL && first->suspect;
 }
 
 static guint free_slots(const Worker *worker)
@@ -229,6 +251,8 @@ static bool hand_out(ScgWorkforce *workforce, ScgJob *job, Worker **reserved, gi
         Assignment assignment = {job, workforce->next_id++, now, 0};
         if (workforce->setup.send(job, assignment.id, worker->peer, workforce->setup.context)) {
             g_array_append_val(worker->assignments, assignment);
+            job->started_at = now;
+            scg_shares_start(workforce->shares, job->share);
             return true;
         }
         worker->slots = 0;
@@ -236,25 +260,118 @@ static bool hand_out(ScgWorkforce *workforce, ScgJob *job, Worker **reserved, gi
     return false;
 }
 
+static guint room_without(const ScgWorkforce *workforce, const Worker *reserved)
+{
+    guint room = 0;
+    for (guint i = 0; i < workforce->workers->len; i++)
+        if (workforce->workers->pdata[i] != reserved)
+            room += free_slots(workforce->workers->pdata[i]);
+    return room;
+}
+
+guint scg_workforce_count(ScgWorkforce *workforce, gint64 now)
+{
+    guint slots = 0;
+    for (guint i = 0; i < workforce->workers->len; i++)
+        slots += ((const Worker *)workforce->workers->pdata[i])->slots;
+    scg_shares_recount(workforce->shares, slots, now);
+    g_autoptr(GPtrArray) jobs = scg_workforce_jobs(workforce);
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        if (job->started_at != 0)
+            scg_shares_add_running(workforce->shares, job->share, now - job->started_at);
+        else
+            scg_shares_add_waiting(workforce->shares, job->share,
+                                   job->failures == 0 && !job->suspect && job->spot_check == NULL,
+                                   job->stops > 0);
+    }
+    return room_without(workforce, NULL);
+}
+
+guint scg_workforce_wanted(const ScgWorkforce *workforce, ScgShareId share, guint offered)
+{
+    return scg_shares_wanted(workforce->shares, share, offered);
+}
+
+/* Removes from `jobs` and returns the one whose turn it is; NULL if none may start. */
+static ScgJob *take_next(ScgShares *shares, GPtrArray *jobs)
+{
+    const ScgJob *best = NULL;
+    guint place = 0;
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        int order = best != NULL ? scg_shares_compare(shares, job->share, best->share) : -1;
+        if ((order < 0 ||
+             (order == 0 && scg_shares_waited_longer(shares, job->share, best->share))) &&
+            scg_shares_may_start(shares, job->share)) {
+            best = job;
+            place = i;
+        }
+    }
+    return best != NULL ? g_ptr_array_remove_index(jobs, place) : NULL;
+}
+
+/* The running job that must make way for `waiting`: of the share that has most, the youngest, which
+ * loses least. The only slow job there is gets twice as long at each try, so that it ends. */
+static ScgJob *find_job_to_stop(const ScgWorkforce *workforce, const ScgJob *waiting, gint64 now)
+{
+    ScgJob *found = NULL;
+    for (guint i = 0; i < workforce->workers->len; i++) {
+        const Worker *worker = workforce->workers->pdata[i];
+        for (guint k = 0; k < worker->assignments->len; k++) {
+            ScgJob *job = assignment_at(worker, k)->job;
+            if (job == NULL ||
+                !scg_shares_must_yield(workforce->shares, job->share, waiting->share,
+                                       (now - job->started_at) >> MIN(job->stops, 32) >=
+                                           SCG_SLOW_US) ||
+                !may_take(workforce, waiting, worker))
+                continue;
+            int order =
+                found != NULL ? scg_shares_compare(workforce->shares, job->share, found->share) : 1;
+            if (order > 0 || (order == 0 && job->started_at >= found->started_at))
+                found = job;
+        }
+    }
+    return found;
+}
+
+static void make_way(ScgWorkforce *workforce, const GPtrArray *waiting, gint64 now)
+{
+    for (guint i = 0; i < waiting->len && now >= workforce->next_stop; i++) {
+        ScgJob *job = find_job_to_stop(workforce, waiting->pdata[i], now);
+        if (job == NULL)
+            continue;
+        scg_workforce_remove(workforce, job, now);
+        workforce->setup.stopped(job, workforce->setup.context);
+        job->stops++;
+        g_queue_push_head(&workforce->waiting, job);
+    }
+}
+
 guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64 now)
 {
+    scg_workforce_count(workforce, now);
     Worker *reserved = NULL;
+    g_autoptr(GPtrArray) ready = g_ptr_array_new();
     for (GList *link = workforce->waiting.head, *next = NULL; link != NULL; link = next) {
         next = link->next;
         ScgJob *job = link->data;
         if (job->spot_check != NULL && !any_may_take(workforce, job)) {
             g_queue_delete_link(&workforce->waiting, link);
             workforce->setup.give_up(job, "there is no other referee", workforce->setup.context);
-        } else if (now >= job->not_before && (with_suspects || !job->suspect) &&
+        } else if (now >= job->not_before && !job->suspect) {
+            g_ptr_array_add(ready, job);
+        } else if (now >= job->not_before && with_suspects &&
                    hand_out(workforce, job, &reserved, now)) {
             g_queue_delete_link(&workforce->waiting, link);
         }
     }
-    guint room = 0;
-    for (guint i = 0; i < workforce->workers->len; i++)
-        if (workforce->workers->pdata[i] != reserved)
-            room += free_slots(workforce->workers->pdata[i]);
-    return workforce->waiting.length < MAX_WAITING ? room : 0;
+    for (ScgJob *job;
+         room_without(workforce, reserved) > 0 && (job = take_next(workforce->shares, ready));)
+        if (hand_out(workforce, job, &reserved, now))
+            g_queue_remove(&workforce->waiting, job);
+    make_way(workforce, ready, now);
+    return room_without(workforce, reserved);
 }
 
 ScgJob *scg_workforce_give_back(ScgWorkforce *workforce)
@@ -286,11 +403,15 @@ const ScgJob *scg_workforce_find(const ScgWorkforce *workforce, GBytes *peer, gu
     return find_assignment(worker, id, &index) ? assignment_at(worker, index)->job : NULL;
 }
 
-ScgJob *scg_workforce_finish(ScgWorkforce *workforce, GBytes *peer, guint64 id)
+ScgJob *scg_workforce_finish(ScgWorkforce *workforce, GBytes *peer, guint64 id, gint64 now)
 {
     Worker *worker = find_worker(workforce, peer);
     guint index = 0;
-    return find_assignment(worker, id, &index) ? take_back(worker, index) : NULL;
+    if (!find_assignment(worker, id, &index))
+        return NULL;
+    if (assignment_at(worker, index)->job == NULL)
+        workforce->next_stop = 0;
+    return take_back(worker, index, now);
 }
 
 void scg_workforce_retry(ScgWorkforce *workforce, ScgJob *job, GBytes *peer, const char *reason,
@@ -309,17 +430,37 @@ void scg_workforce_retry(ScgWorkforce *workforce, ScgJob *job, GBytes *peer, con
     workforce->setup.give_up(job, summary, workforce->setup.context);
 }
 
-GHashTable *scg_workforce_load_by_lab(const ScgWorkforce *workforce)
+GPtrArray *scg_workforce_jobs(const ScgWorkforce *workforce)
 {
-    GHashTable *load = g_hash_table_new(NULL, NULL);
+    GPtrArray *jobs = g_ptr_array_new();
     for (guint i = 0; i < workforce->workers->len; i++) {
         const Worker *worker = workforce->workers->pdata[i];
         for (guint k = 0; k < worker->assignments->len; k++)
-            scg_job_count(assignment_at(worker, k)->job, load);
+            if (assignment_at(worker, k)->job != NULL)
+                g_ptr_array_add(jobs, assignment_at(worker, k)->job);
     }
     for (const GList *link = workforce->waiting.head; link != NULL; link = link->next)
-        scg_job_count(link->data, load);
-    return load;
+        g_ptr_array_add(jobs, link->data);
+    return jobs;
+}
+
+void scg_workforce_remove(ScgWorkforce *workforce, ScgJob *job, gint64 now)
+{
+    if (g_queue_remove(&workforce->waiting, job)) {
+        job->ran_us = 0;
+        return;
+    }
+    for (guint i = 0; i < workforce->workers->len; i++) {
+        const Worker *worker = workforce->workers->pdata[i];
+        for (guint k = 0; k < worker->assignments->len; k++) {
+            Assignment *assignment = assignment_at(worker, k);
+            if (assignment->job != job)
+                continue;
+            take_job(assignment, now);
+            workforce->setup.cancel(assignment->id, worker->peer, workforce->setup.context);
+            workforce->next_stop = now + SCG_SLOW_US;
+        }
+    }
 }
 
 ScgWorkforceCensus scg_workforce_census(const ScgWorkforce *workforce)

@@ -1,5 +1,6 @@
 #include "referee/call_slot.h"
 
+#include "base/interrupt.h"
 #include "bridge/filler.h"
 #include "externs/program.h"
 #include "referee/slot.h"
@@ -66,7 +67,9 @@ void scg_call_slot_work(ScgDesk *desk, void *command)
         g_autoptr(GError) error = NULL;
         if (program == NULL)
             program = scg_extern_program_new(command, &error);
+        scg_interrupt_when(scg_job_is_unwanted, job);
         if (program == NULL || !answer(program, job, &error))
             scg_slot_report_failure(job, error);
+        scg_interrupt_when(NULL, NULL);
     }
 }

@@ -1,6 +1,6 @@
 #include "referee/job.h"
 
-#include "referee/cache.h"
+#include "base/cache.h"
 
 #include <sys/eventfd.h>
 
@@ -19,7 +19,10 @@ struct ScgDesk {
 struct ScgJob {
     ScgDesk *desk;
     Scg__Envelope *envelope;
-    void *origin; /* only the bus thread changes it */
+    void *origin; /* the bus thread's */
+    _Atomic bool is_unwanted;
+    gint64 came_at;
+    Scg__SeatCost costs[2];
     GCond changed;
     bool answered;
     GBytes *blob;
@@ -86,6 +89,9 @@ ScgJob *scg_desk_add_job(ScgDesk *desk, Scg__Envelope *envelope, void *origin)
     job->desk = desk;
     job->envelope = envelope;
     job->origin = origin;
+    job->came_at = g_get_monotonic_time();
+    scg__seat_cost__init(&job->costs[0]);
+    scg__seat_cost__init(&job->costs[1]);
     g_cond_init(&job->changed);
     LOCK(desk);
     g_queue_push_tail(&desk->jobs, g_atomic_rc_box_acquire(job));
@@ -98,11 +104,24 @@ void *scg_job_origin(const ScgJob *job)
     return job->origin;
 }
 
-void scg_job_abandon(ScgJob *job)
+void scg_job_cancel(ScgJob *job)
 {
     LOCK(job->desk);
-    job->origin = NULL;
+    job->is_unwanted = true;
     g_cond_signal(&job->changed);
+}
+
+void scg_job_abandon(ScgJob *job)
+{
+    job->origin = NULL;
+    scg_job_cancel(job);
+}
+
+bool scg_desk_is_stuck(ScgDesk *desk, gint64 now)
+{
+    LOCK(desk);
+    const ScgJob *next = g_queue_peek_head(&desk->jobs);
+    return next != NULL && now - next->came_at >= G_TIME_SPAN_SECOND;
 }
 
 int scg_desk_letters_fd(const ScgDesk *desk)
@@ -176,8 +195,12 @@ ScgJob *scg_desk_next_job(ScgDesk *desk, gint64 timeout_us)
 
 bool scg_job_is_wanted(ScgJob *job, GError **error)
 {
-    LOCK(job->desk);
-    return job->origin != NULL || scg_fail(error, SCG_ERROR_UNAVAILABLE, "the job was abandoned");
+    return !job->is_unwanted || scg_fail(error, SCG_ERROR_UNAVAILABLE, "the job was cancelled");
+}
+
+bool scg_job_is_unwanted(void *job)
+{
+    return ((ScgJob *)job)->is_unwanted;
 }
 
 static void post(ScgJob *job, Scg__Envelope *envelope, ScgLetter letter)
@@ -199,7 +222,7 @@ static void post(ScgJob *job, Scg__Envelope *envelope, ScgLetter letter)
 static bool await_answer(ScgJob *job, GError **error)
 {
     g_mutex_lock(&job->desk->lock);
-    while (!job->answered && job->origin != NULL)
+    while (!job->answered && !job->is_unwanted)
         g_cond_wait(&job->changed, &job->desk->lock);
     job->answered = false;
     g_mutex_unlock(&job->desk->lock);
@@ -262,12 +285,21 @@ Scg__Envelope *scg_job_call(ScgJob *job, Scg__CallTask *call, GError **error)
     return await_answer(job, error) ? g_steal_pointer(&job->reply) : NULL;
 }
 
+Scg__SeatCost *scg_job_seat_cost(ScgJob *job, int seat)
+{
+    return &job->costs[seat];
+}
+
 void scg_job_finish(ScgJob *job, Scg__Result *result)
 {
-    result->job = scg_job_message(job)->id;
+    Scg__SeatCost *costs[] = {&job->costs[0], &job->costs[1]};
+    Scg__Result sent = *result;
+    sent.job = scg_job_message(job)->id;
+    sent.seats = costs;
+    sent.n_seats = scg_job_message(job)->task_case == SCG__JOB__TASK_MATCH ? 2 : 0;
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_RESULT;
-    envelope.result = result;
+    envelope.result = &sent;
     bool is_match = result->outcome_case == SCG__RESULT__OUTCOME_MATCH;
     post(job, &envelope,
          (ScgLetter){.kind = SCG_LETTER_RESULT, .games = is_match ? result->match->n_games : 0});

@@ -43,6 +43,10 @@ ScgJob *scg_desk_add_job(ScgDesk *desk, Scg__Envelope *envelope, void *origin);
 void *scg_job_origin(const ScgJob *job);
 /* Nobody wants its result any more: its slot stops when it next can. */
 void scg_job_abandon(ScgJob *job);
+/* Its slot stops likewise, and then reports, which tells the matcher that the slot is free. */
+void scg_job_cancel(ScgJob *job);
+/* Whether the job that is next has waited a second for a slot. */
+bool scg_desk_is_stuck(ScgDesk *desk, gint64 now);
 /* Readable when letters may wait; call scg_desk_next_letter until it returns NULL. */
 int scg_desk_letters_fd(const ScgDesk *desk);
 ScgLetter *scg_desk_next_letter(ScgDesk *desk);
@@ -57,13 +61,15 @@ void scg_job_deliver_reply(ScgJob *job, Scg__Envelope *envelope);
 /* Wakes the slots, to end. */
 void scg_desk_close(ScgDesk *desk);
 
-/* For slots. Whatever waits fails with SCG_ERROR_UNAVAILABLE if the job is abandoned. */
+/* For slots. Whatever waits fails with SCG_ERROR_UNAVAILABLE if the job is not wanted. */
 
 /* NULL if none came in time, or the desk is closed. */
 ScgJob *scg_desk_next_job(ScgDesk *desk, gint64 timeout_us);
 bool scg_desk_is_closed(ScgDesk *desk);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_job_is_wanted(ScgJob *job, GError **error);
+/* Once it is abandoned or cancelled. An ScgInterruptTest. */
+bool scg_job_is_unwanted(void *job);
 /* Waits for the blob, unless it is kept. A NUL follows its last byte. */
 GBytes *scg_job_fetch_blob(ScgJob *job, const char *hash, GError **error);
 /* Waits for an envelope that holds the HeldReply. */
@@ -71,5 +77,7 @@ Scg__Envelope *scg_job_fetch_held(ScgJob *job, const char *const *claim_ids, siz
                                   GError **error);
 /* Waits for an envelope that holds the CallReply. */
 Scg__Envelope *scg_job_call(ScgJob *job, Scg__CallTask *call, GError **error);
-/* Sends `result`, with the job's id. */
+/* Borrowed, for a match to fill in. */
+Scg__SeatCost *scg_job_seat_cost(ScgJob *job, int seat);
+/* Sends `result`, with the job's id and its seats' costs. */
 void scg_job_finish(ScgJob *job, Scg__Result *result);

@@ -154,7 +154,7 @@ void scg_link_send_letter(ScgLetter *letter, gint64 now)
 {
     g_autoptr(ScgLetter) owned = letter;
     ScgLink *link = scg_job_origin(letter->job);
-    if (link == NULL)
+    if (link == NULL || (letter->kind != SCG_LETTER_RESULT && scg_job_is_unwanted(letter->job)))
         return;
     /* Slots that start on one round want the same blobs, which need to travel only once. */
     if (letter->hash == NULL || !g_hash_table_find(link->leases, waits_for_blob, letter->hash))
@@ -256,6 +256,15 @@ static void take_call_reply(ScgLink *link, Scg__Envelope **envelope)
         scg_job_deliver_reply(lease->job, g_steal_pointer(envelope));
 }
 
+static void take_cancel(ScgLink *link, const Scg__Cancel *cancel)
+{
+    Lease *lease = g_hash_table_lookup(link->leases, &cancel->job);
+    if (lease == NULL)
+        return;
+    g_clear_pointer(&lease->request, scg_letter_free);
+    scg_job_cancel(lease->job);
+}
+
 static void take_welcome(ScgLink *link, const Scg__Welcome *welcome)
 {
     ScgWorker *worker = link->worker;
@@ -283,6 +292,8 @@ static void take_message(ScgLink *link, Scg__Envelope **envelope)
         take_held(link, envelope);
     } else if (body == SCG__ENVELOPE__BODY_CALL_REPLY) {
         take_call_reply(link, envelope);
+    } else if (body == SCG__ENVELOPE__BODY_CANCEL) {
+        take_cancel(link, (*envelope)->cancel);
     } else if (body == SCG__ENVELOPE__BODY_BLOB) {
         take_blob(link, (*envelope)->blob);
     } else if (body == SCG__ENVELOPE__BODY_WELCOME) {

@@ -178,6 +178,14 @@ static bool should_stop(const Service *service)
             (jobs_in_hand(service) == 0 || g_get_monotonic_time() >= service->stop_by));
 }
 
+/* Each matcher shares out the slots as if they were all its own, so one's jobs must not wait behind
+ * another's slow ones. */
+static bool needs_another_slot(const Service *service, const ScgTrade *trade, guint started)
+{
+    return trade->work == scg_slot_referee && started < trade->slot_count * service->links->len &&
+           scg_desk_is_stuck(service->worker.desk, g_get_monotonic_time());
+}
+
 /* Returns whether the slots have ended. One that is busy with a job which nobody wants any more is
  * not waited for: it ends with the process, and so do its children. */
 static bool run(Service *service, const ScgTrade *trade)
@@ -186,8 +194,11 @@ static bool run(Service *service, const ScgTrade *trade)
     for (guint i = 0; i < trade->slot_count; i++)
         g_ptr_array_add(slots, scg_slot_start(service->worker.desk, trade->work, trade->data));
     scg_log("started with %u slots", trade->slot_count);
-    while (!should_stop(service))
+    while (!should_stop(service)) {
         turn(service);
+        if (needs_another_slot(service, trade, slots->len))
+            g_ptr_array_add(slots, scg_slot_start(service->worker.desk, trade->work, trade->data));
+    }
 
     size_t unfinished = jobs_in_hand(service);
     scg_desk_close(service->worker.desk);

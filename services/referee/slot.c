@@ -1,5 +1,6 @@
 #include "referee/slot.h"
 
+#include "base/interrupt.h"
 #include "base/log.h"
 #include "referee/task.h"
 
@@ -8,9 +9,8 @@
 
 void scg_slot_report_failure(ScgJob *job, const GError *error)
 {
-    if (!scg_job_is_wanted(job, NULL))
-        return;
-    scg_log_match((gint64)scg_job_message(job)->match_id, "a job failed: %s", error->message);
+    if (scg_job_is_wanted(job, NULL))
+        scg_log_match((gint64)scg_job_message(job)->match_id, "a job failed: %s", error->message);
     g_autofree char *text = scg_task_reason(error->message);
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_FAILURE;
@@ -26,8 +26,10 @@ void scg_slot_referee(ScgDesk *desk, G_GNUC_UNUSED void *data)
     while (!scg_desk_is_closed(desk)) {
         g_autoptr(ScgJob) job = scg_desk_next_job(desk, TRIM_EVERY_US);
         g_autoptr(GError) error = NULL;
+        scg_interrupt_when(scg_job_is_unwanted, job);
         if (job != NULL && !scg_task_run(stock, job, &error))
             scg_slot_report_failure(job, error);
+        scg_interrupt_when(NULL, NULL);
 
         gint64 now = g_get_monotonic_time();
         if (job != NULL)

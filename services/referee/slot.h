@@ -13,5 +13,5 @@ void scg_slot_referee(ScgDesk *desk, void *data);
 
 GThread *scg_slot_start(ScgDesk *desk, ScgSlotWork work, void *data);
 
-/* Logs `error` and sends it as the job's result, unless the job is abandoned. */
+/* Sends `error` as the job's result, and logs it if the job was still wanted. */
 void scg_slot_report_failure(ScgJob *job, const GError *error);

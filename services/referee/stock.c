@@ -1,7 +1,7 @@
 #include "referee/stock.h"
 
+#include "base/cache.h"
 #include "base/paths.h"
-#include "referee/cache.h"
 #include "value/json.h"
 
 enum {

@@ -1,12 +1,81 @@
 /* task_match.c - plays a match as far as it can go without answers from outside. */
 #include "referee/task.h"
 
+#include "base/interrupt.h"
 #include "play/player.h"
 #include "referee/outside.h"
 
-/* An outside seat has no player. */
-static bool open_seat(ScgTask *task, const Scg__Seat *seat, ScgPlayer **player, GError **error)
+/* A hosted avatar whose time in the whole job is counted, and limited: so the one that would take
+ * the job past its deadline loses by that, and its opponent does not. */
+typedef struct {
+    ScgPlayer player;
+    ScgPlayer *avatar;
+    ScgTask *task;
+    Scg__SeatCost *cost;
+    gint64 stop_at;
+} Timed;
+
+static bool must_stop(void *data)
 {
+    Timed *timed = data;
+    timed->cost->out_of_time = g_get_monotonic_time() >= timed->stop_at;
+    return timed->cost->out_of_time || scg_job_is_unwanted(timed->task->job);
+}
+
+static guint64 allowed_ms(const Timed *timed)
+{
+    guint64 job_ms = scg_job_message(timed->task->job)->time_ms;
+    return (job_ms != 0 ? MIN(job_ms, G_MAXUINT32) : G_MAXUINT32) / 3;
+}
+
+static void timed_answer(ScgPlayer *player, const ScgPrompt *const *prompts, size_t count,
+                         ScgReply *replies)
+{
+    Timed *timed = (Timed *)player;
+    bool had_outage = timed->task->outage != NULL;
+    gint64 began = g_get_monotonic_time();
+    timed->stop_at = began + (gint64)allowed_ms(timed) * 1000 - (gint64)timed->cost->time_us;
+    scg_interrupt_when(must_stop, timed);
+    timed->avatar->answer(timed->avatar, prompts, count, replies);
+    scg_interrupt_when(scg_job_is_unwanted, timed->task->job);
+    timed->cost->time_us += (guint64)(g_get_monotonic_time() - began);
+    if (!timed->cost->out_of_time)
+        return;
+    /* The interrupt looks like a failure of ours. */
+    if (!had_outage)
+        g_clear_error(&timed->task->outage);
+    for (size_t i = 0; i < count; i++)
+        if (g_error_matches(replies[i].error, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+            replies[i].error->code = SCG_ERROR_TIMEOUT;
+}
+
+static bool timed_reject(ScgPlayer *player, const ScgPrompt *prompt, const char *why)
+{
+    ScgPlayer *avatar = ((Timed *)player)->avatar;
+    return avatar->reject(avatar, prompt, why);
+}
+
+static char *timed_log(const ScgPlayer *player)
+{
+    const Timed *timed = (const Timed *)player;
+    g_autofree char *log = timed->avatar->log(timed->avatar);
+    if (!timed->cost->out_of_time)
+        return g_steal_pointer(&log);
+    return g_strdup_printf("the avatar used up the %g seconds that it has for all of the match\n%s",
+                           (double)allowed_ms(timed) / 1000, log);
+}
+
+static void timed_free(ScgPlayer *player)
+{
+    scg_player_free(((Timed *)player)->avatar);
+    g_free(player);
+}
+
+/* An outside seat has no player. */
+static bool open_seat(ScgTask *task, const Scg__MatchTask *message, int number, ScgPlayer **player,
+                      GError **error)
+{
+    const Scg__Seat *seat = message->seats[number];
     if (seat->outside)
         return true;
     if (seat->identity[0] == '\0')
@@ -19,7 +88,12 @@ static bool open_seat(ScgTask *task, const Scg__Seat *seat, ScgPlayer **player, 
                           .source = g_bytes_get_data(source, NULL),
                           .time_ms = scg_task_time_ms(task, seat),
                           .memory_mb = scg_lab_settings(task->lab)->memory_mb};
-    *player = scg_hosted_player_new(scg_stock_sandbox(task->stock), &spec);
+    Timed *timed = g_new(Timed, 1);
+    *timed = (Timed){.player = {timed_answer, timed_reject, timed_log, timed_free, false},
+                     .avatar = scg_hosted_player_new(scg_stock_sandbox(task->stock), &spec),
+                     .task = task,
+                     .cost = scg_job_seat_cost(task->job, number)};
+    *player = &timed->player;
     return true;
 }
 
@@ -87,10 +161,12 @@ bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error
 
     g_autoptr(ScgPlayer) first = NULL;
     g_autoptr(ScgPlayer) second = NULL;
-    if (!open_seat(task, message->seats[0], &first, error) ||
-        !open_seat(task, message->seats[1], &second, error) ||
+    if (!open_seat(task, message, 0, &first, error) ||
+        !open_seat(task, message, 1, &second, error) ||
         !play(task, match, message->trial, (ScgPlayer *[]){first, second}, error))
         return false;
+    for (int seat = 0; seat < SCG_SEATS; seat++)
+        scg_job_seat_cost(task->job, seat)->answered = scg_match_answered(match, seat);
     char *logs[] = {log_of(task, first), log_of(task, second)};
     if (scg_match_state(match) != SCG_MATCH_OVER)
         return scg_outside_park(task, match, refusals, logs, error);

@@ -2,7 +2,7 @@
 
 #include "matcher/workforce.h"
 
-enum { LEASE = 5000000, SECOND = 1000000, WORKERS = 8, JOBS = 8 };
+enum { LEASE = 5000000, SECOND = 1000000, WORKERS = 8, JOBS = 16 };
 
 /* Workers and jobs are numbered; a job's number is its match's board. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     guint64 ids[JOBS];
     guint sends[JOBS];
     bool given_up[JOBS];
+    guint cancels[JOBS];
 } Bench;
 
 static bool send_job(const ScgJob *job, guint64 id, GBytes *peer, void *context)
@@ -34,12 +35,23 @@ static void give_up(ScgJob *job, const char *reason G_GNUC_UNUSED, void *context
     scg_job_free(job);
 }
 
+static void cancel(guint64 id, GBytes *peer G_GNUC_UNUSED, void *context)
+{
+    Bench *bench = context;
+    for (int job = 0; job < JOBS; job++)
+        bench->cancels[job] += bench->ids[job] == id;
+}
+
+static void stopped(const ScgJob *job G_GNUC_UNUSED, void *context G_GNUC_UNUSED)
+{
+}
+
 static int set_up(void **state)
 {
     Bench *bench = g_new0(Bench, 1);
     bench->now = SECOND;
-    bench->workforce =
-        scg_workforce_new(&(ScgWorkforceSetup){send_job, NULL, give_up, bench, LEASE, 1});
+    bench->workforce = scg_workforce_new(
+        &(ScgWorkforceSetup){send_job, NULL, give_up, cancel, stopped, bench, LEASE, 1});
     for (int i = 0; i < WORKERS; i++)
         bench->peers[i] = g_bytes_new(&i, sizeof i);
     memset(bench->holder, -1, sizeof bench->holder);
@@ -82,20 +94,26 @@ static guint dispatch(Bench *bench)
     return scg_workforce_dispatch(bench->workforce, true, bench->now);
 }
 
-static guint add_jobs(Bench *bench, guint first, guint count)
+static guint add_jobs_of(Bench *bench, ScgShareId share, guint first, guint count)
 {
     for (guint i = first; i < first + count; i++) {
         ScgJob *job = g_new0(ScgJob, 1);
         job->match.board = i;
+        job->share = share;
         scg_workforce_add(bench->workforce, job);
     }
     return dispatch(bench);
 }
 
+static guint add_jobs(Bench *bench, guint first, guint count)
+{
+    return add_jobs_of(bench, (ScgShareId){0}, first, count);
+}
+
 static ScgJob *finish(Bench *bench, int job)
 {
-    return scg_workforce_finish(bench->workforce, bench->peers[bench->holder[job]],
-                                bench->ids[job]);
+    return scg_workforce_finish(bench->workforce, bench->peers[bench->holder[job]], bench->ids[job],
+                                bench->now);
 }
 
 /* Every other worker dies. */
@@ -185,7 +203,7 @@ static void a_job_that_hellos_keep_omitting_is_sent_again(void **state)
     }
     assert_int_equal(bench->sends[0], 2);
     assert_int_equal(bench->sends[1], 1);
-    assert_null(scg_workforce_finish(bench->workforce, bench->peers[0], lost_id));
+    assert_null(scg_workforce_finish(bench->workforce, bench->peers[0], lost_id, bench->now));
 }
 
 static void fail_job(Bench *bench, int job)
@@ -225,6 +243,140 @@ static void a_job_that_always_fails_is_given_up(void **state)
     assert_true(bench->given_up[0]);
 }
 
+static const ScgShareId ANN = {.account = 1}, BOB = {.account = 2}, BOBS_OTHER = {2, 7, false};
+
+/* The workers report the jobs that were cancelled, for as long as there are any. Returns how many.
+ */
+static guint obey_cancels(Bench *bench)
+{
+    dispatch(bench);
+    for (int job = 0; job < JOBS; job++) {
+        if (bench->cancels[job] > 0) {
+            assert_null(finish(bench, job));
+            bench->cancels[job] = 0;
+            bench->holder[job] = -1;
+            return 1 + obey_cancels(bench);
+        }
+    }
+    return 0;
+}
+
+static guint running(const Bench *bench, int first, int count)
+{
+    guint jobs = 0;
+    for (int job = first; job < first + count; job++)
+        jobs += bench->holder[job] >= 0;
+    return jobs;
+}
+
+static void complete(Bench *bench, int job)
+{
+    scg_job_free(finish(bench, job));
+    bench->holder[job] = -1;
+}
+
+static void
+a_free_slot_goes_to_the_account_with_fewest_however_many_queues_another_has(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 2);
+    add_jobs_of(bench, BOB, 0, 3);
+    add_jobs_of(bench, BOBS_OTHER, 3, 1);
+    add_jobs_of(bench, ANN, 4, 2);
+    assert_int_equal(obey_cancels(bench), 0);
+    complete(bench, 0);
+    dispatch(bench);
+    assert_int_equal(running(bench, 4, 2), 1);
+    complete(bench, 1);
+    dispatch(bench);
+    assert_int_equal(running(bench, 3, 1), 1);
+}
+
+static void slow_jobs_keep_every_slot_that_nobody_else_wants(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 4);
+    add_jobs_of(bench, BOB, 0, 6);
+    bench->now += 2L * SECOND;
+    assert_int_equal(obey_cancels(bench), 0);
+    complete(bench, 0);
+    dispatch(bench);
+    assert_int_equal(running(bench, 0, 6), 4);
+}
+
+static void the_slow_jobs_of_many_accounts_leave_half_to_quick_ones(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 4);
+    for (guint job = 0; job < 4; job++, bench->now += SECOND)
+        add_jobs_of(bench, (ScgShareId){.account = 10 + job}, job, 1);
+    add_jobs_of(bench, ANN, 4, 4);
+    assert_int_equal(obey_cancels(bench), 2);
+    assert_int_equal(running(bench, 0, 2), 2); /* the oldest */
+    assert_int_equal(running(bench, 4, 4), 2);
+
+    for (int job = 4; job < 8; job++) {
+        complete(bench, job);
+        dispatch(bench);
+    }
+    assert_int_equal(running(bench, 0, 4), 2); /* the next round may be near */
+    bench->now += 3L * SECOND;
+    dispatch(bench);
+    assert_int_equal(running(bench, 0, 4), 4);
+}
+
+static void slow_accounts_come_to_equal_shares_and_stay_there(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 5);
+    add_jobs_of(bench, BOB, 0, 8);
+    bench->now += SECOND;
+    add_jobs_of(bench, ANN, 8, 8);
+    assert_int_equal(obey_cancels(bench), 2);
+    for (int second = 0; second < 60; second++) {
+        bench->now += SECOND;
+        assert_int_equal(obey_cancels(bench), 0);
+    }
+    assert_int_equal(running(bench, 8, 8), 2);
+}
+
+static void the_only_slot_is_given_up_less_and_less_often(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 1);
+    add_jobs_of(bench, BOB, 0, 1);
+    for (guint tries = 0; tries < 4; tries++) {
+        add_jobs_of(bench, ANN, 1, 1);
+        bench->now += ((gint64)SECOND << tries) - 1;
+        assert_int_equal(obey_cancels(bench), 0);
+        bench->now++;
+        assert_int_equal(obey_cancels(bench), 1);
+        complete(bench, 1);
+        bench->now += 3L * SECOND;
+        dispatch(bench);
+        assert_int_equal(running(bench, 0, 1), 1);
+    }
+}
+
+static void a_cancelled_job_holds_its_slot_until_the_worker_lets_go(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 1);
+    add_jobs(bench, 0, 2);
+    g_autoptr(GPtrArray) jobs = scg_workforce_jobs(bench->workforce);
+    scg_workforce_remove(bench->workforce, jobs->pdata[0], bench->now);
+    scg_job_free(jobs->pdata[0]);
+    hello(bench, 0, 1);
+    dispatch(bench);
+    assert_int_equal(bench->cancels[0], 2);
+    assert_int_equal(bench->sends[1], 0);
+    bench->holder[0] = -1;
+    hello(bench, 0, 1);
+    dispatch(bench);
+    assert_int_equal(bench->sends[0], 1);
+    assert_int_equal(bench->sends[1], 1);
+}
+
 #define BENCH_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -237,6 +389,12 @@ int main(void)
         BENCH_TEST(a_job_that_hellos_keep_omitting_is_sent_again),
         BENCH_TEST(a_failed_job_waits_for_a_sound_worker),
         BENCH_TEST(a_job_that_always_fails_is_given_up),
+        BENCH_TEST(a_free_slot_goes_to_the_account_with_fewest_however_many_queues_another_has),
+        BENCH_TEST(slow_jobs_keep_every_slot_that_nobody_else_wants),
+        BENCH_TEST(the_slow_jobs_of_many_accounts_leave_half_to_quick_ones),
+        BENCH_TEST(slow_accounts_come_to_equal_shares_and_stay_there),
+        BENCH_TEST(the_only_slot_is_given_up_less_and_less_often),
+        BENCH_TEST(a_cancelled_job_holds_its_slot_until_the_worker_lets_go),
     };
     g_set_prgname("test_workforce"); /* the log names its program */
     return cmocka_run_group_tests(tests, NULL, NULL);

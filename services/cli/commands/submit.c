@@ -55,7 +55,8 @@ static bool add_moves(const ScgLab *lab, const ScgParams *params, char *const *o
 }
 
 /* Tells of the result too, unless that is left to --json. */
-static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *options, GError **error)
+static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *options,
+                      gint64 timeout_us, GError **error)
 {
     const char *name = cli->arguments[0];
     g_autoptr(ScgOpenLab) lab = scg_fetch_lab(client, name, error);
@@ -74,6 +75,10 @@ static json_t *submit(const ScgCli *cli, ScgClient *client, const Options *optio
     if (!scg_send_params(client, params, body, error) ||
         !add_moves(lab->lab, params, options->moves, json_object_get(body, "moves"), error))
         return NULL;
+    /* The deployment keeps the clock, so that a proof is either stored or reported as not. */
+    if (timeout_us > 0)
+        json_object_set_new(body, "time_ms", json_integer((timeout_us + 999) / 1000));
+    scg_client_await_long_job(client);
     json_t *stored =
         scg_client_send(client, "POST", SCG_PATH("/labs/{}/submissions", name), body, error);
     if (stored == NULL)
@@ -97,7 +102,10 @@ static bool run(ScgCli *cli, GError **error)
                                      "A move: JSON, @FILE, left or right", "POINT=VALUE"},
                                     {"name", 0, 0, G_OPTION_ARG_FILENAME, &options.scholar,
                                      "Credit this avatar of yours (default: you)", "NAME"},
-                                    SCG_SETTLE_OPTION(options.timeout),
+                                    {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &options.timeout,
+                                     "How long the check may take (default, and 0: any time), and "
+                                     "then beliefs to follow (default: 60)",
+                                     "SECONDS"},
                                     G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 1, error) ||
@@ -105,7 +113,8 @@ static bool run(ScgCli *cli, GError **error)
         !scg_read_timeout(options.timeout, &timeout_us, error))
         return false;
     g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
-    g_autoptr(json_t) stored = client != NULL ? submit(cli, client, &options, error) : NULL;
+    g_autoptr(json_t) stored =
+        client != NULL ? submit(cli, client, &options, timeout_us, error) : NULL;
     if (stored == NULL)
         return false;
     scg_wait_until_settled(client, cli->arguments[0], timeout_us);

@@ -127,8 +127,7 @@ static bool rejudge_page(ScgRequest *request, GError **error)
     Scg__Request question = SCG__REQUEST__INIT;
     question.action_case = SCG__REQUEST__ACTION_REJUDGE;
     question.rejudge = &rejudge;
-    scg_matchers_ask(request, &question, on_rejudged);
-    return true;
+    return scg_matchers_ask_referee(request, &question, 0, NULL, on_rejudged, error);
 }
 
 static bool get_progress(ScgRequest *request, GError **error)

@@ -91,7 +91,7 @@ static bool read_file(ScgRequest *request, GError **error)
     g_autofree char *text = scg_value_text(reading->value);
     ScgHash hash = scg_hash(text, strlen(text));
     if (strlen(text) > SCG_VALUE_INLINE_BYTES &&
-        !(scg_blob_put(request->db, text, &hash, error) &&
+        !(scg_blob_put_for(request->db, request->caller.account, text, &hash, error) &&
           scg_db_run(request->db, "INSERT INTO upload VALUES ($1, $2) ON CONFLICT DO NOTHING",
                      SCG_ARGS(hash.text, SCG_INT(request->caller.account)), error)))
         return false;

@@ -120,7 +120,7 @@ static void remember(ScgRequest *request, const char *name, const char *value)
 }
 
 /* `answer` is NULL at the first step. */
-static void play_step(ScgRequest *request, const PGresult *row, Scg__Answer *answer)
+static bool play_step(ScgRequest *request, const PGresult *row, Scg__Answer *answer, GError **error)
 {
     Scg__Seat person = SCG__SEAT__INIT;
     person.outside = true;
@@ -153,7 +153,7 @@ static void play_step(ScgRequest *request, const PGresult *row, Scg__Answer *ans
     job.task_case = SCG__JOB__TASK_MATCH;
     job.match = &task;
     remember(request, "step", scg_db_text(row, 0, STEP));
-    scg_matchers_run_job(request, &job, store_step);
+    return scg_matchers_run_job(request, &job, store_step, error);
 }
 
 static bool within_rate(ScgRequest *request, ScgRate rate, const char *what)
@@ -228,9 +228,7 @@ static bool start_practice(ScgRequest *request, GError **error)
         return false;
     remember(request, "practice", scg_db_text(inserted, 0, 0));
     g_autoptr(PGresult) row = fetch_practice(request, error);
-    if (row != NULL)
-        play_step(request, row, NULL);
-    return row != NULL;
+    return row != NULL && play_step(request, row, NULL, error);
 }
 
 static const ScgField ANSWER_FIELDS[] = {
@@ -267,8 +265,7 @@ static bool answer_practice(ScgRequest *request, GError **error)
     answer.prompt = (guint64)id;
     answer.reply_case = SCG__ANSWER__REPLY_VALUE;
     answer.value = text;
-    play_step(request, row, &answer);
-    return true;
+    return play_step(request, row, &answer, error);
 }
 
 static bool get_practice_story(ScgRequest *request, GError **error)

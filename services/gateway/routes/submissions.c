@@ -118,8 +118,11 @@ static bool ask(ScgRequest *request, const ScgStoredLab *stored, const json_t *b
     Scg__Request question = SCG__REQUEST__INIT;
     question.action_case = SCG__REQUEST__ACTION_SUBMIT;
     question.submit = &submit;
-    scg_matchers_ask(request, &question, on_stored);
-    return true;
+    /* A client that has lost its connection finds the check still going. */
+    g_autofree char *key = g_strconcat(request->caller.name, " submits ", submit.key, NULL);
+    return scg_matchers_ask_referee(request, &question,
+                                    json_integer_value(json_object_get(body, "time_ms")), key,
+                                    on_stored, error);
 }
 
 static bool submit_moves(ScgRequest *request, GError **error)
@@ -136,14 +139,21 @@ static bool submit_moves(ScgRequest *request, GError **error)
         submit.key = fresh_key;
     if (!g_uuid_string_is_valid(submit.key))
         return scg_fail(error, SCG_ERROR_INVALID, "the key is not a UUID; give a random one");
+    if (json_integer_value(json_object_get(body, "time_ms")) < 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "\"time_ms\" is negative; leave it out for no limit");
     submit.lab_id = (guint32)lab.id;
     return ask(request, &lab, body, submit, error);
 }
 
 static const ScgField SUBMISSION_FIELDS[] = {
-    {"key", SCG_FIELD_STRING, false},    {"scholar", SCG_FIELD_STRING, false},
-    {"family", SCG_FIELD_STRING, false}, {"params", SCG_FIELD_OBJECT, false},
-    {"moves", SCG_FIELD_ARRAY, false},   {0},
+    {"key", SCG_FIELD_STRING, false},
+    {"scholar", SCG_FIELD_STRING, false},
+    {"family", SCG_FIELD_STRING, false},
+    {"params", SCG_FIELD_OBJECT, false},
+    {"moves", SCG_FIELD_ARRAY, false},
+    {"time_ms", SCG_FIELD_INTEGER, false},
+    {0},
 };
 
 const ScgRoute scg_routes_submissions[] = {

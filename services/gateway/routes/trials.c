@@ -42,8 +42,8 @@ static bool reply_trial(ScgRequest *request, const Scg__Reply *reply, GError **e
                           json_pack("{so ss}", "games", scg_house_games_json(match), "log", log));
 }
 
-static void ask_for_match(ScgRequest *request, ScgStoredLab *lab, Scg__MatchTask task,
-                          ScgHouseMatch *house, char *source)
+static bool ask_for_match(ScgRequest *request, ScgStoredLab *lab, Scg__MatchTask task,
+                          ScgHouseMatch *house, char *source, GError **error)
 {
     Scg__EncounterPlan plans[SCG_SEATS];
     Scg__Seat seats[SCG_SEATS];
@@ -68,7 +68,7 @@ static void ask_for_match(ScgRequest *request, ScgStoredLab *lab, Scg__MatchTask
     job.lab = lab->bundle.text;
     job.task_case = SCG__JOB__TASK_MATCH;
     job.match = &task;
-    scg_matchers_run_job(request, &job, reply_trial);
+    return scg_matchers_run_job(request, &job, reply_trial, error);
 }
 
 static bool post_trial(ScgRequest *request, GError **error)
@@ -89,15 +89,15 @@ static bool post_trial(ScgRequest *request, GError **error)
     g_auto(ScgHouseMatch) house = {0};
     ScgHash source;
     if (!scg_house_match_read(request, &lab, asked, &house, error) ||
-        !scg_blob_put(request->db, scg_json_string(asked, "source"), &source, error))
+        !scg_blob_put_for(request->db, request->caller.account, scg_json_string(asked, "source"),
+                          &source, error))
         return false;
     Scg__MatchTask task = SCG__MATCH_TASK__INIT;
     task.seed = (guint64)json_integer_value(json_object_get(asked, "seed"));
     task.n_encounters = (size_t)encounters;
     task.game = house.game;
     task.trial = true;
-    ask_for_match(request, &lab, task, &house, source.text);
-    return true;
+    return ask_for_match(request, &lab, task, &house, source.text, error);
 }
 
 const ScgRoute scg_routes_trials[] = {

@@ -5,6 +5,7 @@
 #include "gateway/router.h"
 #include "gateway/visibility.h"
 #include "store/blob.h"
+#include "store/quota.h"
 #include "value/summary.h"
 
 enum { MAX_LABEL_BYTES = 1000 };
@@ -41,7 +42,7 @@ static bool post_value(ScgRequest *request, GError **error)
         return false;
     g_autofree char *text = scg_value_text(value);
     ScgHash hash;
-    return scg_blob_put(request->db, text, &hash, error) &&
+    return scg_blob_put_for(request->db, request->caller.account, text, &hash, error) &&
            scg_db_run(request->db, "INSERT INTO upload VALUES ($1, $2) ON CONFLICT DO NOTHING",
                       SCG_ARGS(hash.text, SCG_INT(request->caller.account)), error) &&
            scg_reply_json(request, 200, json_pack("{ss}", "$value", hash.text));
@@ -96,10 +97,20 @@ static bool put_label(ScgRequest *request, GError **error)
         if (!json_is_string(json_array_get(nodes, i)))
             return scg_fail(error, SCG_ERROR_INVALID, "the name of node %zu must be a string", i);
     g_autofree char *nodes_text = nodes != NULL ? scg_json_text(nodes) : NULL;
-    return scg_db_run(request->db,
-                      "INSERT INTO label VALUES ($1, $2, $3, $4) ON CONFLICT (lab_id, hash) "
-                      "DO UPDATE SET name = excluded.name, nodes = excluded.nodes",
-                      SCG_ARGS(SCG_INT(lab.id), hash, name, nodes_text), error) &&
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
+    g_autoptr(PGresult) changed =
+        transaction != NULL
+            ? scg_db_query(
+                  request->db,
+                  "INSERT INTO label VALUES ($1, $2, $3, $4) ON CONFLICT (lab_id, hash) "
+                  "DO UPDATE SET name = $3, nodes = $4 "
+                  "WHERE (label.name, label.nodes) IS DISTINCT FROM ($3, $4) RETURNING true",
+                  SCG_ARGS(SCG_INT(lab.id), hash, name, nodes_text), error)
+            : NULL;
+    return changed != NULL &&
+           (PQntuples(changed) == 0 ||
+            scg_quota_store(request->db, request->caller.account, request->body->len, error)) &&
+           scg_transaction_commit(transaction, error) &&
            scg_reply_json(request, 200, json_pack("{ss ss}", "hash", hash, "name", name));
 }
 

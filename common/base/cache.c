@@ -1,4 +1,4 @@
-#include "referee/cache.h"
+#include "base/cache.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "referee/cache.h"
+#include "base/cache.h"
 
 enum { WEIGHT = 10000 };
 
