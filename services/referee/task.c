@@ -194,6 +194,8 @@ static bool run(ScgTask *task, const Scg__Job *message, GError **error)
         return scg_task_script(task, message->script, error);
     case SCG__JOB__TASK_LIFT:
         return scg_task_lift(task, message->lift, error);
+    case SCG__JOB__TASK_DIAGNOSE:
+        return scg_task_diagnose(task, message->diagnose, error);
     case SCG__JOB__TASK_STORY:
         return scg_task_story(task, message->story, error);
     default:

@@ -71,4 +71,5 @@ bool scg_task_submit(ScgTask *task, const Scg__SubmitTask *message, GError **err
 bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **error);
 bool scg_task_script(ScgTask *task, const Scg__ScriptTask *message, GError **error);
 bool scg_task_story(ScgTask *task, const Scg__StoryTask *message, GError **error);
+bool scg_task_diagnose(ScgTask *task, const Scg__ImageTask *message, GError **error);
 bool scg_task_lift(ScgTask *task, const Scg__LiftTask *message, GError **error);
