@@ -13,5 +13,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgClaimBatch, scg_claim_batch_free)
 void scg_claim_batch_add(ScgClaimBatch *batch, const Scg__Claim *claim, gint64 lab_id);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_claim_batch_store(ScgClaimBatch *batch, ScgDb *db, GError **error);
-/* Of a claim that has been stored: its status then, borrowed; NULL if it had not been played. */
-const char *scg_claim_batch_status(const ScgClaimBatch *batch, const Scg__Claim *claim);

@@ -3,12 +3,12 @@
 
 #include <sodium.h>
 
-enum { FIELD_COUNT = 36 };
+enum { FIELD_COUNT = 35 };
 #define MICROSECONDS_FROM_1970_TO_2000 G_GINT64_CONSTANT(946684800000000)
 
 static const char COPY_GAMES[] =
     "COPY game (id, lab_id, epoch, played_at, match_id, tournament_id, round, encounter, verifier,"
-    "    falsifier, replaces, lifted_from, claim_id, status_before, proposal_id, margin, proposer,"
+    "    falsifier, replaces, lifted_from, claim_id, proposal_id, margin, proposer,"
     "    forced, winner, ended, proof, moves, reason, response, proponent_payoff, opponent_payoff,"
     "    distance, externs, referee_id, settling, winner_payoff, loser_payoff, winner_encounter,"
     "    loser_encounter, fault, is_evidence) FROM STDIN (FORMAT binary)";
@@ -133,7 +133,6 @@ static void put_setting(GString *rows, const ScgLabHead *head, const ScgGameRow 
     put_int_unless_zero(rows, row->replaces, 8);
     put_int_unless_zero(rows, row->lifted_from, 8);
     put_claim(rows, row->claim);
-    put_text(rows, row->status_before);
     put_claim(rows, row->proposal);
 }
 

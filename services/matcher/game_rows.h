@@ -27,7 +27,6 @@ typedef struct {
     gint64 replaces;
     gint64 lifted_from;
     gint64 referee_id;
-    const char *status_before;
     bool settling;
     gint64 id; /* once it is stored */
 } ScgGameRow;

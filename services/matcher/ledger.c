@@ -54,7 +54,7 @@ bool scg_ledger_warm_cache(ScgLedger *ledger, GError **error)
     return scg_held_cache_warm(ledger->head.cache, ledger->db, ledger->head.changes, error);
 }
 
-static bool store_claims(ScgLedger *ledger, GArray *rows, GError **error)
+static bool store_claims(ScgLedger *ledger, const GArray *rows, GError **error)
 {
     for (guint i = 0; i < rows->len; i++) {
         const ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
@@ -63,14 +63,7 @@ static bool store_claims(ScgLedger *ledger, GArray *rows, GError **error)
         if (row->proposal != NULL)
             scg_claim_batch_add(ledger->claims, row->proposal, ledger->head.lab_id);
     }
-    if (!scg_claim_batch_store(ledger->claims, ledger->db, error))
-        return false;
-    for (guint i = 0; i < rows->len; i++) {
-        ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
-        if (row->claim != NULL && row->replaces == 0)
-            row->status_before = scg_claim_batch_status(ledger->claims, row->claim);
-    }
-    return true;
+    return scg_claim_batch_store(ledger->claims, ledger->db, error);
 }
 
 /* A person is told why a solution is invalid, a rejudged game is too old to act on, and in a

@@ -16,8 +16,7 @@ enum { PAGE_GAMES = 200 };
 /* clang-format off */
 static const char READ_PAGE[] =
     "SELECT g.id, g.tournament_id, g.match_id, g.round, g.encounter, g.verifier, g.falsifier,"
-    "    (extract(epoch FROM g.played_at) * 1000000)::bigint, g.lifted_from, g.status_before,"
-    "    g.settling,"
+    "    (extract(epoch FROM g.played_at) * 1000000)::bigint, g.lifted_from, g.settling,"
     ROLE("g.proposer") "," ROLE("g.forced") "," ROLE("g.winner") "," ENDING("g.ended") ","
     "    g.margin, g.proof, g.moves, g.reason, g.externs,"
     "    coalesce(array_position('{dispute,strengthen,agree}'::response[], g.response), 0),"
@@ -35,7 +34,7 @@ static const char READ_PAGE[] =
 
 enum {
     ID, TOURNAMENT, MATCH, ROUND, ENCOUNTER, VERIFIER, FALSIFIER,
-    PLAYED_AT, LIFTED_FROM, STATUS_BEFORE, SETTLING,
+    PLAYED_AT, LIFTED_FROM, SETTLING,
     PROPOSER, FORCED, WINNER, ENDED,
     MARGIN, PROOF, MOVES, REASON, EXTERNS,
     RESPONSE,
@@ -176,7 +175,6 @@ static ScgGameRow replacement(const ScgJob *job, int row, ScgEntrant seats[2])
     game.referee_id = job->referee_id;
     game.replaces = scg_db_int(page, row, ID);
     game.lifted_from = scg_db_int(page, row, LIFTED_FROM);
-    game.status_before = scg_db_text(page, row, STATUS_BEFORE);
     game.settling = scg_db_bool(page, row, SETTLING);
     return game;
 }
