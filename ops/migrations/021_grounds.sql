@@ -210,8 +210,8 @@ CREATE VIEW record_claim AS
 SELECT o.lab_id, c.family, o.claim_id, c.params
 FROM ordered_claim o JOIN claim c ON c.id = o.claim_id WHERE best IN ('proved', 'settled');
 
--- Of those who were first in one round, it goes to who put the claim forward, and then to who has
--- the smallest share of faults: the order of boards is luck.
+-- Of those who were first in one round, it goes to who put the claim forward, then to who has the
+-- smallest share of faults, and then the highest payoff: the order of boards is luck.
 CREATE VIEW breakthrough AS
 SELECT f.lab_id, f.claim_id, f.scholar_id,
        CASE WHEN NOT f.verdict THEN 'refutation' WHEN g.response = 'strengthen' THEN 'strengthening'
@@ -226,5 +226,5 @@ FROM (SELECT DISTINCT ON (s.lab_id, s.claim_id) s.*, o.distance
       WHERE s.earliest AND coalesce(o.was_record,
                 s.notable OR (s.lab_id, s.claim_id) IN (SELECT lab_id, claim_id FROM posed_claim))
       ORDER BY s.lab_id, s.claim_id, s.proposed DESC, r.faults::float8 / nullif(r.encounters, 0),
-               s.first_taken_win) f
+               round(r.payoff::numeric, 6) DESC, s.first_taken_win) f
 JOIN game g ON g.id = game_of(f.first_taken_win);
