@@ -23,6 +23,7 @@ struct ScgBridge {
     int stop_fd;
     ScgProgram program; /* its pid is 0 while it does not run */
     bool hangs_at_start;
+    int last_status;
     GString *lines;  /* from stdout, not yet dealt with */
     size_t searched; /* for a line end */
     ScgTranscript *log;
@@ -95,7 +96,13 @@ static int end_program(ScgBridge *bridge)
     g_string_truncate(bridge->lines, 0);
     bridge->searched = 0;
     read_stream(bridge, bridge->program.errors);
-    return scg_program_end(&bridge->program);
+    bridge->last_status = scg_program_end(&bridge->program);
+    return bridge->last_status;
+}
+
+int scg_bridge_last_status(const ScgBridge *bridge)
+{
+    return bridge->last_status;
 }
 
 static bool is_within_memory(const ScgBridge *bridge, ScgTreeUsage usage, GError **error)

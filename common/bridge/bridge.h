@@ -39,6 +39,9 @@ json_t *scg_bridge_ask(ScgBridge *bridge, const char *prompt, const char *id, gi
 json_t *scg_bridge_exchange(ScgBridge *bridge, const char *prompt, const char *id,
                             const char *const *keys, gint64 time_ms, GError **error);
 
+/* The exit status of the program's last process, once that has ended. */
+int scg_bridge_last_status(const ScgBridge *bridge);
+
 /* Between prompts: ends a program that is past its memory. */
 void scg_bridge_inspect(ScgBridge *bridge);
 

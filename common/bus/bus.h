@@ -25,8 +25,8 @@ bool scg_bus_send(zsock_t *socket, GBytes *peer, Scg__Envelope *envelope);
 /* The next envelope, of any version, or NULL when none waits. What does not unpack is logged and
  * skipped. A ROUTER's caller passes `peer`, and owns what it gets. The fields are unchecked. */
 Scg__Envelope *scg_bus_receive(zsock_t *socket, GBytes **peer);
-/* The same, and the public key with which the sender connected, to free with g_free. It means
- * nothing unless the socket is a CURVE server: a plain peer may claim any. */
+/* The same, and the public key with which the sender connected, to free with g_free. The socket
+ * must be a CURVE server: a plain peer may claim any. */
 Scg__Envelope *scg_bus_receive_signed(zsock_t *socket, GBytes **peer, char **key);
 void scg_envelope_free(Scg__Envelope *envelope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scg__Envelope, scg_envelope_free)

@@ -100,9 +100,21 @@ void scg_bus_use_key(zsock_t *socket, const ScgWorkerKey *key)
     zsock_set_handshake_ivl(socket, HANDSHAKE_MS);
 }
 
-bool scg_bus_check_key(const char *address, const ScgWorkerKey *key, GError **error)
+char *scg_bus_key_link(const char *address)
 {
-    return key != NULL || !g_str_has_prefix(address, "tcp://") || scg_address_is_local(address) ||
+    g_autofree char *name = g_str_has_prefix(address, "tcp://")
+                                ? g_strdup(strrchr(address, ':') + 1)
+                                : g_uri_escape_string(address, NULL, false);
+    return g_build_filename(g_get_user_data_dir(), "scg-keys", name, NULL);
+}
+
+bool scg_bus_find_key(const char *address, const char *path, ScgWorkerKey **key, GError **error)
+{
+    if (path != NULL)
+        return (*key = scg_worker_key_load(path, error)) != NULL;
+    g_autofree char *link = scg_address_is_local(address) ? scg_bus_key_link(address) : NULL;
+    *key = link != NULL ? scg_worker_key_load(link, NULL) : NULL;
+    return link != NULL || !g_str_has_prefix(address, "tcp://") ||
            scg_fail(error, SCG_ERROR_USAGE,
                     "a bus at \"%s\" takes only workers with a key; make one with `scg worker add "
                     "NAME`, and give --key FILE",
@@ -118,7 +130,5 @@ char *scg_bus_explain_refusal(int event, const ScgWorkerKey *key)
         return g_strdup_printf("the key \"%s\" is unknown or revoked; `scg worker list` shows "
                                "those that are good",
                                key->name);
-    return g_strdup_printf("the key \"%s\" is for another deployment, or this bus does not use "
-                           "CURVE and wants no --key",
-                           key->name);
+    return g_strdup_printf("the key \"%s\" is for another deployment", key->name);
 }

@@ -32,11 +32,17 @@ bool scg_worker_key_save(const ScgWorkerKey *key, const char *path, GError **err
 void scg_worker_key_free(ScgWorkerKey *key);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgWorkerKey, scg_worker_key_free)
 
-/* The socket's later connections use CURVE. With a NULL key they stay plain. */
+/* Where a matcher that listens at `address` keeps a link to its own referees' key, for the workers
+ * that the same user starts on this machine. Free it with g_free. */
+char *scg_bus_key_link(const char *address);
+
+/* The socket's later connections use CURVE. With a NULL key they stay plain, which only
+ * `scg worker test` accepts. */
 void scg_bus_use_key(zsock_t *socket, const ScgWorkerKey *key);
-/* Fails if `address` is one that no worker can join without a key, and `key` is NULL. */
+/* Sets `key` to the one in `path`; or without a path to this user's own for a local `address`, or
+ * else to NULL. Fails if an address elsewhere has none. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_bus_check_key(const char *address, const ScgWorkerKey *key, GError **error);
+bool scg_bus_find_key(const char *address, const char *path, ScgWorkerKey **key, GError **error);
 
 /* The events of a socket's monitor after which ZeroMQ does not dial again. */
 #define SCG_BUS_REFUSAL_EVENTS \

@@ -76,11 +76,6 @@ void scg_guard_free(ScgGuard *guard)
     g_free(guard);
 }
 
-bool scg_guard_uses_curve(const ScgGuard *guard)
-{
-    return scg_config_uses_curve(guard->config);
-}
-
 const ScgCurveKey *scg_guard_public_key(const ScgGuard *guard)
 {
     return &guard->own.bus_key;
@@ -105,11 +100,9 @@ static bool bind_to(const ScgConfig *config, zsock_t *socket, const char *addres
 static char *listen_at(const ScgGuard *guard, zsock_t *socket, const char *address,
                        const char *domain, GError **error)
 {
-    if (scg_guard_uses_curve(guard)) {
-        zsock_set_zap_domain(socket, domain);
-        zsock_set_curve_server(socket, true);
-        zsock_set_curve_secretkey(socket, guard->own.pair.secret_key.text);
-    }
+    zsock_set_zap_domain(socket, domain);
+    zsock_set_curve_server(socket, true);
+    zsock_set_curve_secretkey(socket, guard->own.pair.secret_key.text);
     if (!bind_to(guard->config, socket, address, error))
         return NULL;
     g_autofree char *bound = zsock_last_endpoint(socket);
@@ -144,7 +137,7 @@ void scg_guard_close_to_workers(ScgGuard *guard)
 
 void scg_guard_equip(const ScgGuard *guard, zsock_t *socket)
 {
-    scg_bus_use_key(socket, scg_guard_uses_curve(guard) ? &guard->own : NULL);
+    scg_bus_use_key(socket, &guard->own);
 }
 
 zmq_pollitem_t scg_guard_poll_item(const ScgGuard *guard)

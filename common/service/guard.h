@@ -16,7 +16,6 @@ typedef bool (*ScgKeyCheck)(const char *public_key, void *context, GError **erro
 ScgGuard *scg_guard_new(const ScgConfig *config, ScgDb *db, GError **error);
 void scg_guard_free(ScgGuard *guard);
 
-bool scg_guard_uses_curve(const ScgGuard *guard);
 const ScgCurveKey *scg_guard_public_key(const ScgGuard *guard);
 
 /* Each binds a socket, and returns the address for others to dial; free it with g_free. The first

@@ -144,13 +144,13 @@ static void beat(ScgService *service)
         "WITH forgotten AS (DELETE FROM service WHERE id IN ("
         "    SELECT id FROM service WHERE id <> $1 AND seen_at < now() - interval '1 hour'"
         "    FOR UPDATE SKIP LOCKED)),"
-        "announced AS (INSERT INTO service (id, kind, host, pid, hints, bus, seen_at, curve,"
+        "announced AS (INSERT INTO service (id, kind, host, pid, hints, bus, seen_at,"
         "                                   monitor, trouble)"
-        "              VALUES ($1, $2, $3, $4, $5, $6, now(), $7, $8, $9)"
-        "              ON CONFLICT (id) DO UPDATE SET seen_at = now(), bus = $6, trouble = $9) "
+        "              VALUES ($1, $2, $3, $4, $5, $6, now(), $7, $8)"
+        "              ON CONFLICT (id) DO UPDATE SET seen_at = now(), bus = $6, trouble = $8) "
         "SELECT string_agg(DISTINCT hints, E'\\n'), string_agg(DISTINCT bus, E'\\n' ORDER BY bus),"
         "       (SELECT public_key FROM bus_key) "
-        "FROM live_service WHERE curve = $7";
+        "FROM live_service";
     if (g_get_monotonic_time() - service->trouble_at > TROUBLE_S * G_TIME_SPAN_SECOND)
         g_clear_pointer(&service->trouble, g_free);
     g_autoptr(GError) error = NULL;
@@ -158,14 +158,14 @@ static void beat(ScgService *service)
         scg_db_query(scg_db_keyed(service->db), sql,
                      SCG_ARGS(service->id, service->kind, g_get_host_name(), SCG_INT(getpid()),
                               service->hints_address, service->bus_address,
-                              SCG_INT(scg_guard_uses_curve(service->guard)),
+
                               scg_monitor_address(service->monitor), service->trouble),
                      &error);
     scg_service_report(service, &error);
     scg_monitor_beat(service->monitor, rows != NULL ? NULL : "the database does not answer");
     if (rows != NULL) {
         service->is_outdated =
-            scg_guard_uses_curve(service->guard) &&
+
             g_strcmp0(scg_db_text(rows, 0, 2), scg_guard_public_key(service->guard)->text) != 0;
         scg_peers_update(&service->publishers, g_strsplit(PQgetvalue(rows, 0, 0), "\n", -1));
         scg_peers_update(&service->matchers, g_strsplit(PQgetvalue(rows, 0, 1), "\n", -1));

@@ -149,6 +149,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     settled verdict;
     tried bigint;
+    word jsonb;
 BEGIN
     IF grounds = 'settled' THEN
         SELECT * INTO settled FROM current_verdict WHERE claim_id = claim;
@@ -156,9 +157,12 @@ BEGIN
     IF grounds <> 'proof' THEN
         SELECT nullif(losers(claim, NOT held_verdict(status)), 0) INTO tried WHERE NOT EXISTS (
             SELECT FROM stance WHERE claim_id = claim AND verdict = held_verdict(status) AND moved);
+    ELSIF grounds = 'proof' THEN
+        SELECT outside_word(proof_game) INTO word FROM belief WHERE claim_id = claim;
     END IF;
     RETURN jsonb_build_object('status', coalesce(status, 'open'), 'grounds', grounds,
-        'settled_among', settled.scholars, 'absent', settled.absent, 'tried', tried);
+        'settled_among', settled.scholars, 'absent', settled.absent, 'tried', tried)
+        || jsonb_strip_nulls(jsonb_build_object('on_word_of', word));
 END
 $$;
 

@@ -39,14 +39,9 @@ const char SCG_PROBLEMS_SQL[] =
     "FROM runner_status JOIN live_service ON id = runner_id "
     "WHERE problem IS NOT NULL AND EXISTS (SELECT FROM scholar WHERE kind = 'stored') "
 
-    "UNION ALL SELECT 'curve_mixed', 'some services use CURVE and some do not, so they cannot "
-    "talk',"
-    "    'Give every machine an address under [bus] that the others can reach.' "
-    "FROM live_service HAVING count(DISTINCT curve) > 1 "
-
     "UNION ALL SELECT 'no_referee', 'no referee takes work, so nothing is played',"
-    "    'Start one: `scg-referee --bus ADDRESS`, with a key from `scg worker add` if it needs "
-    "one.' "
+    "    'Start one: `scg-referee --bus ADDRESS`, with a key from `scg worker add` on another "
+    "machine or account.' "
     "WHERE EXISTS (SELECT FROM live_service WHERE kind = 'matcher') AND NOT EXISTS ("
     "    SELECT FROM live_worker WHERE slots > 0 AND '" SCG_OFFER_REFEREE "' = ANY (offers)) "
 

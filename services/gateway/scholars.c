@@ -117,14 +117,3 @@ json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GErr
     return json_pack("{ss ss sI sb}", "name", entry->name, "kind", entry->kind, "version",
                      (json_int_t)scg_db_int(scholar, 0, 1) + changed, "changed", changed);
 }
-
-bool scg_reply_entered(ScgRequest *request, const ScgEntry *entry, GError **error)
-{
-    g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
-    g_autoptr(json_t) stored =
-        transaction != NULL ? scg_store_scholar(request, entry, error) : NULL;
-    if (stored == NULL || !scg_transaction_commit(transaction, error))
-        return false;
-    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, entry->lab_id);
-    return scg_reply_json(request, 200, g_steal_pointer(&stored));
-}

@@ -14,5 +14,3 @@ typedef struct {
 /* Within a transaction: makes `entry` the scholar's present version, unless it already is. Only the
  * account that entered a scholar may change it. Returns {"name", "kind", "version", "changed"}. */
 json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GError **error);
-/* The same, in a transaction of its own, and as the request's response. */
-bool scg_reply_entered(ScgRequest *request, const ScgEntry *entry, GError **error);

@@ -6,8 +6,9 @@ enum { MAX_WORKERS_OF_A_KEY = 1024, LEASES_UNTIL_FORGOTTEN = 2 };
 
 /* What a peer showed with its first Hello, and must keep to. */
 typedef struct {
-    char *key; /* NULL without CURVE */
+    char *key;
     char *name;
+    char **allowed; /* the offers that its key allows; NULL until it has made one */
     gint64 referee_id;
     bool is_own;
     gint64 heard_at;
@@ -18,6 +19,7 @@ struct ScgGate {
     GHashTable *keys;      /* the id of each good one, as a pointer, by its text */
     GHashTable *set_aside; /* referees' ids, as pointers */
     GHashTable *badges;    /* by peer */
+    char *key_link;
 };
 
 static void badge_free(void *data)
@@ -25,6 +27,7 @@ static void badge_free(void *data)
     Badge *badge = data;
     g_free(badge->key);
     g_free(badge->name);
+    g_strfreev(badge->allowed);
     g_free(badge);
 }
 
@@ -42,6 +45,9 @@ ScgGate *scg_gate_new(ScgService *service)
 void scg_gate_free(ScgGate *gate)
 {
     scg_guard_close_to_workers(scg_service_guard(gate->service));
+    if (gate->key_link != NULL)
+        unlink(gate->key_link);
+    g_free(gate->key_link);
     g_hash_table_unref(gate->badges);
     g_hash_table_unref(gate->set_aside);
     g_hash_table_unref(gate->keys);
@@ -77,14 +83,17 @@ char *scg_gate_open(ScgGate *gate, zsock_t *router, GError **error)
 {
     if (!scg_shared_key_ensure(gate->service, error) || !scg_gate_refresh(gate, 0, error))
         return NULL;
-    return scg_guard_listen_for_workers(scg_service_guard(gate->service), router, admits_key, gate,
-                                        error);
+    char *address = scg_guard_listen_for_workers(scg_service_guard(gate->service), router,
+                                                 admits_key, gate, error);
+    if (address != NULL)
+        gate->key_link = scg_shared_key_link(gate->service, address);
+    return address;
 }
 
 static bool is_trusted(const ScgGate *gate, const char *key)
 {
     const ScgGuard *guard = scg_service_guard(gate->service);
-    return !scg_guard_uses_curve(guard) || g_strcmp0(key, scg_guard_public_key(guard)->text) == 0;
+    return g_strcmp0(key, scg_guard_public_key(guard)->text) == 0;
 }
 
 static void describe(const ScgGate *gate, const Badge *badge, ScgSender *sender)
@@ -138,6 +147,48 @@ static bool find_referee(ScgGate *gate, Badge *badge, gint64 key_id, const Scg__
     return true;
 }
 
+/* A key that names no offers is bound to those of its first worker. */
+static char **load_allowed(ScgGate *gate, gint64 key_id, const Scg__Hello *hello, GError **error)
+{
+    g_autoptr(GString) offers = g_string_new(NULL);
+    for (size_t i = 0; i < hello->n_offers; i++)
+        if (!g_str_equal(hello->offers[i], "*"))
+            scg_array_add_text(offers, hello->offers[i]);
+    g_autoptr(PGresult) rows =
+        scg_db_query(scg_service_db(gate->service),
+                     "UPDATE worker_key SET allowed = coalesce(allowed, $2) WHERE id = $1 "
+                     "RETURNING array_to_string(allowed, E'\\n')",
+                     SCG_ARGS(SCG_INT(key_id), scg_array_text(offers)), error);
+    if (rows == NULL)
+        return NULL;
+    return g_strsplit(PQntuples(rows) > 0 ? scg_db_text(rows, 0, 0) : "", "\n", -1);
+}
+
+/* Any version will do, so that a key outlasts an upgrade. */
+static bool is_allowed(char *const *allowed, const char *offer)
+{
+    for (; *allowed != NULL; allowed++)
+        if (g_str_equal(*allowed, "*") || strncmp(*allowed, offer, strcspn(offer, "/") + 1) == 0)
+            return true;
+    return false;
+}
+
+static bool check_offers(ScgGate *gate, Badge *badge, gint64 key_id, const Scg__Hello *hello,
+                         GError **error)
+{
+    for (size_t i = 0; i < hello->n_offers; i++) {
+        if (badge->allowed == NULL &&
+            (badge->allowed = load_allowed(gate, key_id, hello, error)) == NULL)
+            return false;
+        if (!is_allowed(badge->allowed, hello->offers[i]))
+            return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                            "its key does not allow the offer %s; `scg worker add NAME --offer %s` "
+                            "makes one that does",
+                            hello->offers[i], hello->offers[i]);
+    }
+    return true;
+}
+
 static guint count_workers_of(const ScgGate *gate, const char *key)
 {
     guint count = 0;
@@ -162,6 +213,8 @@ bool scg_gate_register(ScgGate *gate, GBytes *peer, const char *key, const Scg__
     }
     if (!sender->is_trusted && !g_str_equal(badge->name, hello->worker))
         return scg_fail(error, SCG_ERROR_FORBIDDEN, "a worker keeps one name on one connection");
+    if (!sender->is_trusted && !check_offers(gate, badge, sender->key_id, hello, error))
+        return false;
     badge->heard_at = now;
     if (badge->referee_id == 0 && offers_to_referee(hello) &&
         !find_referee(gate, badge, sender->key_id, hello, error))

@@ -1,7 +1,7 @@
 /* gate.h - who is behind each message that a matcher gets, and whether they may send it.
  *
- * A peer chooses its own routing id and its own name, so only its key says who it is. On a bus
- * without CURVE, everyone is trusted. Times are microseconds, passed in. */
+ * A peer chooses its own routing id and its own name, so only its key says who it is.
+ * Times are microseconds, passed in. */
 #pragma once
 #include "matcher/spot_check.h"
 #include "service/service.h"

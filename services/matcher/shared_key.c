@@ -2,12 +2,14 @@
 
 #include "base/log.h"
 
+#include <glib/gstdio.h>
 #include <sodium.h>
 
 static bool admit(ScgDb *db, const ScgWorkerKey *key, GError **error)
 {
     return scg_db_run(db,
-                      "INSERT INTO worker_key (name, public_key, shared) VALUES ($1, $2, true) "
+                      "INSERT INTO worker_key (name, public_key, shared, allowed) "
+                      "VALUES ($1, $2, true, '{*}') "
                       "ON CONFLICT (public_key) DO NOTHING",
                       SCG_ARGS(key->name, key->pair.public_key.text), error);
 }
@@ -53,7 +55,7 @@ bool scg_shared_key_ensure(ScgService *service, GError **error)
 {
     const char *path = scg_service_config(service)->worker_key_file;
     const ScgGuard *guard = scg_service_guard(service);
-    if (path == NULL || !scg_guard_uses_curve(guard))
+    if (path == NULL)
         return true;
     ScgDb *db = scg_service_db(service);
     static const char lock[] = "SELECT pg_advisory_lock(hashtextextended('shared key', 0))";
@@ -62,4 +64,19 @@ bool scg_shared_key_ensure(ScgService *service, GError **error)
     return scg_db_run(db, lock, SCG_NO_ARGS, error) &&
            ensure(db, scg_guard_public_key(guard), path, error) &&
            scg_db_run(db, unlock, SCG_NO_ARGS, error);
+}
+
+char *scg_shared_key_link(ScgService *service, const char *address)
+{
+    const char *path = scg_service_config(service)->worker_key_file;
+    if (path == NULL)
+        return NULL;
+    g_autofree char *link = scg_bus_key_link(address);
+    g_autofree char *folder = g_path_get_dirname(link);
+    g_unlink(link);
+    if (g_mkdir_with_parents(folder, 0700) == 0 && symlink(path, link) == 0)
+        return g_steal_pointer(&link);
+    scg_log("workers that you start will need --key %s: could not make %s: %s", path, link,
+            g_strerror(errno));
+    return NULL;
 }

@@ -6,3 +6,6 @@
  * matchers may do so at once. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_shared_key_ensure(ScgService *service, GError **error);
+/* Lets this user's workers find the key by the `address` that the matcher has bound. Returns the
+ * link, for the caller to remove and free, or NULL. */
+char *scg_shared_key_link(ScgService *service, const char *address);

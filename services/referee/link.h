@@ -11,7 +11,7 @@ typedef struct ScgLink ScgLink;
 /* What a referee's links share. */
 typedef struct {
     ScgDesk *desk;
-    const ScgWorkerKey *key; /* NULL on a bus without CURVE */
+    const ScgWorkerKey *key; /* or NULL, for `scg worker test` */
     char *id;
     const char *monitor; /* its address */
     char **offers;

@@ -29,7 +29,8 @@ static bool read_options(int argc, char **argv, Options *options, GError **error
     const GOptionEntry entries[] = {{"bus", 0, 0, G_OPTION_ARG_FILENAME, &options->bus,
                                      "A matcher, as `scg status` shows it", "ADDRESS"},
                                     {"key", 0, 0, G_OPTION_ARG_FILENAME, &options->key_file,
-                                     "From `scg worker add`, for a bus with CURVE", "FILE"},
+                                     "From `scg worker add`, unless you run the deployment",
+                                     "FILE"},
                                     {"wait-for-key", 0, 0, G_OPTION_ARG_NONE,
                                      &options->waits_for_key, "Wait until that file exists", NULL},
                                     {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots,
@@ -67,21 +68,24 @@ static bool wait_for_file(const char *path, int stop_fd)
 static bool serve(const Options *options, int stop_fd, GError **error)
 {
     g_autoptr(ScgWorkerKey) key = NULL;
-    if (options->key_file != NULL) {
-        if (options->waits_for_key && !wait_for_file(options->key_file, stop_fd))
-            return true;
-        key = scg_worker_key_load(options->key_file, error);
-        if (key == NULL)
-            return false;
-    }
+    if (options->key_file != NULL && options->waits_for_key &&
+        !wait_for_file(options->key_file, stop_fd))
+        return true;
+    if (!scg_bus_find_key(options->bus, options->key_file, &key, error))
+        return false;
     ScgTrade trade = {(char *[]){SCG_OFFER_REFEREE, NULL},
                       (guint)options->slots,
                       scg_slot_referee,
                       NULL,
                       options->monitor,
                       options->waits_for_key ? options->key_file : NULL};
-    return scg_bus_check_key(options->bus, key, error) &&
-           scg_worker_serve(options->bus, key, &trade, stop_fd, error);
+    if (scg_worker_serve(options->bus, key, &trade, stop_fd, error))
+        return true;
+    /* It may have started before the matcher had left its key to be found. */
+    if (key != NULL || !scg_bus_find_key(options->bus, NULL, &key, NULL) || key == NULL)
+        return false;
+    g_clear_error(error);
+    return scg_worker_serve(options->bus, key, &trade, stop_fd, error);
 }
 
 /* Each child of each slot costs a descriptor. */

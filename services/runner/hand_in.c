@@ -95,7 +95,7 @@ static bool start_stored(Trial *trial, GError **error)
         return false;
     g_autofree char *what = with_log(trial, "it never read a prompt: ", failure->message);
     g_autofree char *files = describe_files(json_object_get(trial->jail.package, "files"));
-    if (g_str_has_suffix(failure->message, "status 0"))
+    if (failure->code == SCG_ERROR_CRASHED && scg_bridge_last_status(bridge) == 0)
         g_ptr_array_add(hand_in->warnings, g_steal_pointer(&what));
     else
         hand_in->refusal = g_strconcat(what, "\n", files, NULL);

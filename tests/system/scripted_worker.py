@@ -5,11 +5,13 @@ import functools
 import hashlib
 import importlib
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import threading
 import uuid
+from pathlib import Path
 
 import zmq
 
@@ -32,6 +34,12 @@ def messages():
             return importlib.import_module("bus_pb2")
         finally:
             sys.path.remove(folder)
+
+
+def own_key(address):
+    """The key of the referees of this user's deployment."""
+    home = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
+    return Path(home, "scg-keys", address.rpartition(":")[2])
 
 
 def use_key(socket, path):
@@ -65,8 +73,9 @@ def result_of(job, lab):
 class ScriptedWorker:
     """Says Hello, and collects what comes, on a thread of its own until it is closed."""
 
-    def __init__(self, address, slots=1, version=1, key_file=None):
+    def __init__(self, address, slots=1, version=1, key_file=None, offer="referee/1"):
         self.name = str(uuid.uuid4())
+        self.offer = offer
         self.slots = slots
         self.version = version
         self.silent = False
@@ -77,15 +86,14 @@ class ScriptedWorker:
         self._context = zmq.Context()  # its thread stays in the network namespace that it began in
         self._socket = self._context.socket(zmq.DEALER)
         self._socket.linger = 0
-        if key_file is not None:
-            use_key(self._socket, key_file)
+        use_key(self._socket, key_file or own_key(address))
         self._socket.connect(address)
         messages()
         self._thread = threading.Thread(target=self._listen, daemon=True)
         self._thread.start()
 
     def _say_hello(self):
-        hello = {"worker": self.name, "slots": self.slots, "offers": ["referee/1"]}
+        hello = {"worker": self.name, "slots": self.slots, "offers": [self.offer]}
         self.send(hello={**hello, "jobs": list(self.held)})
 
     def _listen(self):

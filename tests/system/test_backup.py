@@ -43,9 +43,9 @@ def fresh(tmp_path):
 
 
 @pytest.mark.parametrize("running", [False, True])
-def test_a_restored_tournament_is_finished_as_the_original_was(original, fresh, running, tmp_path):
+def test_a_restored_tournament_is_finished_as_the_original_was(original, fresh, running):
     if running:
-        fresh.up("--config", write_files(tmp_path, {"c": "[bus]\ncurve=always\n"}) / "c")
+        fresh.up()
     assert fresh.json("restore", original.backup) == original.saved
     assert fresh.json("audit")["ok"]
     fresh.up()

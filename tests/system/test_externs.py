@@ -249,21 +249,23 @@ def test_with_only_a_slow_worker_the_game_is_void_though_the_call_is_in_a_guard(
     assert 'legal from "slow/1"' in game["reason"] and "no answer in 100 ms" in game["reason"]
 
 
-def test_the_python_worker_serves_its_lab_with_a_key(deploy, spawn, tmp_path):
-    secure = deploy("--config", write_files(tmp_path, {"c": "[bus]\ncurve=always\n"}) / "c")
-    secure.run("worker", "add", "python", cwd=tmp_path)
-    secure.run("lab", "push", EXAMPLE, "--with-avatars")
-    spawn(*example_worker.install(tmp_path / "worker"), secure.bus, tmp_path / "python.key")
+def test_the_python_worker_serves_its_lab_with_a_key(deployment, spawn, tmp_path):
+    deployment.run("worker", "add", "python", cwd=tmp_path)
+    deployment.run("lab", "push", EXAMPLE, "--with-avatars")
+    spawn(*example_worker.install(tmp_path / "worker"), deployment.bus, tmp_path / "python.key")
     sweep = ["--param", f"g=@{EXAMPLE}/k6.txt", "--param", "k=1..2", "--encounters", 2]
-    secure.run("tournament", "start", "planar", "--format", "round-robin", *sweep, "--wait")
+    deployment.run("tournament", "start", "planar", "--format", "round-robin", *sweep, "--wait")
     verdicts = {
         (game["claim"]["params"]["k"], game["winner"] == game["verifier"])
-        for game in secure.export("planar")
+        for game in deployment.export("planar")
     }
     assert verdicts == {(1, False), (2, True)}
+    games = [deployment.json("game", game["id"]) for game in deployment.export("planar")]
+    assert {"offers": ["networkx/1"]} in [game.get("on_word_of") for game in games]
 
 
 def test_a_worker_of_another_protocol_version_is_told_so(deployment, tmp_path):
     worker = example_worker.install(tmp_path / "worker", ("version=1", "version=2"))
-    done = subprocess.run([*worker, deployment.bus], capture_output=True, text=True, timeout=60)
+    worker += [deployment.bus, deployment.data / "referee.key"]
+    done = subprocess.run(worker, capture_output=True, text=True, timeout=60)
     assert done.returncode == 1 and "speaks version 1 of the protocol, and not 2" in done.stderr

@@ -341,8 +341,8 @@ def test_runners_share_the_programs_and_take_over_those_of_one_that_has_gone(dep
     candidates = (str(UUID(int=n)) for n in itertools.count())
     idle = next(id for id in candidates if 0 < len(share_of(id)) < len(programs))
     deployment.sql(
-        "INSERT INTO service (id, kind, host, pid, hints, seen_at, curve) "
-        "VALUES (%s, 'runner', 'elsewhere', 1, '', 'infinity', true)",
+        "INSERT INTO service (id, kind, host, pid, hints, seen_at) "
+        "VALUES (%s, 'runner', 'elsewhere', 1, '', 'infinity')",
         idle,
     )
     options = ["--format", "gauntlet", "--against", "doubter", "--encounters", 1, *CLAIM]

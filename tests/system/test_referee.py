@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import subprocess
 
 import pytest
@@ -96,7 +97,9 @@ def listen(tmp_path_factory):
 def matcher(listen):
     """A matcher that a referee, `matcher.referee`, has greeted."""
     matcher = listen()
-    with subprocess.Popen([BIN / "scg-referee", "--bus", matcher.address]) as matcher.referee:
+    keyless = {**os.environ, "XDG_DATA_HOME": "/nonexistent"}
+    command = [BIN / "scg-referee", "--bus", matcher.address]
+    with subprocess.Popen(command, env=keyless) as matcher.referee:
         try:
             hello = matcher.expect("hello")
             assert (hello.slots, hello.offers, hello.pid) == (2, ["referee/1"], matcher.referee.pid)

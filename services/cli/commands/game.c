@@ -2,6 +2,7 @@
 #include "cli/online/claim_words.h"
 #include "cli/online/fields.h"
 #include "cli/online/node_labels.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 #include "cli/play/story.h"
@@ -75,6 +76,9 @@ static void tell_standing(const json_t *game)
         scg_say("These are the moves of game %lld, judged again.", scg_int_at(game, "replaces"));
     if (scg_json_string(game, "referee") != NULL)
         scg_say("Its referee was %s.", scg_text_at(game, "referee"));
+    g_autofree char *outside = scg_outside_words(game);
+    if (outside != NULL)
+        scg_say("Its result rests %s.", outside);
 }
 
 /* As it was when it judged the game. */

@@ -32,16 +32,16 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *key_file = NULL;
     g_autofree char *slots_text = NULL;
     g_auto(GStrv) offers = NULL;
-    const GOptionEntry options[] = {{"bus", 0, 0, G_OPTION_ARG_FILENAME, &bus,
-                                     "A matcher, as `scg status` shows it", "ADDRESS"},
-                                    {"key", 0, 0, G_OPTION_ARG_FILENAME, &key_file,
-                                     "From `scg worker add`, for a bus with CURVE", "FILE"},
-                                    {"offer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &offers,
-                                     "What the externs name after `from`; repeatable",
-                                     "NAME/VERSION"},
-                                    {"slots", 0, 0, G_OPTION_ARG_FILENAME, &slots_text,
-                                     "Copies of the program to run (default: 1)", "N"},
-                                    G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {
+        {"bus", 0, 0, G_OPTION_ARG_FILENAME, &bus, "A matcher, as `scg status` shows it",
+         "ADDRESS"},
+        {"key", 0, 0, G_OPTION_ARG_FILENAME, &key_file,
+         "From `scg worker add`, unless you run the deployment", "FILE"},
+        {"offer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &offers,
+         "What the externs name after `from`; repeatable", "NAME/VERSION"},
+        {"slots", 0, 0, G_OPTION_ARG_FILENAME, &slots_text,
+         "Copies of the program to run (default: 1)", "N"},
+        G_OPTION_ENTRY_NULL};
     gint64 slots = 1;
     if (!scg_cli_parse(cli, options, 1, G_MAXINT, error) ||
         !scg_cli_number("--slots", slots_text, 1, MAX_SLOTS, &slots, error) ||
@@ -49,9 +49,8 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     if (bus == NULL)
         return scg_fail(error, SCG_ERROR_USAGE, "give --bus ADDRESS; `scg status` shows it");
-    g_autoptr(ScgWorkerKey) key = key_file != NULL ? scg_worker_key_load(key_file, error) : NULL;
-    if ((key_file != NULL && key == NULL) || !scg_bus_check_key(bus, key, error) ||
-        !check_command(cli->arguments, error))
+    g_autoptr(ScgWorkerKey) key = NULL;
+    if (!scg_bus_find_key(bus, key_file, &key, error) || !check_command(cli->arguments, error))
         return false;
 
     int stop_fd = scg_process_stop_fd();

@@ -106,18 +106,19 @@ static bool add_servers(ScgPlan *plan, char **only, GError **error)
     return true;
 }
 
-/* A machine with no matcher needs a key that was made elsewhere. */
+/* Referees with no matcher need a key that was made elsewhere, or by another of this user's. */
 static bool choose_key(ScgConfig *config, char **only, GError **error)
 {
-    bool joins_afar = config->bus_join != NULL && !scg_address_is_local(config->bus_join);
-    if (!scg_config_uses_curve(config) && !joins_afar) {
-        g_clear_pointer(&config->worker_key_file, g_free);
-        return true;
-    }
     if (config->worker_key_file == NULL)
         config->worker_key_file = scg_data_path("referee.key");
     if (is_chosen(only, "matcher") || !is_chosen(only, "referee"))
         return true;
+    const char *bus = config->bus_join != NULL ? config->bus_join : config->bus_address;
+    if (scg_address_is_local(bus) && !g_file_test(config->worker_key_file, G_FILE_TEST_EXISTS)) {
+        g_free(config->worker_key_file);
+        config->worker_key_file = scg_bus_key_link(bus);
+        return true;
+    }
     g_autoptr(ScgWorkerKey) key = scg_worker_key_load(config->worker_key_file, error);
     if (key == NULL)
         return false;
@@ -137,7 +138,7 @@ static void add_referees(ScgPlan *plan, const char *program)
                                    config->monitor_address,
                                    "--bus",
                                    config->bus_join != NULL ? config->bus_join : bus,
-                                   config->worker_key_file != NULL ? "--key" : NULL,
+                                   "--key",
                                    config->worker_key_file,
                                    "--wait-for-key",
                                    NULL};

@@ -10,6 +10,21 @@ static char *verdict_words(const json_t *held)
     return g_strdelimit(g_strdup(status), "-", ' ');
 }
 
+char *scg_outside_words(const json_t *object)
+{
+    const json_t *word = json_object_get(object, "on_word_of");
+    const char *referee = scg_json_string(word, "referee");
+    GString *words = g_string_new(NULL);
+    if (referee != NULL)
+        g_string_append_printf(words, "on the word of the outside referee %s", referee);
+    if (json_object_get(word, "offers") != NULL) {
+        g_autofree char *offers = scg_join_at(word, "offers", ", ");
+        g_string_append_printf(words, "%s of the workers that offer %s",
+                               referee != NULL ? " and" : "on the word", offers);
+    }
+    return g_string_free(words, words->len == 0);
+}
+
 char *scg_status_words(const json_t *held)
 {
     g_autofree char *brief = verdict_words(held);
@@ -23,5 +38,8 @@ char *scg_status_words(const json_t *held)
         g_string_append_printf(words, ": no scholar found a %s; %lld tried",
                                g_str_has_suffix(brief, "true") ? "counterexample" : "witness",
                                scg_int_at(held, "tried"));
+    g_autofree char *outside = scg_outside_words(held);
+    if (outside != NULL)
+        g_string_append_printf(words, ", %s", outside);
     return g_string_free(words, false);
 }

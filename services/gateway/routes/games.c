@@ -94,14 +94,15 @@ static bool get_game(ScgRequest *request, GError **error)
         return scg_fail_unknown_game(SCG_INT(id), error);
     g_autoptr(PGresult) more = scg_db_query(
         request->db,
-        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2 AND $3) "
+        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2 AND $3),"
+        "       outside_word(id) "
         "FROM game WHERE id = $1",
         SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request), SCG_BOOL(with_referee)), error);
     if (more == NULL)
         return false;
     GString *game = g_string_new(NULL);
     scg_write_game(game, rows, 0);
-    static const char *const keys[] = {"externs", "referee"};
+    static const char *const keys[] = {"externs", "referee", "on_word_of"};
     for (int column = 0; column < (int)G_N_ELEMENTS(keys); column++)
         if (!PQgetisnull(more, 0, column))
             g_string_append_printf(g_string_truncate(game, game->len - 1), ",\"%s\":%s}",

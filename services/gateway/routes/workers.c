@@ -3,12 +3,14 @@
 #include "gateway/labs.h"
 #include "gateway/page.h"
 #include "gateway/router.h"
+#include "lang/lab.h"
 
 static bool list_workers(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT id, to_json(shown) FROM ("
-        "    SELECT k.id, k.name, k.public_key, k.created_at, k.revoked_at,"
+        "    SELECT k.id, k.name, k.public_key, k.allowed AS offers, k.created_at,"
+        "           k.revoked_at,"
         "           CASE WHEN k.revoked_at IS NOT NULL THEN 'revoked'"
         "                WHEN r.set_aside_at IS NOT NULL THEN 'set aside'"
         "                WHEN live.connected > 0 THEN 'connected' ELSE 'away' END AS state, live.*"
@@ -27,36 +29,52 @@ static bool list_workers(ScgRequest *request, GError **error)
 static bool get_bus(ScgRequest *request, GError **error)
 {
     static const char sql[] =
-        "SELECT json_build_object('public_key', public_key,"
-        "    'curve', coalesce((SELECT bool_or(curve) FROM live_service WHERE bus IS NOT NULL), "
-        "$1),"
+        "SELECT json_build_object('public_key', public_key, 'curve', true,"
         "    'matchers', ARRAY(SELECT bus FROM live_service WHERE bus IS NOT NULL"
         "                      GROUP BY bus ORDER BY length(bus), bus)) FROM bus_key";
-    bool curve = scg_guard_uses_curve(scg_service_guard(request->gateway->service));
-    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(curve)), error),
-                         "bus", "", error);
+    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_NO_ARGS, error), "bus", "",
+                         error);
 }
 
-static const ScgField KEY_FIELDS[] = {{"public_key", SCG_FIELD_STRING, true}, {0}};
+static const ScgField KEY_FIELDS[] = {
+    {"public_key", SCG_FIELD_STRING, true}, {"offers", SCG_FIELD_ARRAY, false}, {0}};
+
+static bool read_offers(const json_t *offers, GString *array, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(offers); i++) {
+        const char *offer = json_string_value(json_array_get(offers, i));
+        if (offer == NULL || !(g_str_equal(offer, "*") || g_str_equal(offer, SCG_OFFER_REFEREE) ||
+                               scg_is_extern_offer(offer)))
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "offer %zu is not " SCG_OFFER_REFEREE
+                            ", an extern's name and version such as sim/2, or *",
+                            i + 1);
+        scg_array_add_text(array, offer);
+    }
+    return true;
+}
 
 static bool put_worker(ScgRequest *request, GError **error)
 {
     const char *name = scg_request_param(request, "name");
     g_autoptr(json_t) body = scg_request_object(request, error);
     ScgCurveKey key;
-    if (body == NULL || !scg_check_name("worker", name, error))
+    g_autoptr(GString) offers = g_string_new(NULL);
+    if (body == NULL || !scg_check_name("worker", name, error) ||
+        !read_offers(json_object_get(body, "offers"), offers, error))
         return false;
     if (!scg_curve_key_parse(scg_json_string(body, "public_key"), &key))
         return scg_fail(error, SCG_ERROR_INVALID,
                         "public_key is not a CURVE key; give 40 characters of Z85");
-    g_autoptr(PGresult) rows =
-        scg_db_query(request->db,
-                     "WITH added AS (INSERT INTO worker_key (name, public_key) VALUES ($1, $2)"
-                     "               ON CONFLICT DO NOTHING RETURNING *) "
-                     "SELECT json_build_object('name', name, 'public_key', public_key)"
-                     "FROM (SELECT * FROM added UNION ALL SELECT * FROM worker_key"
-                     "      WHERE (name, public_key) = ($1, $2) AND revoked_at IS NULL) kept",
-                     SCG_ARGS(name, key.text), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db,
+        "WITH added AS (INSERT INTO worker_key (name, public_key, allowed)"
+        "               VALUES ($1, $2, nullif($3::text[], '{}'))"
+        "               ON CONFLICT DO NOTHING RETURNING *) "
+        "SELECT json_build_object('name', name, 'public_key', public_key, 'offers', allowed)"
+        "FROM (SELECT * FROM added UNION ALL SELECT * FROM worker_key"
+        "      WHERE (name, public_key) = ($1, $2) AND revoked_at IS NULL) kept",
+        SCG_ARGS(name, key.text, scg_array_text(offers)), error);
     if (rows != NULL && PQntuples(rows) == 0)
         return scg_fail(error, SCG_ERROR_CONFLICT,
                         "the name \"%s\", or this key, is taken; choose another name, or revoke "

@@ -1,6 +1,6 @@
 // A claim's status and what it rests on, in words. Only a proof "is" true.
 import { Badge, type Tone, count } from "../ui";
-import type { Held } from "./types";
+import type { Held, OutsideWord } from "./types";
 
 /** True or false if a claim of this status is held so. */
 export function heldVerdict(status: string): boolean | undefined {
@@ -8,7 +8,8 @@ export function heldVerdict(status: string): boolean | undefined {
 }
 
 /** "proved true", "settled false among 30 scholars (2 absent)", "believed true", "disputed". */
-export function statusWords({ status, grounds, settled_among, absent }: Held): string {
+export function statusWords({ status, grounds, settled_among, absent, on_word_of }: Held): string {
+  if (on_word_of) return `${status.replace("-", " ")} on a worker's word`;
   if (grounds !== "settled") return status.replace("-", " ");
   const among = settled_among ? ` among ${count(settled_among, "scholar")}` : "";
   return `settled ${String(heldVerdict(status))}${among}${absent ? ` (${absent} absent)` : ""}`;
@@ -20,8 +21,17 @@ export function triedWords({ status, tried }: Held): string {
   return tried ? `No scholar found a ${missing}; ${tried} tried.` : "";
 }
 
+export function outsideWords({ referee, offers }: OutsideWord): string {
+  const sources = [
+    referee && `the outside referee ${referee}`,
+    offers && `the workers that offer ${offers.join(", ")}`,
+  ];
+  return `It rests on the word of ${sources.filter(Boolean).join(" and of ")}.`;
+}
+
 /** What the status is worth, in a sentence. */
-export function groundsWords({ status, grounds }: Held): string {
+export function groundsWords({ status, grounds, on_word_of }: Held): string {
+  if (on_word_of) return outsideWords(on_word_of);
   if (grounds === "proof") return "That stands, whatever the crowd believes.";
   if (grounds === "settled")
     return "Nobody is left on the other side, but a challenger could still overturn it.";

@@ -3,7 +3,14 @@ import type { Json } from "../api/json";
 import type { Claim } from "../api/types";
 
 /** A status, and what it rests on. */
+/** The workers, not the deployment's own, on whose word a game or a proof rests. */
+export interface OutsideWord {
+  referee?: string;
+  offers?: string[];
+}
+
 export interface Held {
+  on_word_of?: OutsideWord;
   status: string;
   grounds?: "proof" | "settled" | "belief" | null;
   settled_among?: number | null;

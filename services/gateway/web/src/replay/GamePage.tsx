@@ -3,6 +3,8 @@ import { api, path } from "../api/client";
 import { useAction, useApi } from "../api/hooks";
 import { useSession } from "../api/session";
 import type { Game } from "../api/types";
+import { outsideWords } from "../beliefs/Status";
+import type { OutsideWord } from "../beliefs/types";
 import { useFormulas } from "../formula/Formula";
 import { useStartPractice } from "../play/practice";
 import { Button, Card, Copyable, Loaded, Loading, Notice, Page, Problem, count } from "../ui";
@@ -11,7 +13,7 @@ import { Replay } from "./Replay";
 import type { Story } from "./types";
 import { isUnopposed, seated } from "./unopposed";
 
-type Stored = Game & { outdated_version?: number; replaces?: number };
+type Stored = Game & { outdated_version?: number; replaces?: number; on_word_of?: OutsideWord };
 
 function Like({ game }: { game: number }) {
   const route = path`/games/${game}/like`;
@@ -83,6 +85,7 @@ function Told({ game }: { game: Stored }) {
               meaning since, so it no longer counts.
             </Notice>
           )}
+          {game.on_word_of && <Notice>{outsideWords(game.on_word_of)}</Notice>}
           {game.replaces !== undefined && (
             <p class="muted">
               These are the moves of{" "}
