@@ -275,7 +275,10 @@ def test_a_repeated_request_starts_one_tournament(bare, hire, tmp_path):
     [(lab_id,)] = bare.sql("SELECT id FROM lab WHERE name = %s", lab.name)
     plan = json.dumps({"format": "swiss", "claims": "pending", "seed": "1"})
     start = {"key": str(uuid.uuid4()), "lab_id": lab_id, "lab_version": 1, "plan": plan}
-    askers = [hire(address, slots=0) for address in matcher_pids(bare)]
+    [(public, secret)] = bare.sql("SELECT public_key, secret_key FROM bus_key")
+    key = tmp_path / "service.key"
+    key.write_text(f"[worker]\nbus_key = {public}\npublic_key = {public}\nsecret_key = {secret}")
+    askers = [hire(address, slots=0, key_file=key) for address in matcher_pids(bare)]
     for asker in askers:
         asker.send(request={"id": 1, "start_tournament": start})
     started = {(asker.take("reply").tournament_id,) for asker in askers}
