@@ -40,10 +40,7 @@ static void ask(zsock_t *matchers, const PGresult *due, int row)
     job.lab = PQgetvalue(due, row, 1);
     job.task_case = SCG__JOB__TASK_LIFT;
     job.lift = &task;
-    Scg__Request request = SCG__REQUEST__INIT;
-    request.action_case = SCG__REQUEST__ACTION_RUN_JOB;
-    request.run_job = &job;
-    scg_request_send(matchers, &request, SCG_ASKED_LIFT, scg_db_int(due, row, 0));
+    scg_request_job(matchers, &job, SCG_ASKED_LIFT, scg_db_int(due, row, 0));
 }
 
 bool scg_lifts_ask(ScgDb *db, zsock_t *matchers, GError **error)
@@ -93,8 +90,12 @@ static bool finish(ScgDb *db, gint64 id, const char *status, const char *reason,
     g_autofree char *text = reason != NULL ? scg_text_inert(reason, true) : NULL;
     return scg_db_run(
         db,
-        "UPDATE lift SET status = $2, reason = $3, proof_game = nullif($4::bigint, 0) "
-        "WHERE id = $1 AND status = 'waiting'",
+        "WITH finished AS ("
+        "    UPDATE lift SET status = $2, reason = $3, proof_game = nullif($4::bigint, 0)"
+        "    WHERE id = $1 AND status = 'waiting' RETURNING *) "
+        "UPDATE pair SET lift_failed = true FROM finished l "
+        "WHERE pair.id = pair_id AND l.status = 'fault'"
+        "  AND (SELECT proof FROM game WHERE id = game_id)",
         SCG_ARGS(SCG_INT(id), status, text, SCG_INT((gint64)game)), error);
 }
 

@@ -1,4 +1,5 @@
 #include "derived/follower.h"
+#include "metalab/diagnoses.h"
 #include "metalab/images.h"
 #include "metalab/lifts.h"
 #include "metalab/plays.h"
@@ -9,7 +10,7 @@ typedef struct {
     bool renew; /* reductions have changed */
     bool read;  /* statuses have changed */
     bool ask;   /* images are due, and a matcher is there */
-    bool act;   /* pairs have changed, or lifts or tournaments are due */
+    bool act;   /* pairs have changed, or lifts, tournaments or diagnoses are due */
 } Work;
 
 static bool can_ask(zsock_t *matchers)
@@ -24,7 +25,7 @@ static bool find_work(ScgDb *db, zsock_t *matchers, Work *work, GError **error)
         "SELECT EXISTS (SELECT FROM new_reduction) OR EXISTS (SELECT FROM outdated_translation),"
         "       EXISTS (SELECT FROM lagging_translation), EXISTS (SELECT FROM due_image),"
         "       EXISTS (SELECT FROM pair WHERE stirred) OR EXISTS (SELECT FROM due_lift)"
-        "           OR EXISTS (SELECT FROM due_play)",
+        "           OR EXISTS (SELECT FROM due_play) OR EXISTS (SELECT FROM due_diagnosis)",
         SCG_NO_ARGS, error);
     if (row != NULL)
         *work = (Work){.renew = scg_db_bool(row, 0, 0),
@@ -63,7 +64,7 @@ static bool keep_pairs(ScgDb *db, zsock_t *matchers, Work work, ScgColumns *answ
     return true;
 }
 
-/* Takes a page of the pairs that have changed, and asks for the lifts and play that are due. */
+/* Takes a page of the pairs that have changed, and asks for all else that is due. */
 static bool act_on_pairs(ScgDb *db, zsock_t *matchers, GError **error)
 {
     static const char take[] =
@@ -75,17 +76,18 @@ static bool act_on_pairs(ScgDb *db, zsock_t *matchers, GError **error)
     g_autoptr(ScgTransaction) transaction = begin_turn(db, error);
     g_autoptr(PGresult) pairs =
         transaction != NULL ? scg_db_query(db, take, SCG_NO_ARGS, error) : NULL;
-    /* Both kinds of request are safe to repeat, so they need not wait for the commit. */
+    /* These requests are safe to repeat, so they need not wait for the commit. */
     return pairs != NULL && scg_lifts_want(db, scg_db_text(pairs, 0, 0), error) &&
            scg_plays_want(db, scg_db_text(pairs, 0, 0), error) &&
+           scg_diagnoses_want(db, scg_db_text(pairs, 0, 0), error) &&
            scg_lifts_ask(db, matchers, error) && scg_plays_ask(db, matchers, error) &&
-           scg_transaction_commit(transaction, error);
+           scg_diagnoses_ask(db, matchers, error) && scg_transaction_commit(transaction, error);
 }
 
-/* Returns whether an answer has made room for more lifts. */
+/* Returns whether an answer has made room for more lifts or diagnoses. */
 static bool receive(ScgService *service, zsock_t *matchers, ScgColumns *images)
 {
-    bool lifted = false;
+    bool room = false;
     for (Scg__Envelope *envelope; (envelope = scg_bus_receive(matchers, NULL)) != NULL;) {
         g_autoptr(GError) error = NULL;
         ScgDb *db = scg_service_db(service);
@@ -95,7 +97,9 @@ static bool receive(ScgService *service, zsock_t *matchers, ScgColumns *images)
             if (asked == SCG_ASKED_IMAGE)
                 scg_images_note(images, envelope->reply);
             else if (asked == SCG_ASKED_LIFT)
-                lifted |= scg_lifts_note(db, matchers, row, envelope->reply, &error);
+                room |= scg_lifts_note(db, matchers, row, envelope->reply, &error);
+            else if (asked == SCG_ASKED_DIAGNOSIS)
+                room |= scg_diagnoses_note(db, row, envelope->reply, &error);
             else
                 scg_plays_note(db, row, envelope->reply, &error);
         }
@@ -103,7 +107,7 @@ static bool receive(ScgService *service, zsock_t *matchers, ScgColumns *images)
             scg_service_report(service, &error);
         scg_envelope_free(envelope);
     }
-    return lifted;
+    return room;
 }
 
 static bool serve(ScgService *service, G_GNUC_UNUSED GError **fatal)

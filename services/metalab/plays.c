@@ -13,7 +13,9 @@ bool scg_plays_want(ScgDb *db, const char *pairs, GError **error)
         "    SELECT p.id, c.lab_id FROM pair p JOIN translation t USING (metalab_id, reduction)"
         "    JOIN consent c ON c.metalab_id = p.metalab_id AND c.play"
         "    WHERE p.id = ANY ($1::bigint[]) AND plays < $2 AND played_for IS DISTINCT FROM status"
-        "      AND CASE status WHEN 'conflict' THEN c.lab_id IN (source_lab_id, target_lab_id)"
+        "      AND CASE status WHEN 'conflict' THEN c.lab_id IN ("
+        "              SELECT lab_id FROM belief"
+        "              WHERE claim_id IN (source_id, target_id) AND grounds = 'belief')"
         "          WHEN 'pending' THEN c.lab_id = target_lab_id AND NOT EXISTS ("
         "              SELECT FROM belief b"
         "              WHERE claim_id = target_id AND b.status NOT IN ('open', 'disputed')) END),"
@@ -21,18 +23,29 @@ bool scg_plays_want(ScgDb *db, const char *pairs, GError **error)
         "    UPDATE pair SET played_for = status, plays = plays + 1"
         "    WHERE id = ANY (ARRAY(SELECT id FROM need))) "
         "INSERT INTO wanted_play (lab_id) SELECT DISTINCT lab_id FROM need "
-        "ON CONFLICT (lab_id) DO UPDATE SET id = DEFAULT, key = DEFAULT";
+        "ON CONFLICT (lab_id) DO UPDATE SET id = DEFAULT, key = DEFAULT, format = DEFAULT";
     return scg_db_run(db, sql, SCG_ARGS(pairs, SCG_INT(MOST_PLAYS_OF_A_PAIR)), error);
 }
 
 bool scg_plays_ask(ScgDb *db, zsock_t *matchers, GError **error)
 {
+    /* The tournament that follows a settling is needless if that has decided every claim. */
     static const char sql[] =
-        "WITH taken AS ("
+        "WITH needless AS ("
+        "    DELETE FROM wanted_play w"
+        "    WHERE format <> 'settle' AND lab_id IN (SELECT lab_id FROM due_play) AND NOT EXISTS ("
+        "        SELECT FROM pending_claim p LEFT JOIN belief b USING (claim_id)"
+        "        WHERE p.lab_id = w.lab_id AND b.grounds IS NULL AND NOT EXISTS ("
+        "            SELECT FROM settling s JOIN lab ON (lab.id, lab.epoch) = (s.lab_id, s.epoch)"
+        "            WHERE s.claim_id = p.claim_id AND state IN ('proved', 'settled')))"
+        "    RETURNING lab_id),"
+        "taken AS ("
         "    UPDATE wanted_play SET ask_again_at = now() + interval '2 s'"
-        "    WHERE lab_id IN (SELECT lab_id FROM due_play) RETURNING *) "
+        "    WHERE lab_id IN (SELECT lab_id FROM due_play EXCEPT SELECT lab_id FROM needless)"
+        "    RETURNING *) "
         "SELECT w.id, key, lab_id, version, jsonb_build_object("
-        "    'format', 'swiss', 'claims', 'pending', 'entrants', 'avatars', 'seed', w.id::text,"
+        "    'format', format, 'claims', 'pending', 'entrants', 'avatars', 'seed', w.id::text,"
+        "    'ranked', format <> 'settle',"
         "    'family', families -> -1 -> 'name', 'family_given', false, 'proposed', false,"
         "    'cycles', 1, 'sweep', '[\"{}\"]'::jsonb) "
         "FROM taken w JOIN current_lab ON current_lab.id = lab_id";
@@ -56,10 +69,14 @@ void scg_plays_note(ScgDb *db, gint64 id, const Scg__Reply *reply, GError **erro
     bool failed = reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE;
     if (failed && reply->failure->retry)
         return;
-    g_autoptr(PGresult) row = scg_db_query(
-        db,
-        "DELETE FROM wanted_play WHERE id = $1 RETURNING (SELECT name FROM lab WHERE id = lab_id)",
-        SCG_ARGS(SCG_INT(id)), error);
+    /* Settling needs three scholars, and no secret moves. A Swiss tournament does not. */
+    static const char sql[] =
+        "WITH followed AS ("
+        "    UPDATE wanted_play SET id = DEFAULT, key = DEFAULT, ask_again_at = now(),"
+        "        format = 'swiss' WHERE id = $1 AND format = 'settle') "
+        "DELETE FROM wanted_play WHERE id = $1 AND format <> 'settle' "
+        "RETURNING (SELECT name FROM lab WHERE id = lab_id)";
+    g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(id)), error);
     if (failed && row != NULL && PQntuples(row) > 0)
         scg_log("the pending claims of %s were not played: %s", scg_db_text(row, 0, 0),
                 reply->failure->message);

@@ -1,4 +1,4 @@
-/* plays.h - where a lab's owner allows it, has pending images and conflicts played unasked. */
+/* plays.h - where a lab's owner allows it, has pending images and conflicts settled unasked. */
 #pragma once
 #include "bus/bus.h"
 #include "store/db.h"

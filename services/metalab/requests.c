@@ -11,6 +11,14 @@ void scg_request_send(zsock_t *matchers, Scg__Request *request, ScgAsked asked, 
     scg_bus_send(matchers, NULL, &envelope);
 }
 
+void scg_request_job(zsock_t *matchers, Scg__Job *job, ScgAsked asked, gint64 row)
+{
+    Scg__Request request = SCG__REQUEST__INIT;
+    request.action_case = SCG__REQUEST__ACTION_RUN_JOB;
+    request.run_job = job;
+    scg_request_send(matchers, &request, asked, row);
+}
+
 ScgAsked scg_reply_subject(const Scg__Reply *reply, gint64 *row)
 {
     *row = (gint64)(reply->id & (((guint64)1 << ROW_BITS) - 1));

@@ -2,9 +2,11 @@
 #pragma once
 #include "bus/bus.h"
 
-/* Of a row in wanted_image, lift or wanted_play. */
-typedef enum { SCG_ASKED_IMAGE, SCG_ASKED_LIFT, SCG_ASKED_PLAY } ScgAsked;
+/* Of a row in wanted_image, lift, wanted_play or diagnosis. */
+typedef enum { SCG_ASKED_IMAGE, SCG_ASKED_LIFT, SCG_ASKED_PLAY, SCG_ASKED_DIAGNOSIS } ScgAsked;
 
 /* Gives `request` its id, and sends it to some matcher. */
 void scg_request_send(zsock_t *matchers, Scg__Request *request, ScgAsked asked, gint64 row);
+/* Sends a request that a referee run `job`. */
+void scg_request_job(zsock_t *matchers, Scg__Job *job, ScgAsked asked, gint64 row);
 ScgAsked scg_reply_subject(const Scg__Reply *reply, gint64 *row);

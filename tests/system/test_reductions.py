@@ -1,6 +1,7 @@
 """What meta-labs make of pairs: derived verdicts, lifts, unasked play, wrapping, find and ask."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -191,7 +192,9 @@ def test_ask_has_a_claim_played_once(library, tmp_path):
     graph.write_text("from,to\noslo,bern\nbern,oslo\nbern,rome\nriga,rome\n")
     first = library.run("ask", "min-basis", "--param", f"g=@{graph}")
     assert "tournament" in first.stderr
-    assert "n = 2) is true" in first.stdout and '"riga"' in first.stdout
+    assert (
+        re.search(r"n = 2\) is (believed|settled) true", first.stdout) and '"riga"' in first.stdout
+    )
     again = library.run("ask", "min-basis", "--param", f"g=@{graph}")
     assert "tournament" not in again.stderr and again.stdout == first.stdout
 

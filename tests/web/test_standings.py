@@ -131,7 +131,10 @@ def test_a_conflict_is_followed_to_its_games(deployment, ada, browse):
     page.audit("map")
     page.named("a", "Same no conflict")
     page.named("a", "Next ⚠ 1 conflict").send_keys(Keys.ENTER)
-    page.see("the first is held true, and the second false", "in twin, is only believed")
+    page.see(
+        "the first is held true, and the second false", "a definition or the reduction is wrong"
+    )
+    page.see("The smallest case found that conflicts", "even agrees with twin on 9 pairs, by Same")
     page.audit("conflict")
 
     [pair] = ok(ada, "GET", "/labs/askew/pairs?status=misfit")["pairs"]

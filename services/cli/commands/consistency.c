@@ -2,10 +2,11 @@
 #include "cli/online/claim_words.h"
 #include "cli/online/conflicts.h"
 #include "cli/online/fields.h"
+#include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 
-enum { SHOWN_PAIRS = 12, EXIT_PROBLEM = 3 };
+enum { SHOWN_PAIRS = 12, EXIT_PROBLEM = 3, WAIT_S = 30, PAUSE_US = 100000 };
 
 /* The worst come first. */
 typedef enum { REFUTED, CONFLICT, FAILED, PENDING, CONSISTENT, STATUS_COUNT } Status;
@@ -35,14 +36,16 @@ static int compare_pairs(const void *a, const void *b)
 static void add_side(ScgTextTable *table, ScgClaimWords *words, const json_t *pair,
                      const char *side)
 {
-    g_autofree char *lab_key = g_strconcat(side, "_lab", NULL);
-    g_autofree char *status_key = g_strconcat(side, "_status", NULL);
+    const char *lab = json_string_value(scg_pair_member(pair, side, "lab"));
     const json_t *claim = json_object_get(pair, side);
     g_autofree char *text = json_is_object(claim)
-                                ? scg_claim_in_words(words, scg_text_at(pair, lab_key), claim)
+                                ? scg_claim_in_words(words, lab, claim)
                                 : g_strconcat("no image: ", scg_text_at(pair, "error"), NULL);
-    scg_text_table_add(table, "%s", scg_text_at(pair, lab_key));
-    scg_text_table_add(table, "%s", scg_text_at(pair, status_key));
+    g_autoptr(json_t) held = json_pack("{sO? sO?}", "status", scg_pair_member(pair, side, "status"),
+                                       "grounds", scg_pair_member(pair, side, "grounds"));
+    g_autofree char *status = scg_status_words(held);
+    scg_text_table_add(table, "%s", lab != NULL ? lab : "");
+    scg_text_table_add(table, "%s", status);
     scg_text_table_add(table, "%s", text);
 }
 
@@ -70,7 +73,7 @@ static void print_pairs(ScgClient *client, const json_t *pairs, bool all)
     scg_report_lifts(words, pairs, all ? G_MAXUINT : SHOWN_PAIRS);
 }
 
-static void print_summary(const json_t *pairs, const gint64 *counts)
+static void print_summary(const gint64 *counts)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (Status status = 0; status < STATUS_COUNT; status++)
@@ -78,36 +81,22 @@ static void print_summary(const json_t *pairs, const gint64 *counts)
             g_string_append_printf(line, "%s%" G_GINT64_FORMAT " %s", line->len > 0 ? ", " : "",
                                    counts[status], STATUSES[status]);
     scg_say("\nPairs: %s.", line->str);
-    if (counts[REFUTED] > 0)
-        scg_say("Refuted: both sides are proved and do not fit, so the reduction is false.");
-    if (counts[CONFLICT] > 0)
-        scg_say("In a conflict, one of the two crowds is wrong, or the reduction is.");
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *pair = json_array_get(pairs, i);
-        if (g_str_equal(scg_text_at(pair, "target_status"), "open")) {
-            scg_say("To play the open images: scg tournament start %s --claims pending --wait",
-                    scg_text_at(pair, "target_lab"));
-            break;
-        }
-    }
-}
-
-static void print_stopped(const json_t *reductions)
-{
-    for (size_t i = 0; i < json_array_size(reductions); i++) {
-        const json_t *reduction = json_array_get(reductions, i);
-        if (scg_json_string(reduction, "stopped") != NULL)
-            scg_say("No verdict travels along %s (%s): %s.", scg_text_at(reduction, "name"),
-                    scg_text_at(reduction, "status"), scg_text_at(reduction, "stopped"));
-    }
 }
 
 /* Says on stderr what is wrong, if anything is. */
-static bool passes(const gint64 *counts, gint64 max_pending)
+static bool passes(const json_t *reductions, const gint64 *counts, gint64 max_pending)
 {
     gint64 broken = counts[REFUTED] + counts[CONFLICT] + counts[FAILED];
     if (broken > 0)
         scg_note("The check fails: %" G_GINT64_FORMAT " refuted, in conflict or failed.", broken);
+    for (size_t i = 0; i < json_array_size(reductions); i++) {
+        const json_t *reduction = json_array_get(reductions, i);
+        if (!scg_true_at(reduction, "broken"))
+            continue;
+        broken++;
+        scg_note("The check fails on %s: %s.", scg_text_at(reduction, "name"),
+                 scg_text_at(reduction, "stopped"));
+    }
     if (counts[PENDING] > max_pending)
         scg_note("The check fails: %" G_GINT64_FORMAT " pending, and %" G_GINT64_FORMAT
                  " are allowed.",
@@ -134,9 +123,37 @@ static json_t *fetch_pairs(ScgClient *client, const char *metalab, GError **erro
 {
     if (metalab == NULL)
         return scg_client_list(client, SCG_PATH("/pairs"), "pairs", error);
-    if (!check_is_metalab(client, metalab, error))
-        return NULL;
     return scg_client_list(client, SCG_PATH("/labs/{}/pairs", metalab), "pairs", error);
+}
+
+static bool is_working(const json_t *reply)
+{
+    const json_t *reductions = json_object_get(reply, "reductions");
+    for (size_t i = 0; i < json_array_size(reductions); i++)
+        if (scg_true_at(json_array_get(reductions, i), "working"))
+            return true;
+    return false;
+}
+
+/* Lifts and searches follow a tournament's end, and a check straight after it must see them. */
+static json_t *await_reductions(ScgClient *client, const char *metalab, GError **error)
+{
+    gint64 start = g_get_monotonic_time();
+    ScgProgress progress = {0};
+    for (;; g_usleep(PAUSE_US)) {
+        json_t *reply = scg_client_get(client, SCG_PATH("/reductions?lab={}", metalab), error);
+        double waited = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+        if (!is_working(reply) || waited >= WAIT_S) {
+            if (progress.shown_at != 0)
+                scg_progress_end(&progress, 1, "%s",
+                                 is_working(reply) ? "lifts or searches are still under way"
+                                                   : "lifts and searches are done");
+            return reply;
+        }
+        json_decref(reply);
+        if (waited > 1)
+            scg_progress_show(&progress, waited / WAIT_S, "of the wait for lifts and searches");
+    }
 }
 
 static bool run(ScgCli *cli, GError **error)
@@ -147,7 +164,7 @@ static bool run(ScgCli *cli, GError **error)
     const GOptionEntry options[] = {
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List every pair, however many", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &check,
-         "Exit with 3 if a pair is in conflict, refuted or failed", NULL},
+         "Exit with 3 if a pair or a reduction has something wrong", NULL},
         {"max-pending", 0, 0, G_OPTION_ARG_FILENAME, &max_pending_text,
          "With --check, also if more pairs than this are pending", "N"},
         G_OPTION_ENTRY_NULL};
@@ -157,30 +174,35 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     if (max_pending_text != NULL && !check)
         return scg_fail(error, SCG_ERROR_USAGE, "--max-pending is part of the check; add --check");
-    g_autoptr(ScgClient) client = scg_client_for_lab(cli->arguments[0], error);
-    g_autoptr(json_t) pairs = client != NULL ? fetch_pairs(client, cli->arguments[0], error) : NULL;
-    g_autoptr(json_t) reply =
-        pairs != NULL
-            ? scg_client_get(client, SCG_PATH("/reductions?lab={}", cli->arguments[0]), error)
-            : NULL;
-    if (reply == NULL)
+    const char *metalab = cli->arguments[0];
+    g_autoptr(ScgClient) client = scg_client_for_lab(metalab, error);
+    if (client == NULL || (metalab != NULL && !check_is_metalab(client, metalab, error)))
+        return false;
+    g_autoptr(json_t) reply = await_reductions(client, metalab, error);
+    g_autoptr(json_t) pairs = reply != NULL ? fetch_pairs(client, metalab, error) : NULL;
+    if (pairs == NULL)
         return false;
 
+    const json_t *reductions = json_object_get(reply, "reductions");
     gint64 counts[STATUS_COUNT] = {0};
     for (size_t i = 0; i < json_array_size(pairs); i++)
         counts[status_of(json_array_get(pairs, i))]++;
     if (cli->json) {
         json_object_set(reply, "pairs", pairs);
         scg_say_json(reply);
-    } else if (json_array_size(pairs) == 0) {
-        scg_say(
-            "There are no pairs yet: a meta-lab makes one for each source claim that is played.");
     } else {
-        print_pairs(client, pairs, all);
-        print_summary(pairs, counts);
-        print_stopped(json_object_get(reply, "reductions"));
+        if (json_array_size(pairs) == 0) {
+            scg_say("There are no pairs yet: a meta-lab makes one for each source claim that is "
+                    "played.");
+        } else {
+            print_pairs(client, pairs, all);
+            print_summary(counts);
+        }
+        for (size_t i = 0; i < json_array_size(reductions); i++)
+            scg_explain_reduction(json_array_get(reductions, i));
+        scg_advise_play(client, pairs);
     }
-    if (check && !passes(counts, max_pending))
+    if (check && !passes(reductions, counts, max_pending))
         cli->exit_code = EXIT_PROBLEM;
     return true;
 }

@@ -100,7 +100,7 @@ static const ScgField QUESTION_FIELDS[] = {
 
 static bool answer_question(ScgRequest *request, GError **error)
 {
-    /* A proof outranks a belief, and of two alike the crowd's own verdict outranks a derived one.
+    /* Stronger grounds win, and of two alike the crowd's own verdict outranks a derived one.
      * A scholar who has lost on its side may have shown a bluff, so its moves come last. */
     static const char sql[] =
         "SELECT c.id, json_build_object('truth', truth, 'derived', derived, 'belief', belief,"
@@ -133,10 +133,9 @@ static bool answer_question(ScgRequest *request, GError **error)
                   "                           ELSE b.status END AS status,"
                   "                      CASE WHEN $9 IS NULL THEN b.grounds ELSE 'proof' END AS "
                   "grounds) own,"
-                  "      LATERAL (SELECT (own.grounds IS DISTINCT FROM 'proof'"
-                  "          AND NOT (d -> 'contradicted')::boolean"
-                  "          AND (own.grounds IS NULL OR d #>> '{origin,status}' LIKE 'proved-%')) "
-                  "IS TRUE"
+                  "      LATERAL (SELECT (NOT (d -> 'contradicted')::boolean AND (own.grounds IS "
+                  "NULL"
+                  "          OR grounds_rank(d ->> 'grounds') > grounds_rank(own.grounds))) IS TRUE"
                   "          AS derived) how,"
                   "      LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
                   "                           ELSE held_verdict(own.status) END AS truth) answer"

@@ -19,37 +19,24 @@ static bool list_pairs(ScgRequest *request, GError **error)
 {
     static const char *const statuses[] = {"consistent", "pending", "conflict", "refuted",
                                            "failed",     "misfit",  NULL};
-    /* A pair that does not fit has what stands behind each side's verdict, with a few games. */
     static const char sql[] =
-        "SELECT p.id, to_json(shown), s.id, s.family, s.params, t.id, t.family, t.params "
+        "SELECT p.id, jsonb_build_object('status', p.status, 'error', p.error,"
+        "    'reduction', p.reduction, 'metalab', (SELECT name FROM lab WHERE id = p.metalab_id),"
+        "    'cause', pair_cause(p), 'lift_failed', lift_failed,"
+        "    'lifts', ARRAY(SELECT json_build_object('status', l.status, 'reason', l.reason,"
+        "                       'from_game', l.game_id, 'by', finder(l.game_id),"
+        "                       'game', l.proof_game)"
+        "                   FROM lift l WHERE pair_id = p.id AND l.status <> 'waiting'"
+        "                   ORDER BY l.id))"
+        "    || pair_side(p, 'source', s.id, $4) || pair_side(p, 'target', t.id, $4),"
+        "    s.id, s.family, s.params, t.id, t.family, t.params "
         "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
         "      AND ($6::text IS NULL OR status = $6"
         "           OR $6 = 'misfit' AND status IN ('conflict', 'refuted'))"
         "      AND ($7::text IS NULL OR reduction = $7)"
         "      AND id > coalesce($2::bigint, 0) AND ($4 OR may_read_pair(pair, $5))"
         "      ORDER BY id LIMIT $3) p "
-        "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id, "
-        "LATERAL (SELECT json_object_agg(claim_id, json_build_object('belief', belief,"
-        "    'for', evidence_for, 'against', evidence_against, 'games', ARRAY("
-        "        SELECT g.id FROM judged_game g"
-        "        WHERE g.claim_id = b.claim_id AND ($4 OR game_is_public(g.tournament_id))"
-        "          AND (g.proof OR evidence = held_verdict(b.status) AND NOT retired)"
-        "        ORDER BY g.proof DESC, g.id DESC LIMIT 3))) AS by_claim"
-        "    FROM belief b"
-        "    WHERE b.claim_id IN (s.id, t.id) AND p.status IN ('conflict', 'refuted')) behind, "
-        "LATERAL (SELECT p.status, p.error, p.reduction,"
-        "    (SELECT name FROM lab WHERE id = p.metalab_id) AS metalab,"
-        "    (SELECT name FROM lab WHERE id = s.lab_id) AS source_lab,"
-        "    (SELECT name FROM lab WHERE id = t.lab_id) AS target_lab,"
-        "    coalesce((SELECT status FROM belief WHERE claim_id = s.id), 'open') AS source_status,"
-        "    CASE WHEN t.id IS NOT NULL THEN"
-        "        coalesce((SELECT status FROM belief WHERE claim_id = t.id), 'open')"
-        "    END AS target_status,"
-        "    by_claim -> s.id::text AS source_evidence, by_claim -> t.id::text AS target_evidence,"
-        "    ARRAY(SELECT json_build_object('status', l.status, 'reason', l.reason,"
-        "              'from_game', l.game_id, 'by', finder(l.game_id), 'game', l.proof_game)"
-        "          FROM lift l WHERE pair_id = p.id AND l.status <> 'waiting'"
-        "          ORDER BY l.id) AS lifts) shown "
+        "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id "
         "ORDER BY p.id";
     int status = -1;
     ScgStoredLab lab = {0};
@@ -71,14 +58,20 @@ static bool list_reductions(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "SELECT json_build_object('reductions', ARRAY("
-        "    SELECT json_build_object('metalab', lab.name, 'name', reduction,"
-        "        'relation', t.relation, 'status', status, 'stopped', stopped,"
+        "    SELECT status_json(claim_id, status, grounds) || jsonb_build_object("
+        "        'metalab', lab.name, 'name', reduction, 'relation', t.relation,"
+        "        'stopped', stopped, 'broken', broken, 'working', reduction_has_work(t),"
         "        'source_lab', (SELECT name FROM lab WHERE id = source_lab_id),"
         "        'target_lab', target_lab, 'source_is_left', t.source_is_left,"
         "        'misfits', (SELECT count(*) FROM ("
         "            SELECT FROM pair p WHERE (metalab_id, reduction) = (t.metalab_id, t.reduction)"
         "              AND status IN ('conflict', 'refuted') AND ($2 OR may_read_pair(p, $3))"
-        "            LIMIT 100) misfit))"
+        "            LIMIT 100) misfit),"
+        "        'smallest', (SELECT smallest FROM diagnosis d JOIN pair p ON p.id = pair_id"
+        "            WHERE (d.metalab_id, d.reduction) = (t.metalab_id, t.reduction)"
+        "              AND smallest IS NOT NULL AND ($2 OR may_read_pair(p, $3))"
+        "            ORDER BY length(smallest #>> '{source,params}'), pair_id LIMIT 1),"
+        "        'agreeing', ARRAY(SELECT agreeing_reductions(t, $2, $3) WHERE broken))"
         "    FROM reduction_standing JOIN translation t USING (metalab_id, reduction)"
         "    JOIN lab ON lab.id = metalab_id"
         "    WHERE lab.name = coalesce($1, lab.name) AND ($2 OR may_read_lab(lab, $3))"
@@ -161,7 +154,7 @@ static bool get_wrapped(ScgRequest *request, GError **error)
         return false;
     g_autoptr(PGresult) avatar =
         scg_db_query(request->db,
-                     "SELECT body FROM scholar s JOIN avatar_version v"
+                     "SELECT body, private FROM scholar s JOIN avatar_version v"
                      "    ON (v.scholar_id, v.version) = (s.id, s.version) "
                      "JOIN blob ON hash = source WHERE s.id = $1 AND v.kind = 'hosted'",
                      SCG_ARGS(SCG_INT(scholar)), error);
@@ -174,8 +167,9 @@ static bool get_wrapped(ScgRequest *request, GError **error)
         g_strdup_printf(WRAPPING, scg_db_text(avatar, 0, 0), scg_db_text(found, 0, WRAPPER),
                         scg_db_text(found, 0, FAMILY));
     return scg_reply_json(request, 200,
-                          json_pack("{ss? ss ss}", "lab", scg_db_text(found, 0, SOURCE), "from",
-                                    target.name, "source", source));
+                          json_pack("{ss? ss ss sb}", "lab", scg_db_text(found, 0, SOURCE), "from",
+                                    target.name, "source", source, "private",
+                                    scg_db_bool(avatar, 0, 1)));
 }
 
 const ScgRoute scg_routes_metalabs[] = {

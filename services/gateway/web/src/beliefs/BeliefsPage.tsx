@@ -6,6 +6,7 @@ import { Live, useFresh } from "../standings/live";
 import { Share, figure } from "../standings/words";
 import { Badge, Checkbox, Field, PagedTable, Select, useQuery } from "../ui";
 import { ClaimLink } from "./ClaimLink";
+import { derivedWords } from "./Derived";
 import { Status, triedWords } from "./Status";
 import { SweepPlot } from "./SweepPlot";
 import type { Belief } from "./types";
@@ -47,10 +48,13 @@ function Search() {
 }
 
 function Verdicts({ row }: { row: Belief }) {
-  const derived = row.implied_by && row.grounds !== "proof" ? true : row.derived_verdict?.truth;
+  const derived =
+    row.implied_by && row.grounds !== "proof"
+      ? "derived true"
+      : row.derived_verdict && `derived: ${derivedWords(row.derived_verdict)}`;
   return (
     <>
-      <Status of={row} /> {derived !== undefined && <Badge>derived {String(derived)}</Badge>}{" "}
+      <Status of={row} /> {derived && <Badge>{derived}</Badge>}{" "}
       <small class="muted">{triedWords(row)}</small>
     </>
   );

@@ -6,35 +6,13 @@ import { Live, useFresh } from "../standings/live";
 import { GameLink, figure } from "../standings/words";
 import { Card, Loaded, Notice, Page, Time, count } from "../ui";
 import { claimAddress } from "./ClaimLink";
+import { Derived } from "./Derived";
 import { EvidenceCard, HistoryCard } from "./Evidence";
 import { ParamsAndMoves } from "./Moves";
 import { Status, groundsWords, heldVerdict, statusWords, triedWords } from "./Status";
-import type { Belief, DerivedVerdict, Witness } from "./types";
+import type { Belief, Witness } from "./types";
 
 type Found = Belief & { witness: Witness | null };
-
-function Derived({
-  verdict: { truth, origin, path: steps, contradicted },
-}: {
-  verdict: DerivedVerdict;
-}) {
-  return (
-    <Notice tone={contradicted ? "warn" : "accent"}>
-      Derived {String(truth)}, from{" "}
-      <a href={claimAddress(origin.lab, origin.id)}>
-        a claim of {origin.lab} that is {statusWords(origin)}
-      </a>
-      , by{" "}
-      {steps.map(({ metalab, reduction }, index) => [
-        index > 0 && ", then ",
-        <a key={index} href={path`/metalabs/${metalab}`}>
-          {reduction}
-        </a>,
-      ])}
-      .{contradicted && " Another chain of reductions gives the opposite."}
-    </Notice>
-  );
-}
 
 function Standing({ lab, found }: { lab: string; found: Found }) {
   const { status, grounds, belief, games, evidence_for, evidence_against, implied_by } = found;

@@ -5,11 +5,18 @@ import type { Scope } from "../value/values";
 import { useLabels } from "./labels";
 import type { WinningMove } from "./types";
 
+interface Props {
+  lab: string;
+  /** One that is stored nowhere has no id, and no labels. */
+  claim: Claim | Omit<Claim, "id">;
+  moves: WinningMove[];
+}
+
 /** A claim's parameters, with the winner's moves beside them and marked on their graph. */
-export function ParamsAndMoves(props: { lab: string; claim: Claim; moves: WinningMove[] }) {
-  const { lab, claim, moves } = props;
+export function ParamsAndMoves({ lab, claim, moves }: Props) {
+  const labels = useLabels(lab, "id" in claim ? claim : null);
   const declarations = useFormulas(lab).data?.declarations ?? [];
-  const scope: Scope = { values: { ...claim.params }, domains: {}, labels: useLabels(lab, claim) };
+  const scope: Scope = { values: { ...claim.params }, domains: {}, labels };
   const family = declarations.find(({ name }) => name === claim.family);
   for (const { name, domain } of family?.params ?? []) scope.domains[name] = domain;
 

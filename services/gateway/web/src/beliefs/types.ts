@@ -20,8 +20,9 @@ export interface Held {
 
 export interface DerivedVerdict {
   truth: boolean;
+  grounds: Held["grounds"];
   origin: Held & { id: string; lab: string; family: string };
-  path: { metalab: string; reduction: string }[];
+  path: (Held & { metalab: string; reduction: string })[];
   contradicted: boolean;
 }
 

@@ -1,74 +1,64 @@
-// Why a pair does not fit, and which side to doubt.
+// Why a pair does not fit, and what to do about it.
 import "./metalabs.css";
 import { path } from "../api/client";
 import { ownsLab, useSession } from "../api/session";
 import type { Claim } from "../api/types";
 import { ClaimLink } from "../beliefs/ClaimLink";
 import { Status, heldVerdict } from "../beliefs/Status";
-import { GameLink, GameLinks, figure } from "../standings/words";
+import { GameLink, GameLinks } from "../standings/words";
 import { Badge, Card, Notice, sentence } from "../ui";
 import type { Lift, Pair, Reduction, SideEvidence } from "./types";
 
-interface Side {
+interface Side extends SideEvidence {
   lab: string;
   claim: Claim;
-  status: string;
-  evidence: SideEvidence;
+  unsettled: string | null;
 }
 
 function sideOf(pair: Pair, end: "source" | "target"): Side | undefined {
-  const [claim, lab, status] = [pair[end], pair[`${end}_lab`], pair[`${end}_status`]];
-  const evidence = pair[`${end}_evidence`];
-  return claim && lab && status && evidence ? { lab, claim, status, evidence } : undefined;
+  const [claim, lab, evidence] = [pair[end], pair[`${end}_lab`], pair[`${end}_evidence`]];
+  const unsettled = pair[`${end}_unsettled`];
+  return claim && lab && evidence ? { ...evidence, lab, claim, unsettled } : undefined;
 }
 
-const isProved = ({ status }: Side) => status.startsWith("proved");
-const supportOf = ({ status, evidence }: Side) => evidence[heldVerdict(status) ? "for" : "against"];
-
-function SideView({ side: { lab, claim, status, evidence } }: { side: Side }) {
+function SideView({ side }: { side: Side }) {
+  const { lab, claim, status, grounds, games, solved, unsettled } = side;
+  const { user } = useSession();
   return (
     <div class="stack">
       <p>
-        In <a href={path`/labs/${lab}`}>{lab}</a>: <Status of={{ status }} />
+        In <a href={path`/labs/${lab}`}>{lab}</a>: <Status of={side} />
       </p>
       <p>
         <ClaimLink lab={lab} claim={claim} />
       </p>
-      <p class="muted">
-        Evidence: {figure(evidence.for)} for, {figure(evidence.against)} against.{" "}
-        {evidence.games.length > 0 && (
-          <>
-            See <GameLinks ids={evidence.games} />.
-          </>
-        )}
-      </p>
+      {solved !== null && solved !== heldVerdict(status) && (
+        <p>Exact search finds it {String(solved)}, so this crowd is wrong.</p>
+      )}
+      {games.length > 0 && (
+        <p class="muted">
+          See <GameLinks ids={games} />.
+        </p>
+      )}
+      {unsettled && <p class="muted">Settling has left it as it was: {unsettled}.</p>}
+      {grounds === "belief" && ownsLab(user, lab) && (
+        <a href={path`/labs/${lab}/manage/start?format=settle&claims=pending`}>
+          Settle it in {lab}
+        </a>
+      )}
     </div>
   );
 }
 
-function Advice({ left, right }: { left: Side; right: Side }) {
-  const { user } = useSession();
-  if (isProved(left) && isProved(right))
-    return (
-      <>
-        Both are proved, so the reduction, or one of the labs, does not say what was meant. Read the
-        two proofs.
-      </>
-    );
-  const byProof = isProved(left) !== isProved(right);
-  if (!byProof && supportOf(left) === supportOf(right))
-    return <>Neither is proved, and both have as much evidence. Play both, or the reduction.</>;
-  const weaker = (byProof ? isProved(right) : supportOf(left) < supportOf(right)) ? left : right;
-  return (
-    <>
-      The {weaker === left ? "first" : "second"} claim, in {weaker.lab},{" "}
-      {byProof ? "is only believed" : "has the thinner evidence"}. Doubt it first, then the
-      reduction.{" "}
-      {ownsLab(user, weaker.lab) && (
-        <a href={path`/labs/${weaker.lab}/manage/start?claims=pending`}>Have it played again</a>
-      )}
-    </>
-  );
+function causeWords({ cause, status }: Pair, sides: Side[]): string {
+  const wrong = "so a definition or the reduction is wrong.";
+  if (cause === "crowd") return "A crowd is wrong. It needs a scholar who can win the other side.";
+  if (cause === null)
+    return "A crowd, a definition or the reduction is wrong. Settle both sides to tell which.";
+  if (status === "refuted") return `Both are proved, ${wrong}`;
+  return sides.every(({ solved }) => solved !== null)
+    ? `Exact search agrees with both. Each crowd is right by its own lab, ${wrong}`
+    : `Both sides are settled. Each crowd is right by its own lab, as far as anybody in it knows, ${wrong}`;
 }
 
 export function Lifts({ lifts }: { lifts: Lift[] }) {
@@ -113,9 +103,7 @@ export function Conflict({ pair, reduction }: { pair: Pair; reduction?: Reductio
         <SideView side={right} />
       </div>
       <Lifts lifts={pair.lifts} />
-      <Notice tone="warn">
-        <Advice left={left} right={right} />
-      </Notice>
+      <Notice tone="warn">{causeWords(pair, [left, right])}</Notice>
     </Card>
   );
 }

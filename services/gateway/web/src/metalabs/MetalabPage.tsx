@@ -1,6 +1,6 @@
+import { useEffect } from "preact/hooks";
 import { path } from "../api/client";
 import { useApi, usePaged } from "../api/hooks";
-import type { Claim } from "../api/types";
 import { ClaimLink } from "../beliefs/ClaimLink";
 import { Status } from "../beliefs/Status";
 import { Formula } from "../formula/Formula";
@@ -21,8 +21,11 @@ import {
   type Tone,
 } from "../ui";
 import { Conflict, Lifts } from "./Conflict";
+import { Diagnosis } from "./Diagnosis";
 import { Health } from "./reductions";
 import type { Pair, Reduction } from "./types";
+
+const WORKING_PAUSE_MS = 2000;
 
 const VIEWS = {
   misfit: "Conflicts",
@@ -65,12 +68,17 @@ function Conflicts({ metalab, reduction }: PairsProps) {
   );
 }
 
-function held(lab: string | null, claim: Claim | null, status: string | null) {
+function held(pair: Pair, end: "source" | "target") {
+  const [lab, status, grounds] = [
+    pair[`${end}_lab`],
+    pair[`${end}_status`],
+    pair[`${end}_grounds`],
+  ];
   return (
     lab &&
     status && (
       <>
-        <ClaimLink lab={lab} claim={claim} /> <Status of={{ status }} />
+        <ClaimLink lab={lab} claim={pair[end]} /> <Status of={{ status, grounds }} />
       </>
     )
   );
@@ -87,13 +95,13 @@ function Pairs({ metalab, reduction, view }: PairsProps) {
         columns={[
           {
             title: `In ${reduction.source_lab}`,
-            cell: (p) => held(p.source_lab, p.source, p.source_status),
+            cell: (p) => held(p, "source"),
           },
           {
             title: `Its image in ${reduction.target_lab}`,
             cell: (p) => (
               <>
-                {p.error ? sentence(p.error) : held(p.target_lab, p.target, p.target_status)}
+                {p.error ? sentence(p.error) : held(p, "target")}
                 <Lifts lifts={p.lifts} />
               </>
             ),
@@ -145,14 +153,21 @@ function Metalab({ metalab, reductions }: { metalab: string; reductions: Reducti
           <Notice tone="warn">No verdict travels along it, because {reduction.stopped}.</Notice>
         )}
       </Card>
+      <Diagnosis reduction={reduction} />
       <Tabs label="Pairs" tabs={tabs} />
-      <Shown {...{ metalab, reduction, view }} />
+      <Shown key={reduction.working} {...{ metalab, reduction, view }} />
     </>
   );
 }
 
 export default function MetalabPage({ name }: { name: string }) {
   const found = useApi<{ reductions: Reduction[] }>("/reductions", { lab: name });
+  const { data, reload } = found;
+  useEffect(() => {
+    if (!data?.reductions.some(({ working }) => working)) return;
+    const timer = setTimeout(reload, WORKING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [data, reload]);
   return (
     <Page lab={name} title="Consistency" actions={<a href="/metalabs">The whole map</a>}>
       <Loaded of={found}>

@@ -38,6 +38,7 @@ export function StartTournament({ lab }: { lab: Lab }) {
   const { route } = useLocation();
   const [draft = BLANK_PLAN, setDraft] = useDraft<Plan>(`tournament/${lab.name}`);
   const [linked, setLinked] = useQuery("claims");
+  const [linkedFormat, setLinkedFormat] = useQuery("format");
   const house = useApi<{ avatars: { name: string; private: boolean }[] }>(
     path`/labs/${lab.name}/house`,
   );
@@ -45,9 +46,11 @@ export function StartTournament({ lab }: { lab: Lab }) {
     .sort((a, b) => Number(b.private) - Number(a.private))
     .map(({ name }) => name);
 
-  const sources = claimSourcesFor(draft.format);
+  const format = Object.hasOwn(FORMAT_HINTS, linkedFormat) ? linkedFormat : draft.format;
+  const sources = claimSourcesFor(format);
   const plan: Plan = {
     ...draft,
+    format,
     claims: [linked, draft.claims].find((source) => sources.includes(source)) ?? BLANK_PLAN.claims,
     against: hosts.find((name) => name === draft.against) ?? hosts[0],
   };
@@ -55,6 +58,7 @@ export function StartTournament({ lab }: { lab: Lab }) {
   const change = (changes: Partial<Plan>) => {
     setDraft({ ...plan, ...changes, key: undefined });
     if (linked) setLinked("");
+    if (linkedFormat) setLinkedFormat("");
   };
   const bind = (name: TextKey) => ({
     value: plan[name] ?? "",
