@@ -11,16 +11,38 @@ ALTER TABLE belief ADD grounds text CHECK (grounds IN ('proof', 'settled', 'beli
 -- Those whose status or figure may change with the strong scholars, or with the rule.
 CREATE INDEX ON belief (lab_id, claim_id) WHERE contested OR proof_game IS NULL;
 
+-- The games of a tournament on hidden claims count towards nothing of its lab's until it has
+-- finished, or they would give its passes away. A service then adds them, and notes so here.
+ALTER TABLE strength_cursor ADD revealed integer[] NOT NULL DEFAULT '{}';
+CREATE INDEX ON tournament (lab_id) WHERE hidden;
+
+CREATE FUNCTION hidden_tournaments(lab integer, except_for integer[]) RETURNS SETOF tournament
+LANGUAGE sql STABLE AS $$
+    SELECT * FROM tournament WHERE lab_id = lab AND hidden AND id <> ALL (except_for)
+$$;
+
+UPDATE strength_cursor c
+SET revealed = ARRAY(SELECT id FROM hidden_tournaments(c.lab_id, '{}') WHERE state = 'finished'),
+    epoch = CASE WHEN EXISTS (SELECT FROM hidden_tournaments(c.lab_id, '{}')
+                              WHERE state <> 'finished' AND games > 0) THEN 0 ELSE epoch END;
+
 ALTER TABLE belief_cursor
     ADD last_verdict bigint NOT NULL DEFAULT 0, -- a `verdict.change`
     -- A hash of the strong scholars when the last sweep began; null if they have changed since.
-    ADD swept_among text;
+    ADD swept_among text,
+    ADD revealed integer[] NOT NULL DEFAULT '{}'; -- follows strength_cursor's
+
+-- The tournaments whose games beliefs leave out.
+CREATE FUNCTION unweighed_tournaments(lab integer) RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT t.id FROM belief_cursor c, hidden_tournaments(lab, revealed) t
+                 WHERE c.lab_id = lab)
+$$;
 
 CREATE VIEW current_verdict AS
 SELECT * FROM verdict v WHERE epoch = (SELECT epoch FROM lab WHERE id = v.lab_id);
 
--- How far each lab's beliefs have caught up: 0 while a new setting, meaning or revision waits, and
--- -1 while a verdict does, since that may have needed no game.
+-- How far each lab's beliefs have caught up: 0 while a new setting, meaning, revision or finished
+-- hidden tournament waits, and -1 while a verdict does, since that may have needed no game.
 CREATE OR REPLACE VIEW settled_belief AS
 SELECT lab.id AS lab_id,
        CASE WHEN coalesce(c.last_verdict, 0)
@@ -28,6 +50,8 @@ SELECT lab.id AS lab_id,
             WHEN c.rule = v.settings ->> 'belief' AND c.epoch = lab.epoch AND NOT EXISTS (
                 SELECT FROM revision r
                 WHERE r.lab_id = c.lab_id AND r.id > c.last_revision AND r.after_game <= c.last_game)
+                AND NOT EXISTS (SELECT FROM hidden_tournaments(lab.id, c.revealed)
+                                WHERE state = 'finished')
             THEN c.settled_game ELSE 0 END AS last_game
 FROM lab JOIN lab_version v ON (v.lab_id, v.version) = (lab.id, lab.version)
 LEFT JOIN belief_cursor c ON c.lab_id = lab.id;
@@ -97,6 +121,7 @@ LANGUAGE sql STABLE AS $$
           FROM game
           WHERE game.lab_id = lab AND id > after AND id <= upto AND ended NOT IN ('forfeit', 'void')
             AND game.claim_id IS NOT NULL
+            AND coalesce(tournament_id, 0) <> ALL ((SELECT unweighed_tournaments(lab))::integer[])
             AND epoch = (SELECT l.epoch FROM lab l WHERE l.id = stances.lab) OFFSET 0) g,
     LATERAL (VALUES ('verifier'::side, verifier), ('falsifier', falsifier)) seat (side, scholar),
     LATERAL (SELECT seat.side = winner AS won, CASE
@@ -185,6 +210,7 @@ LANGUAGE sql STABLE AS $$
     LATERAL (VALUES (winner_id, winner_encounter, false), (loser_id, loser_encounter, g.fault))
         seat (scholar_id, counts, fault)
     WHERE lab_id = lab AND id > after AND id <= upto AND counts
+      AND coalesce(tournament_id, 0) <> ALL ((SELECT unweighed_tournaments(lab))::integer[])
       AND epoch = (SELECT l.epoch FROM lab l WHERE l.id = encounters_in.lab)
 $$;
 

@@ -2,7 +2,6 @@
 
 -- The tournaments on hidden claims that have not finished. One that was cancelled stays among them,
 -- so that its list can be used again.
-CREATE INDEX ON tournament (lab_id) WHERE hidden;
 CREATE FUNCTION withheld_tournaments() RETURNS integer[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT id FROM tournament WHERE hidden AND state <> 'finished')
 $$;
@@ -86,3 +85,55 @@ JOIN account a ON a.id = known.account_id JOIN lab ON lab.id = known.lab_id,
 LATERAL (SELECT accepted OR lab.owner_id IN (1, a.id) OR lab.owner_id IS NOT DISTINCT FROM a.listed_by
              OR EXISTS (SELECT FROM scholar WHERE account_id = a.id AND lab_id = lab.id)
              AS shown) consent;
+
+-- A whole lab's sums leave out the hidden tournaments that are not revealed.
+CREATE OR REPLACE FUNCTION rivalries(lab integer, tournament integer, after bigint, upto bigint)
+RETURNS TABLE (scholar_id integer, opponent_id integer,
+               payoff float8, encounters bigint, faults bigint, forfeits bigint)
+LANGUAGE sql STABLE AS $$
+    SELECT seat.scholar_id, seat.opponent_id, sum(seat.payoff),
+           sum(seat.encounters)::bigint, sum(seat.faults)::bigint, sum(seat.forfeits)::bigint
+    FROM (SELECT winner_id, loser_id,
+                 sum(winner_payoff) AS winner_scored, sum(loser_payoff) AS loser_scored,
+                 count(*) FILTER (WHERE winner_encounter) AS winner_encounters,
+                 count(*) FILTER (WHERE loser_encounter) AS loser_encounters,
+                 count(*) FILTER (WHERE fault) AS loser_faults,
+                 count(*) FILTER (WHERE ended = 'forfeit') AS forfeited
+          FROM any_judged_game
+          WHERE lab_id = lab AND id > after AND id <= upto AND (winner_encounter OR loser_encounter)
+            AND epoch = (SELECT l.epoch FROM lab l WHERE l.id = rivalries.lab)
+            AND CASE WHEN tournament IS NOT NULL THEN tournament_id = tournament
+                ELSE coalesce(tournament_id, 0) <> ALL (ARRAY(
+                    SELECT t.id FROM strength_cursor c, hidden_tournaments(lab, revealed) t
+                    WHERE c.lab_id = lab)) END
+          GROUP BY winner_id, loser_id) won,
+    LATERAL (VALUES (winner_id, loser_id, winner_scored, winner_encounters, 0, 0),
+                    (loser_id, winner_id, loser_scored, loser_encounters, loser_faults, forfeited))
+        seat (scholar_id, opponent_id, payoff, encounters, faults, forfeits)
+    GROUP BY seat.scholar_id, seat.opponent_id
+$$;
+
+-- Who may enter a tournament, with which version. `lot` orders them by the seed and their names.
+-- Prompts go where the scholar's present kind says, so a version of another kind can play only if
+-- it needs none. A person is one of a user's entries, and gives way to avatars that fill them.
+CREATE OR REPLACE VIEW eligible AS
+SELECT t.id AS tournament_id, t.format, s.id AS scholar_id, v.version AS avatar_version,
+       md5(t.seed || ' ' || s.name) COLLATE "C" AS lot
+FROM tournament t JOIN scholar s USING (lab_id),
+LATERAL (SELECT version, kind FROM avatar_version
+         WHERE scholar_id = s.id
+           AND (pushed_at > t.deadline AND s.id IS DISTINCT FROM t.against) IS NOT TRUE
+         ORDER BY version DESC LIMIT 1) v
+WHERE s.id <> ALL (t.excused) AND s.version > 0 AND v.kind IN ('hosted', s.kind)
+  AND (s.id = t.against OR CASE t.entrants
+    WHEN 'avatars' THEN v.kind <> 'person' WHEN 'people' THEN v.kind = 'person'
+    WHEN 'hosted' THEN v.kind = 'hosted' WHEN 'handed-in' THEN v.kind IN ('hosted', 'stored')
+    ELSE v.kind <> 'person' OR (
+        SELECT s.account_id IN (1, owner_id) OR (settings ->> 'entries_per_user')::integer > (
+            SELECT count(*) FROM scholar
+            WHERE account_id = s.account_id AND lab_id = l.id AND kind <> 'person')
+        FROM current_lab l WHERE l.id = t.lab_id) END);
+
+-- `all` was the default of a gauntlet on hidden claims.
+UPDATE tournament SET plan = plan || '{"entrants": "handed-in"}'
+WHERE state = 'scheduled' AND hidden AND format = 'gauntlet' AND entrants = 'all';

@@ -25,7 +25,8 @@ static const char JUDGE_STANCES[] =
     "FROM (SELECT * FROM judged_stance WHERE claim_id = ANY ($1) AND outdated OFFSET 0) due "
     "WHERE (s.claim_id, s.verdict, s.scholar_id) = (due.claim_id, due.verdict, due.scholar_id)";
 
-/* Keeps the first $4 of each scholar. Most have theirs already, and in earlier matches. */
+/* Keeps the first $4 of each scholar. Most have theirs already, and in earlier matches.
+ * Games may come a second time. */
 static const char ADD_FIRST_ENCOUNTERS[] =
     "WITH played AS MATERIALIZED (SELECT * FROM encounters_in($1, $2, $3)),"
     "newcomer AS (SELECT scholar_id FROM played p GROUP BY 1 HAVING min(match_id) <= ALL ("
@@ -34,7 +35,9 @@ static const char ADD_FIRST_ENCOUNTERS[] =
     "numbered AS ("
     "    SELECT *, row_number() OVER (PARTITION BY scholar_id ORDER BY match_id, game_id) AS n"
     "    FROM (SELECT *, true AS new FROM played"
-    "          WHERE (scholar_id IN (TABLE newcomer)) IS TRUE UNION ALL"
+    "          WHERE (scholar_id IN (TABLE newcomer)) IS TRUE AND NOT EXISTS ("
+    "              SELECT FROM first_encounter e WHERE (e.scholar_id, e.match_id, e.game_id)"
+    "                  = (played.scholar_id, played.match_id, played.game_id) OFFSET 0) UNION ALL"
     "          SELECT e.*, false FROM newcomer JOIN first_encounter e USING (scholar_id)) known),"
     "displaced AS (DELETE FROM first_encounter WHERE (scholar_id, match_id, game_id) IN ("
     "    SELECT scholar_id, match_id, game_id FROM numbered WHERE n > $4 AND NOT new)) "

@@ -27,6 +27,7 @@ enum { STEP_REVISIONS = 10000, STEP_VERDICTS = 10000 };
     "LATERAL (SELECT g.id >= CASE g.evidence WHEN true THEN v.since_game"                        \
     "                                        WHEN false THEN f.since_game END AS counts) piece " \
     "WHERE g.epoch = (SELECT epoch FROM lab WHERE id = $1) AND " condition                       \
+    " AND coalesce(g.tournament_id, 0) <> ALL ((SELECT unweighed_tournaments($1))::int[])"       \
     " GROUP BY 1, 2, 3, 4, 5, 6"
 
 static void add_outcomes(ScgScales *scales, const PGresult *rows)
@@ -105,6 +106,29 @@ bool scg_evidence_read_strengths(ScgEvidence *evidence, ScgHash *strong, GError 
     return true;
 }
 
+/* A game that is left out may still have cost a scholar a position, and so its earlier evidence. */
+static bool read_unweighed(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
+{
+    static const char sql[] =
+        "SELECT claim_id, scholar, (SELECT since_game FROM current_held h"
+        "                           WHERE (h.claim_id, h.scholar_id) = (seat.claim_id, scholar)) "
+        "FROM (SELECT DISTINCT claim_id, unnest(ARRAY[verifier, falsifier]) AS scholar FROM game"
+        "      WHERE (SELECT unweighed_tournaments($1) <> '{}') AND lab_id = $1 AND id > $2"
+        "        AND id <= $3 AND tournament_id = ANY ((SELECT unweighed_tournaments($1))::int[])) "
+        "seat "
+        "JOIN belief USING (claim_id)";
+    g_autoptr(PGresult) rows = scg_db_query(
+        evidence->db, sql,
+        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(evidence->last_game), SCG_INT(end)), error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
+        const char *claim = scg_db_text(rows, row, 0);
+        scg_scales_retire(evidence->scales, claim,
+                          (ScgSeat){(int)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)});
+        g_hash_table_add(claims, g_strdup(claim));
+    }
+    return rows != NULL;
+}
+
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
 {
     g_autoptr(PGresult) rows = scg_db_query(
@@ -115,7 +139,7 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
         return false;
     for (int row = 0; row < PQntuples(rows); row++)
         g_hash_table_add(claims, g_strdup(scg_db_text(rows, row, 0)));
-    if (!recall(evidence, claims, error))
+    if (!read_unweighed(evidence, end, claims, error) || !recall(evidence, claims, error))
         return false;
     add_outcomes(evidence->scales, rows);
     evidence->last_game = end;

@@ -16,6 +16,7 @@ typedef struct {
     ScgHash strong;
     gint64 epoch;
     gint64 last_revision;
+    gint64 revealed;       /* how many */
     gint64 strengths_game; /* the strength service's cursor, when strengths were last read */
 } Memory;
 
@@ -147,8 +148,8 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
 
     g_autoptr(GHashTable) claims = scg_claim_set_new();
     bool quiet = cursor->last_game == goal->newest_game;
-    if (cursor->last_game < goal->strengths_game &&
-        (!scg_step_end(evidence->db, evidence->lab_id, evidence->last_game, goal->strengths_game,
+    if (evidence->last_game < goal->strengths_game &&
+        (!scg_step_end(evidence->db, evidence->lab_id, cursor->last_game, goal->strengths_game,
                        &cursor->last_game, error) ||
          !scg_credit_record(evidence->db, evidence->lab_id, evidence->last_game, cursor->last_game,
                             error) ||
@@ -185,6 +186,26 @@ static bool start_over(ScgDb *db, gint64 lab_id, gint64 epoch, GError **error)
     return scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(epoch)), error);
 }
 
+/* Follows the strength service in counting hidden tournaments that have finished. Their games were
+ * passed over, so this step reads again from `*after`, and a new sweep begins. */
+static bool reveal(ScgDb *db, gint64 lab_id, Cursor *cursor, gint64 *after, GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        db,
+        "WITH noted AS (UPDATE belief_cursor c SET revealed = s.revealed FROM strength_cursor s"
+        "               WHERE c.lab_id = $1 AND s.lab_id = $1) "
+        "SELECT min(after_game) FROM belief_cursor c, hidden_tournaments($1, c.revealed) t "
+        "WHERE c.lab_id = $1 AND t.state = 'finished'",
+        SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row == NULL)
+        return false;
+    *after = MIN(cursor->last_game, scg_db_int(row, 0, 0));
+    cursor->settled_game = 0;
+    cursor->sweep_after[0] = '\0';
+    cursor->swept_among = NULL;
+    return true;
+}
+
 static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
     enum {
@@ -203,7 +224,9 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         LAB_EPOCH,
         BUNDLE,
         LAST_VERDICT,
-        SWEPT_AMONG
+        SWEPT_AMONG,
+        REVEALED,
+        STRENGTHS_REVEALED
     };
     static const char sql[] =
         "SELECT c.last_game, settled_game, rule, sweep_after, sweep_game, sweep_all,"
@@ -212,7 +235,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         "       c.epoch, coalesce(s.epoch, lab.epoch), lab.epoch,"
         "       (SELECT bundle FROM current_lab"
         "        WHERE id = $1 AND EXISTS (SELECT FROM optimisation_family WHERE lab_id = $1)),"
-        "       last_verdict, swept_among "
+        "       last_verdict, swept_among, cardinality(c.revealed), cardinality(s.revealed) "
         "FROM belief_cursor c LEFT JOIN strength_cursor s USING (lab_id) JOIN lab ON id = lab_id "
         "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED";
     g_autoptr(PGresult) row = scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
@@ -237,14 +260,20 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
                  .newest_game = scg_db_int(row, 0, NEWEST_GAME),
                  .bundle = scg_db_text(row, 0, BUNDLE)};
 
+    gint64 after = cursor.last_game, revealed = scg_db_int(row, 0, STRENGTHS_REVEALED);
+    if (scg_db_int(row, 0, REVEALED) != revealed && !reveal(db, lab_id, &cursor, &after, error))
+        return SCG_STEP_FAILED;
+
     Memory *memory = *kept;
     if (memory == NULL || memory->evidence.last_game != cursor.last_game ||
-        memory->epoch != epoch || memory->last_revision != cursor.last_revision) {
+        memory->epoch != epoch || memory->last_revision != cursor.last_revision ||
+        memory->revealed != revealed) {
         g_clear_pointer(kept, memory_free);
         *kept = memory = g_new0(Memory, 1);
         memory->epoch = epoch;
+        memory->revealed = revealed;
         memory->strengths_game = -1;
-        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), cursor.last_game};
+        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), after};
     }
     return advance(memory, &cursor, &goal, error);
 }
@@ -259,6 +288,7 @@ const ScgFollower scg_belief_follower = {
         "    LEFT JOIN belief_cursor c ON c.lab_id = id"
         "    WHERE s.last_game > coalesce(c.settled_game, 0) OR c.sweep_after IS NOT NULL"
         "       OR c.epoch <> coalesce(s.epoch, lab.epoch)"
+        "       OR s.revealed <> coalesce(c.revealed, '{}')"
         "       OR coalesce(c.last_verdict, 0)"
         "          < (SELECT max(change) FROM verdict WHERE lab_id = id)"
         "       OR c.last_revision < (SELECT max(id) FROM revision WHERE lab_id = c.lab_id)"

@@ -14,10 +14,11 @@ static bool check_new_entry(ScgDb *db, const ScgEntry *entry, GError **error)
         return false;
     g_autoptr(PGresult) row = scg_db_query(
         db,
+        "WITH others AS (SELECT kind FROM scholar WHERE lab_id = $1 AND account_id = $2 AND "
+        "version > 0) "
         "SELECT EXISTS (SELECT FROM account WHERE lower(name) = lower($3) AND id <> $2),"
-        "       (SELECT count(*) FROM scholar"
-        "        WHERE lab_id = $1 AND account_id = $2 AND kind <> 'person'),"
-        "       settings ->> 'entries_per_user' "
+        "       (SELECT count(*) FROM others), settings ->> 'entries_per_user',"
+        "       EXISTS (SELECT FROM others WHERE kind = 'person'), name "
         "FROM current_lab WHERE id = $1 AND owner_id <> $2 AND $2 <> 1",
         SCG_ARGS(SCG_INT(entry->lab_id), SCG_INT(entry->account), entry->name), error);
     if (row == NULL || PQntuples(row) == 0)
@@ -26,11 +27,17 @@ static bool check_new_entry(ScgDb *db, const ScgEntry *entry, GError **error)
         return scg_fail(error, SCG_ERROR_CONFLICT,
                         "\"%s\" is another user's name; give the avatar a different one",
                         entry->name);
-    return g_str_equal(entry->kind, "person") || scg_db_int(row, 0, 1) <= scg_db_int(row, 0, 2) ||
-           scg_fail(error, SCG_ERROR_CONFLICT,
-                    "the lab's limit of avatars for each user is %s; push a new version of one "
-                    "that you have, under its name",
-                    scg_db_text(row, 0, 2));
+    if (scg_db_int(row, 0, 1) < scg_db_int(row, 0, 2))
+        return true;
+    g_autofree char *remedy =
+        scg_db_bool(row, 0, 3)
+            ? g_strconcat("to hand in an avatar, give up playing in person: scg lab stop-playing ",
+                          scg_db_text(row, 0, 4), NULL)
+            : g_strdup("push a new version of an avatar that you have, under its name");
+    return scg_fail(
+        error, SCG_ERROR_CONFLICT,
+        "the lab's limit of avatars for each user is %s, and playing in person counts as one; %s",
+        scg_db_text(row, 0, 2), remedy);
 }
 
 static bool check_new_kind(ScgDb *db, const ScgEntry *entry, const char *id, const char *kind,
@@ -40,11 +47,12 @@ static bool check_new_kind(ScgDb *db, const ScgEntry *entry, const char *id, con
         return scg_fail(error, SCG_ERROR_CONFLICT,
                         "\"%s\" is entered as %s; a person and an avatar need different names",
                         entry->name, g_str_equal(kind, "person") ? "a person" : "an avatar");
-    g_autoptr(PGresult) playing =
-        scg_db_query(db,
-                     "SELECT t.id FROM tournament t JOIN entrant e ON e.tournament_id = t.id "
-                     "WHERE e.scholar_id = $1 AND t.state IN ('scheduled', 'running') LIMIT 1",
-                     SCG_ARGS(id), error);
+    g_autoptr(PGresult) playing = scg_db_query(
+        db,
+        "SELECT t.id FROM tournament t JOIN scholar s USING (lab_id) WHERE s.id = $1 "
+        "AND (state = 'scheduled' AND deadline <= now() OR state = 'running' AND EXISTS ("
+        "    SELECT FROM entrant WHERE (tournament_id, scholar_id) = (t.id, s.id))) LIMIT 1",
+        SCG_ARGS(id), error);
     if (playing == NULL)
         return false;
     return PQntuples(playing) == 0 ||
@@ -97,7 +105,8 @@ json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GErr
     g_autoptr(PGresult) scholar = lock_scholar(request, entry, error);
     if (scholar == NULL)
         return NULL;
-    /* An avatar that was private stays so: its source may be much the same. */
+    /* An avatar that was private stays so: its source may be much the same. A person who enters
+     * again has version 1 again. */
     g_autoptr(PGresult) added = scg_db_query(
         request->db,
         "WITH raised AS ("
@@ -108,7 +117,8 @@ json_t *scg_store_scholar(const ScgRequest *request, const ScgEntry *entry, GErr
         "          AND coalesce(v.source, '') = $2 AND s.private >= $4)"
         "    RETURNING id, version) "
         "INSERT INTO avatar_version (scholar_id, version, kind, source) "
-        "SELECT id, version, $3, nullif($2, '') FROM raised RETURNING version",
+        "SELECT id, version, $3, nullif($2, '') FROM raised "
+        "ON CONFLICT (scholar_id, version) DO UPDATE SET pushed_at = now() RETURNING version",
         SCG_ARGS(scg_db_text(scholar, 0, 0), hash.text, entry->kind, SCG_BOOL(entry->private)),
         error);
     if (added == NULL)

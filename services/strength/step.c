@@ -12,6 +12,7 @@ static const double UNMOVED = 1e-11;
 typedef struct {
     gint64 epoch;
     gint64 last_game;
+    gint64 revealed; /* how many */
     ScgTally *tally;
     GArray *stored; /* each ScgStanding as it was last written, in the tally's order */
 } Memory;
@@ -68,6 +69,28 @@ static bool load_guesses(ScgDb *db, gint64 lab_id, ScgTally *tally, GError **err
     return rows != NULL;
 }
 
+#define ADD_TO_RIVALRY                                                                  \
+    "    ON CONFLICT (lab_id, scholar_id, opponent_id) DO UPDATE"                       \
+    "    SET payoff = r.payoff + excluded.payoff, faults = r.faults + excluded.faults," \
+    "        encounters = r.encounters + excluded.encounters,"                          \
+    "        forfeits = r.forfeits + excluded.forfeits"
+
+/* Adds to the stored table what was passed over of the hidden tournaments that have finished. */
+static bool reveal(ScgDb *db, gint64 lab_id, GError **error)
+{
+    static const char sql[] =
+        "WITH due AS (SELECT t.id, t.after_game, c.last_game"
+        "             FROM strength_cursor c, hidden_tournaments($1, revealed) t"
+        "             WHERE c.lab_id = $1 AND state = 'finished'),"
+        "noted AS (UPDATE strength_cursor SET revealed = revealed || ARRAY(SELECT id FROM due)"
+        "          WHERE lab_id = $1) "
+        "INSERT INTO rivalry AS r "
+        "SELECT $1, scholar_id, opponent_id, sum(payoff), sum(encounters), sum(faults), "
+        "sum(forfeits) "
+        "FROM due, rivalries($1, id, after_game, last_game) GROUP BY 2, 3" ADD_TO_RIVALRY;
+    return scg_db_run(db, sql, SCG_ARGS(SCG_INT(lab_id)), error);
+}
+
 /* Adds the games up to `end` to the stored table and to the tally, and moves the cursor. */
 static bool count_games(ScgDb *db, gint64 lab_id, Memory *memory, gint64 end, GError **error)
 {
@@ -75,11 +98,7 @@ static bool count_games(ScgDb *db, gint64 lab_id, Memory *memory, gint64 end, GE
         "WITH fresh AS (SELECT * FROM rivalries($1, NULL, $2, $3)),"
         "moved AS (UPDATE strength_cursor SET last_game = $3 WHERE lab_id = $1),"
         "added AS ("
-        "    INSERT INTO rivalry AS r SELECT $1, * FROM fresh"
-        "    ON CONFLICT (lab_id, scholar_id, opponent_id) DO UPDATE"
-        "    SET payoff = r.payoff + excluded.payoff, faults = r.faults + excluded.faults,"
-        "        encounters = r.encounters + excluded.encounters,"
-        "        forfeits = r.forfeits + excluded.forfeits) "
+        "    INSERT INTO rivalry AS r SELECT $1, * FROM fresh" ADD_TO_RIVALRY ") "
         "SELECT * FROM fresh";
     g_autoptr(PGresult) rows = scg_db_query(
         db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(memory->last_game), SCG_INT(end)), error);
@@ -172,7 +191,8 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
     g_autoptr(PGresult) cursor = scg_db_query(
         db,
-        "SELECT c.last_game, h.last_game, c.epoch, lab.epoch "
+        "SELECT c.last_game, h.last_game, c.epoch, lab.epoch, cardinality(revealed),"
+        "       (SELECT count(*) FROM hidden_tournaments($1, revealed) WHERE state = 'finished') "
         "FROM strength_cursor c JOIN lab_head h USING (lab_id) JOIN lab ON lab.id = lab_id "
         "WHERE lab_id = $1 FOR UPDATE OF c SKIP LOCKED",
         SCG_ARGS(SCG_INT(lab_id)), error);
@@ -185,12 +205,18 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
     if (epoch != scg_db_int(cursor, 0, 3))
         return start_over(db, lab_id, error) ? SCG_STEP_BEHIND : SCG_STEP_FAILED;
 
+    gint64 due = scg_db_int(cursor, 0, 5), revealed = scg_db_int(cursor, 0, 4) + due;
+    if (due > 0 && !reveal(db, lab_id, error))
+        return SCG_STEP_FAILED;
+
     Memory *memory = *kept;
-    if (memory == NULL || memory->last_game != after || memory->epoch != epoch) {
+    if (memory == NULL || memory->last_game != after || memory->epoch != epoch ||
+        memory->revealed != revealed) {
         g_clear_pointer(kept, memory_free);
         *kept = memory = memory_new();
         memory->last_game = after;
         memory->epoch = epoch;
+        memory->revealed = revealed;
         if (!load_rivalries(db, lab_id, memory->tally, error) ||
             !load_guesses(db, lab_id, memory->tally, error))
             return SCG_STEP_FAILED;
@@ -208,14 +234,17 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 const ScgFollower scg_strength_follower = {
     .follows = SCG__HINT__TOPIC__TOPIC_GAMES,
     .announces = SCG__HINT__TOPIC__TOPIC_STRENGTHS,
-    .labs_behind_sql = "WITH behind AS ("
-                       "    SELECT lab_id, c.lab_id IS NULL AS is_new"
-                       "    FROM lab_head h LEFT JOIN strength_cursor c USING (lab_id)"
-                       "    WHERE h.last_game > coalesce(c.last_game, 0)"
-                       "       OR c.epoch <> (SELECT epoch FROM lab WHERE id = lab_id)),"
-                       "made AS (INSERT INTO strength_cursor SELECT lab_id FROM behind WHERE is_new"
-                       "         ON CONFLICT DO NOTHING) "
-                       "SELECT lab_id FROM behind",
+    .labs_behind_sql =
+        "WITH behind AS ("
+        "    SELECT lab_id, c.lab_id IS NULL AS is_new"
+        "    FROM lab_head h LEFT JOIN strength_cursor c USING (lab_id)"
+        "    WHERE h.last_game > coalesce(c.last_game, 0)"
+        "       OR EXISTS (SELECT FROM hidden_tournaments(h.lab_id, coalesce(revealed, '{}'))"
+        "                  WHERE state = 'finished')"
+        "       OR c.epoch <> (SELECT epoch FROM lab WHERE id = lab_id)),"
+        "made AS (INSERT INTO strength_cursor SELECT lab_id FROM behind WHERE is_new"
+        "         ON CONFLICT DO NOTHING) "
+        "SELECT lab_id FROM behind",
     .step = step,
     .memory_bytes = memory_bytes,
     .memory_free = memory_free,

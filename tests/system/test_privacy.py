@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import datetime, timezone
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +11,10 @@ from harness import wait_until, write_files
 
 LAB = "claim Even(n in int[0, 999999]) = (exists k in int[0, 999999]) 2 * k = n\n"
 RIGHT = """return {
-  position = function(p) print(p.params.n) return p.params.n % 2 == 0 and "verifier" or "falsifier" end,
+  position = function(p)
+    print(p.params.n)
+    return p.params.n % 2 == 0 and "verifier" or "falsifier"
+  end,
   value = function(p) return p.bindings.n // 2 end,
 }"""
 BY_INVITATION = "[lab]\nvisibility = invitation\n"
@@ -98,3 +101,149 @@ def test_a_public_lab_shows_nothing_of_an_import_by_invitation(cast, tmp_path):
     push("bridge", LAB)
     cast.ada.run("lab", "join", "bridge")
     assert "vault" not in seen_by(cast.visitor) + seen_by(cast.ada)
+
+
+def open_class(cast, lab, settings="entries_per_user = 1"):
+    files = {"lab.scg": LAB, "lab.conf": f"[lab]\n{settings}\n"}
+    files |= {"avatars/private/key.lua": RIGHT, "avatars/novice.lua": RIGHT}
+    ok(cast.teacher, "PUT", f"/labs/{lab}", {"files": files, "with_avatars": True})
+    for student in (cast.ada, cast.bob):
+        student.run("lab", "join", lab)
+    claims = [{"params": {"n": n}} for n in (424242, 737373)]
+    ok(cast.teacher, "PUT", f"/labs/{lab}/posed", {"claims": claims, "hidden": True})
+
+
+def start_gauntlet(cast, lab, *options):
+    words = f"tournament start {lab} --format gauntlet --against key --claims posed".split()
+    return cast.teacher.json(*words, *options)["id"]
+
+
+def entrants(cast, lab, tournament):
+    rows = grades(cast.teacher, lab, "--tournament", tournament)
+    return {row["name"] for row in rows if int(row["encounters"]) > 0} - {"key", "novice"}
+
+
+def test_a_private_avatar_answers_only_its_owner(deployment, cast):
+    open_class(cast, "drill")
+    tries = [("practice", {}), ("trials", {"source": RIGHT, "encounters": 1})]
+    for route, body in tries:
+        for caller, against, status in [
+            (cast.ada, "key", 404),
+            (cast.ada, "novice", 200),
+            (cast.teacher, "key", 200),
+        ]:
+            asked = {**body, "against": against}
+            assert caller.http("POST", f"/labs/drill/{route}", asked)[0] == status
+    assert [a["name"] for a in ok(cast.ada, "GET", "/labs/drill/house")["avatars"]] == ["novice"]
+
+    begun = ok(cast.ada, "POST", "/labs/drill/practice", {"against": "novice", "params": {"n": 2}})
+    ok(cast.teacher, "PUT", "/labs/drill/avatars/novice", {"source": RIGHT, "private": True})
+    answers = [{"id": begun["prompts"][0]["id"], "answer": "falsifier"}]
+    step = {"step": begun["step"], "answers": answers}
+    assert cast.ada.http("POST", f"/practice/{begun['id']}/answers", step)[0] == 409
+    mine = {"source": RIGHT, "private": True}
+    assert cast.ada.http("PUT", "/labs/drill/avatars/mine", mine)[0] == 403
+
+
+def test_a_wrapped_private_avatar_stays_private(cast):
+    open_class(cast, "solved")
+    ok(cast.teacher, "PUT", "/labs/asked", {"files": {"lab.scg": LAB.replace("Even", "Asked")}})
+    reduction = "reduce R(n in int[0, 999999]) = Asked(n) iff Even(n)"
+    files = {"lab.scg": f'import "asked"\nimport "solved"\n{reduction}\n'}
+    files["wrappers/R.lua"] = "return function(ask) return {position = ask, value = ask} end"
+    ok(cast.teacher, "PUT", "/labs/wrapping", {"files": files})
+    assert cast.ada.http("GET", "/labs/wrapping/reductions/R/wrapped/key")[0] == 403
+    for avatar in ("key", "novice"):
+        cast.teacher.run("avatar", "wrap", "wrapping", avatar)
+    house = ok(cast.ada, "GET", "/labs/asked/house")["avatars"]
+    assert [avatar["name"] for avatar in house] == ["solved.novice"]
+
+
+def test_a_person_is_one_of_a_users_entries(cast):
+    open_class(cast, "once")
+    ok(cast.ada, "PUT", "/labs/once/avatars/by-ada", {"source": RIGHT})
+    assert "limit of" in cast.ada.run("lab", "join", "once", "--play", code=1).stderr
+    cast.ada.run("submit", "once", "--param", "n=2", "--move", "Even.k=1")
+    cast.bob.run("lab", "join", "once", "--play")
+    status, problem = cast.bob.http("PUT", "/labs/once/avatars/by-bob", {"source": RIGHT})
+    assert status == 409 and "scg lab stop-playing once" in problem["detail"]
+    for command in (["stop-playing", "once"], ["join", "once", "--play"], ["stop-playing", "once"]):
+        cast.bob.run("lab", *command)
+    ok(cast.bob, "PUT", "/labs/once/avatars/by-bob", {"source": RIGHT})
+    tournament = start_gauntlet(cast, "once", "--entrants", "all", "--wait", "--timeout", 60)
+    for options in (["--tournament", tournament],):
+        rows = grades(cast.teacher, "once", *options)
+        assert sorted(row["name"] for row in rows if row["user"] != "teacher") == [
+            "by-ada",
+            "by-bob",
+        ]
+
+
+def all_that_shows(deployment, caller, names):
+    """What each GET route answers, but for what only counts games or tells the time."""
+    seen = {}
+    for pattern, verbs in ok(deployment, "GET", "/openapi.json")["paths"].items():
+        if "get" in verbs and not re.search("/(events|progress|prompts|openapi.json)$", pattern):
+            path = re.sub(r"\{(\w+)\}", lambda found: str(names.get(found[1], 1)), pattern)
+            known = {parameter["name"] for parameter in verbs["get"]["parameters"]}
+            flags = "&".join(
+                f"{name}=true" for name in known & {"unplayed", "reputation", "history"}
+            )
+            queries = [flags] + [f"tournament={names['tournament']}"] * ("tournament" in known)
+            for query in queries:
+                status, answer = caller.http("GET", f"{path}?{query}".rstrip("?"))
+                seen[pattern, query] = str(answer) if status == 200 else ""
+    return seen
+
+
+def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finished(
+    deployment, cast
+):
+    open_class(cast, "hush")
+    ok(cast.ada, "PUT", "/labs/hush/avatars/by-ada", {"source": RIGHT})
+    ok(cast.bob, "PUT", "/labs/hush/avatars/late", {"kind": "remote"})
+
+    def play_until_one_is_left():
+        tournament = start_gauntlet(cast, "hush", "--entrants", "all", "--seed", 31337)
+        wait_until(lambda: len(cast.teacher.export("hush", "--tournament", tournament)) == 8, "8")
+        wait_until(
+            lambda: len(set(ok(cast.teacher, "GET", "/labs/hush/progress").values())) == 1,
+            "the games are rated",
+        )
+        assert entrants(cast, "hush", tournament) == {"by-ada"}
+        return tournament
+
+    tournament = play_until_one_is_left()
+    game = cast.teacher.export("hush")[0]
+    names = {"lab": "hush", "tournament": tournament, "game": game["id"], "user": "ada"}
+    names |= {"claim": game["claim"]["id"], "name": "by-ada"}
+    clue = re.compile(r"424242|737373|'passed': [1-9]|'breakthroughs': [1-9]")
+
+    def leaks(caller):
+        seen = all_that_shows(deployment, caller, names)
+        return {
+            route
+            for route, text in seen.items()
+            if clue.search(text) and not route[1].startswith("tour")
+        }
+
+    def assert_all_is_hidden():
+        assert leaks(cast.visitor) == leaks(cast.ada) == set()
+        rows = grades(cast.visitor, "hush")
+        assert {row["passed"] for row in rows} == {"0"}
+        revision = {"claim": names["claim"], "scholar": "by-ada"}
+        assert ok(cast.ada, "POST", "/labs/hush/revisions", revision) == {"changed": False}
+        assert deployment.json("audit")["problems"] == []
+
+    assert_all_is_hidden()
+    cast.teacher.run("tournament", "cancel", tournament)
+    assert_all_is_hidden()
+
+    # No game comes after those that were passed over.
+    names["tournament"] = again = play_until_one_is_left()
+    cast.teacher.run("tournament", "withdraw", again, "late")
+    cast.teacher.run("tournament", "wait", again)
+    board = {row["name"]: row for row in cast.visitor.json("leaderboard", "hush")["scholars"]}
+    assert (board["by-ada"]["encounters"], board["by-ada"]["passed"]) == (2, 2)
+    assert [claim["games"] for claim in cast.visitor.json("beliefs", "hush")["claims"]] == [4, 4]
+    assert deployment.json("audit")["problems"] == []

@@ -42,7 +42,8 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(ScgOpenLab) lab = scg_fetch_lab(client, lab_name, error);
     if (lab == NULL || !scg_check_avatar_loads(lab, name, source, error))
         return false;
-    g_autoptr(json_t) body = json_pack("{ss}", "source", source);
+    g_autoptr(json_t) body =
+        json_pack("{ss sb}", "source", source, "private", scg_true_at(wrapped, "private"));
     g_autoptr(json_t) pushed = scg_client_send(
         client, "PUT", SCG_PATH("/labs/{}/avatars/{}", lab_name, name), body, error);
     if (pushed != NULL && cli->json)

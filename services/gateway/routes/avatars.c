@@ -73,11 +73,9 @@ static bool check_runner(ScgDb *db, GError **error)
 }
 
 static const ScgField AVATAR_FIELDS[] = {
-    {"kind", SCG_FIELD_STRING, false},
-    {"source", SCG_FIELD_STRING, false},
-    {"files", SCG_FIELD_OBJECT, false},
-    {"command", SCG_FIELD_ARRAY, false},
-    {0},
+    {"kind", SCG_FIELD_STRING, false},     {"source", SCG_FIELD_STRING, false},
+    {"files", SCG_FIELD_OBJECT, false},    {"command", SCG_FIELD_ARRAY, false},
+    {"private", SCG_FIELD_BOOLEAN, false}, {0},
 };
 
 static bool put_avatar(ScgRequest *request, GError **error)
@@ -95,11 +93,16 @@ static bool put_avatar(ScgRequest *request, GError **error)
         (word != NULL && !scg_choose_word("kind", word, kinds, &kind, error)))
         return false;
     const char *source = scg_json_string(body, "source");
-    bool has_program = json_object_size(body) > (size_t)(word != NULL) + (source != NULL);
+    bool has_program =
+        json_object_get(body, "files") != NULL || json_object_get(body, "command") != NULL;
     if ((source != NULL) != (kind == HOSTED) || has_program != (kind == STORED))
         return scg_fail(error, SCG_ERROR_INVALID,
                         "a hosted avatar has a \"source\", a stored one \"files\" and a "
                         "\"command\", and a remote one neither");
+    bool private = json_is_true(json_object_get(body, "private"));
+    if (private && !scg_request_owns_lab(request))
+        return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                        "only the owner of %s can keep an avatar private there", lab.name);
     g_autofree char *program = kind == STORED ? pack_program(body, error) : NULL;
     if (kind == STORED && (program == NULL || !check_runner(request->db, error)))
         return false;
@@ -107,7 +110,8 @@ static bool put_avatar(ScgRequest *request, GError **error)
                       .account = request->caller.account,
                       .name = scg_request_param(request, "name"),
                       .kind = kinds[kind],
-                      .source = kind == STORED ? program : source};
+                      .source = kind == STORED ? program : source,
+                      .private = private};
     return scg_hand_in(request, &entry, trial, error);
 }
 

@@ -75,6 +75,34 @@ static bool join(ScgRequest *request, GError **error)
         json_pack("{ss ss sO}", "lab", lab.name, "name", caller->name, "scholar", scholar));
 }
 
+/* A scholar of version 0 is entered in nothing, and keeps its games. */
+static bool stop_playing(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "WITH person AS (SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $2 AND kind = "
+        "'person'),"
+        "playing AS (SELECT t.id FROM tournament t JOIN entrant ON tournament_id = t.id"
+        "    WHERE lab_id = $1 AND state = 'running' AND scholar_id IN (TABLE person) AND NOT "
+        "withdrawn),"
+        "stopped AS (UPDATE scholar SET version = 0 WHERE id IN (TABLE person) AND NOT EXISTS "
+        "(TABLE playing)) "
+        "TABLE playing";
+    ScgStoredLab lab;
+    g_autoptr(PGresult) playing =
+        scg_request_lab(request, &lab, error)
+            ? scg_db_query(request->db, sql,
+                           SCG_ARGS(SCG_INT(lab.id), SCG_INT(request->caller.account)), error)
+            : NULL;
+    if (playing == NULL)
+        return false;
+    if (PQntuples(playing) > 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "you are playing in tournament %s; withdraw from it first",
+                        scg_db_text(playing, 0, 0));
+    return scg_reply_json(request, 200,
+                          json_pack("{ss ss}", "lab", lab.name, "name", request->caller.name));
+}
+
 const ScgRoute scg_routes_members[] = {
     {.method = "GET",
      .pattern = "/labs/{lab}/members",
@@ -106,5 +134,10 @@ const ScgRoute scg_routes_members[] = {
      .body = SCG_BODY_SMALL,
      .fields = JOIN_FIELDS,
      .handler = join},
+    {.method = "DELETE",
+     .pattern = "/labs/{lab}/person",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Give up the caller's entry as a person",
+     .handler = stop_playing},
     {0},
 };

@@ -9,6 +9,7 @@
 #include "gateway/stories.h"
 #include "gateway/sweep.h"
 #include "gateway/values.h"
+#include "gateway/visibility.h"
 
 enum { MAX_CUT = 10, MAX_ANSWER_MB = 8 };
 
@@ -29,6 +30,7 @@ typedef enum {
     STATE,
     SHOWN,
     HEADING,
+    IS_BARRED,
 } Column;
 
 /* The caller's practice that the parameter `practice` names. */
@@ -38,7 +40,9 @@ static PGresult *fetch_practice(const ScgRequest *request, GError **error)
         "SELECT p.lab_id, v.bundle, opponent, family, given, seed, game, proposes, cut, step,"
         "       encode(state, 'base64'), shown,"
         "       json_build_object('id', p.id, 'lab', lab.name, 'lab_version', p.lab_version,"
-        "                         'against', against, 'family', family, 'step', step) "
+        "                         'against', against, 'family', family, 'step', step),"
+        "       lab.owner_id <> $2 AND NOT $3 AND EXISTS ("
+        "           SELECT FROM scholar WHERE (lab_id, name) = (lab.id, against) AND private) "
         "FROM practice p JOIN lab ON lab.id = p.lab_id "
         "JOIN lab_version v ON (v.lab_id, v.version) = (p.lab_id, p.lab_version) "
         "WHERE p.id = $1 AND account_id = $2";
@@ -46,7 +50,8 @@ static PGresult *fetch_practice(const ScgRequest *request, GError **error)
     if (!scg_request_number(request, "practice", 1, G_MAXINT64, &id, error))
         return NULL;
     g_autoptr(PGresult) row = scg_db_query(
-        request->db, sql, SCG_ARGS(SCG_INT(id), SCG_INT(request->caller.account)), error);
+        request->db, sql,
+        SCG_ARGS(SCG_INT(id), SCG_INT(request->caller.account), SCG_IS_ADMIN(request)), error);
     if (row != NULL && PQntuples(row) == 0)
         return scg_fail_null(error, SCG_ERROR_NOT_FOUND,
                              "you have no practice %s; only your newest 20 are kept", SCG_INT(id));
@@ -122,6 +127,9 @@ static void remember(ScgRequest *request, const char *name, const char *value)
 /* `answer` is NULL at the first step. */
 static bool play_step(ScgRequest *request, const PGresult *row, Scg__Answer *answer, GError **error)
 {
+    if (scg_db_bool(row, 0, IS_BARRED))
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "this opponent is private; start another practice");
     Scg__Seat person = SCG__SEAT__INIT;
     person.outside = true;
     person.retries = true;

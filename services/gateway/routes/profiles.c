@@ -15,7 +15,7 @@ static bool get_profile(ScgRequest *request, GError **error)
         "                                          'encounters', coalesce(encounters, 0))"
         "                 FROM scholar s JOIN lab ON lab.id = s.lab_id"
         "                 LEFT JOIN standing ON scholar_id = s.id"
-        "                 WHERE s.account_id = a.id AND s.kind = 'person'"
+        "                 WHERE s.account_id = a.id AND s.kind = 'person' AND s.version > 0"
         "                 AND ($2 OR may_read_lab(lab, $3)) ORDER BY lab.name LIMIT 1000) AS plays"
         "    FROM account a WHERE lower(a.name) = lower($1)) shown";
     const char *name = scg_request_param(request, "user");

@@ -26,7 +26,8 @@ static bool list_house(ScgRequest *request, GError **error)
     return scg_reply_lab_list(
         request, "avatars", SCG_CURSOR_NUMBER,
         "SELECT s.id, json_build_object('name', s.name, 'private', s.private) "
-        "FROM " SCG_HOUSE_SQL "AND s.id > coalesce($2::bigint, 0) ORDER BY s.id LIMIT $3",
+        "FROM " SCG_HOUSE_SQL
+        "AND ($4 OR NOT s.private) AND s.id > coalesce($2::bigint, 0) ORDER BY s.id LIMIT $3",
         error);
 }
 

@@ -69,6 +69,10 @@ function Ways({ lab, onChange }: { lab: Lab; onChange: () => void }) {
     profile.reload();
     onChange();
   };
+  const stop = useAction(async () => {
+    await api.delete(path`/labs/${lab.name}/person`);
+    onJoined();
+  });
   return (
     <>
       <a
@@ -80,10 +84,16 @@ function Ways({ lab, onChange }: { lab: Lab; onChange: () => void }) {
       <a class="button" href={path`/labs/${lab.name}/new-avatar`}>
         Write an avatar
       </a>
-      <Problem error={profile.error} />
+      <Problem error={profile.error ?? stop.error} />
       {entered === false && <JoinButton lab={lab.name} play onJoined={onJoined} />}
+      {entered && (
+        <Button busy={stop.busy} onClick={() => stop.run()}>
+          Stop playing in person
+        </Button>
+      )}
       <small role="status">
-        {entered === false && "Entered in person, you are paired in this lab's tournaments."}
+        {entered === false &&
+          "Entered in person, you are paired in this lab's tournaments. That uses one of your entries."}
         {entered && (
           <>
             You are entered in person. Your games come to <a href="/inbox">your inbox</a>.

@@ -60,9 +60,13 @@ function Notes({ tournament }: { tournament: Tournament }) {
 }
 
 function Results({ tournament, owns }: { tournament: Tournament; owns: boolean }) {
-  const { id, lab, format, ended_at, hidden, games } = tournament;
+  const { id, lab, format, state, ended_at, hidden, games } = tournament;
   const board = useBoard(lab, { tournament: id });
-  const seesPairings = owns || ended_at !== null || (format === "open" && !hidden);
+  if (hidden && !owns && state !== "finished")
+    return (
+      <Empty>Its claims are hidden, so its games and standings show only if it finishes.</Empty>
+    );
+  const seesPairings = owns || ended_at !== null || format === "open";
   const crossed = format !== "knockout" && format !== "gauntlet" && games > 0;
   return (
     <>
