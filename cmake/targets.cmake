@@ -31,3 +31,14 @@ function(scg_share folder name)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/share/scg/${name} SYMBOLIC)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION share/scg/${name})
 endfunction()
+
+# scg_table(TARGET FOLDER): adds FOLDER's sources to TARGET, and writes FOLDER.inc, which has a line
+# ENTRY(NAME) for each FOLDER/NAME.c. So adding a file is all that it takes to extend a table.
+function(scg_table target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
+    list(TRANSFORM sources REPLACE ".*/(.*)\\.c" "ENTRY(\\1)\n" OUTPUT_VARIABLE lines)
+    string(CONCAT table ${lines} "")
+    file(CONFIGURE OUTPUT ${folder}.inc CONTENT "${table}")
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -130,6 +130,7 @@ ScgMatch *scg_match_new(const ScgMatchSpec *spec)
         .is_person = {spec->is_person[0], spec->is_person[1]},
         .host = spec->host,
         .game = spec->game,
+        .sides = spec->sides,
         .hints = spec->hints != NULL ? scg_value_ref(spec->hints) : NULL,
         .reasons = g_string_chunk_new(REASONS_BLOCK_BYTES),
         .words = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scg_value_unref)};
@@ -329,4 +330,17 @@ GPtrArray *scg_match_games(const ScgMatch *match)
         }
     }
     return games;
+}
+
+GArray *scg_match_polled(const ScgMatch *match)
+{
+    GArray *polled = g_array_new(false, false, sizeof(ScgPolled));
+    for (size_t i = 0; i < match->common.encounter_count; i++) {
+        const ScgEncounter *encounter = &match->encounters[i];
+        if (encounter->game_count > 0)
+            continue;
+        ScgPolled answer = {i, &match->claim_of[i]->claim, encounter->positions[0].role};
+        g_array_append_val(polled, answer);
+    }
+    return polled;
 }

@@ -20,6 +20,13 @@ typedef struct {
     ScgValue *records; /* a list of the strongest known claims that fit `given`, or NULL */
 } ScgEncounterSpec;
 
+/* How the seats of a CAG come by their sides. */
+typedef enum {
+    SCG_SIDES_CHOSEN, /* each gives its position, or holds one */
+    SCG_SIDES_FIXED,  /* seat 0 verifies and seat 1 falsifies, in one game */
+    SCG_SIDES_POLLED, /* seat 0 gives its position, and no game follows: see scg_match_polled */
+} ScgSides;
+
 typedef struct {
     guint64 seed;
     const ScgEncounterSpec *encounters;
@@ -28,6 +35,7 @@ typedef struct {
     bool is_person[SCG_SEATS]; /* its prompts also have the texts that a person needs */
     const ScgHost *host;
     ScgGameKind game;
+    ScgSides sides;
     ScgValue *hints; /* a list that a reduction's falsifier is shown, or NULL */
     bool journal;    /* whether scg_match_journal will be called */
 } ScgMatchSpec;
@@ -132,6 +140,16 @@ void scg_match_resume(ScgMatch *match);
 
 /* The games of a match that is over, in order: an array that borrows its ScgMatchGames. */
 GPtrArray *scg_match_games(const ScgMatch *match);
+
+typedef struct {
+    size_t encounter; /* from 0 */
+    const ScgMatchClaim *claim;
+    ScgRole role;
+} ScgPolled;
+
+/* Of a match that is over: an array of ScgPolled, for the encounters that ended with a position and
+ * no game. A poll's other encounters each have a game, which is void or a forfeit. */
+GArray *scg_match_polled(const ScgMatch *match);
 
 int scg_match_game_seat(const ScgMatchGame *game, ScgRole role);
 /* The role of `seat`. */

@@ -190,6 +190,8 @@ static void move_on(ScgEncounter *encounter)
         advance_proposal(encounter);
     else if (encounter->stage == SCG_STAGE_GAMES)
         advance_games(encounter);
+    else if (encounter->common->sides == SCG_SIDES_POLLED)
+        encounter->stage = SCG_STAGE_OVER;
     else
         start_games(encounter);
 }
@@ -217,9 +219,11 @@ void scg_encounter_begin(ScgEncounter *encounter, const ScgEncounterSpec *spec, 
 void scg_encounter_ask_positions(ScgEncounter *encounter, const ScgPosition held[SCG_SEATS])
 {
     encounter->stage = SCG_STAGE_POSITIONS;
-    for (int seat = 0; seat < SCG_SEATS; seat++) {
-        encounter->positions[seat] = held[seat];
-        if (!held[seat].taken)
+    ScgSides sides = encounter->common->sides;
+    for (int seat = 0; seat < (sides == SCG_SIDES_POLLED ? 1 : SCG_SEATS); seat++) {
+        ScgPosition fixed = {.taken = true, .role = seat == 0 ? SCG_VERIFIER : SCG_FALSIFIER};
+        encounter->positions[seat] = sides == SCG_SIDES_FIXED ? fixed : held[seat];
+        if (!encounter->positions[seat].taken)
             scg_encounter_prompt_seat(encounter, seat, SCG_PROMPT_POSITION);
     }
     move_on(encounter);

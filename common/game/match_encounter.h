@@ -25,6 +25,7 @@ typedef struct {
     bool is_person[SCG_SEATS];
     const ScgHost *host;
     ScgGameKind game;
+    ScgSides sides;
     ScgValue *hints;
     bool absent[SCG_SEATS];
     GStringChunk *reasons;

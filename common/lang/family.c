@@ -149,6 +149,11 @@ ScgDomain *scg_family_param_domain(const ScgFamily *family, size_t index, ScgVal
     return domain;
 }
 
+bool scg_family_has_secrets(const ScgFamily *family)
+{
+    return family->start->secrets_ahead;
+}
+
 bool scg_family_is_optimisation(const ScgFamily *family)
 {
     return family->stronger != NULL;

@@ -76,6 +76,8 @@ ScgValue *scg_lab_eval(const ScgFamily *family, const char *term, ScgValue *para
 
 const char *scg_family_name(const ScgFamily *family);
 const ScgLab *scg_family_lab(const ScgFamily *family);
+/* Whether a game on it may have a secret move. */
+bool scg_family_has_secrets(const ScgFamily *family);
 /* In the order declared. A reduction, as a claim, has none. */
 size_t scg_family_param_count(const ScgFamily *family);
 const char *scg_family_param_name(const ScgFamily *family, size_t index);

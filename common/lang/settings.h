@@ -13,6 +13,8 @@ typedef struct {
     ScgBeliefRule belief;
     ScgVisibility visibility;
     gint64 entries_per_user;
+    gint64 asks_per_day;
+    gint64 challenges_per_day;
     gint64 move_time_ms;
     gint64 collect_time_ms;
     gint64 person_time_ms;

@@ -5,13 +5,14 @@
 /* The spare life lets an expert slip once, and each two wins earn another. */
 enum { LIVES = 2, WINS_FOR_A_LIFE = 2 };
 enum { FIRST_DEFENDERS = 3 };
+/* A lab whose code always fails would otherwise have every two seats meet. */
+enum { MOST_VOID_GAMES_A_SEAT = 2 };
 
 const char *const SCG_SEAT_STATES[] = {"standing", "waiting", "out", "absent", NULL};
 const char *const SCG_VERDICT_KINDS[] = {"proved", "settled", "unsettled", "upheld", NULL};
 
 typedef struct {
     ScgSettlingSeat seat;
-    bool leaves;
     guint64 lot; /* its place in this round's order */
 } Seat;
 
@@ -19,7 +20,7 @@ struct ScgSettling {
     ScgSettlingKind kind;
     GPtrArray *seats;
     GHashTable *by_entrant[2]; /* for each side, by whether it is the verifier's */
-    GHashTable *barred;        /* of pair_key */
+    GHashTable *voided;        /* of pair_key */
     bool proved, truth;
 };
 
@@ -30,7 +31,7 @@ ScgSettling *scg_settling_new(ScgSettlingKind kind)
         (ScgSettling){.kind = kind,
                       .seats = g_ptr_array_new_with_free_func(g_free),
                       .by_entrant = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
-                      .barred = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+                      .voided = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     return settling;
 }
 
@@ -39,7 +40,7 @@ void scg_settling_free(ScgSettling *settling)
     g_ptr_array_unref(settling->seats);
     g_hash_table_unref(settling->by_entrant[false]);
     g_hash_table_unref(settling->by_entrant[true]);
-    g_hash_table_unref(settling->barred);
+    g_hash_table_unref(settling->voided);
     g_free(settling);
 }
 
@@ -102,10 +103,12 @@ static guint64 pair_key(guint verifier, guint falsifier)
     return (guint64)verifier * G_GUINT64_CONSTANT(0x19E3779B1) + falsifier;
 }
 
-void scg_settling_bar(ScgSettling *settling, guint verifier, guint falsifier)
+void scg_settling_step_in(ScgSettling *settling, guint entrant, bool verifier)
 {
-    guint64 key = pair_key(verifier, falsifier);
-    g_hash_table_add(settling->barred, g_memdup2(&key, sizeof key));
+    ScgSettlingSeat *seat = &find_seat(settling, entrant, verifier)->seat;
+    seat->turn = 1;
+    if (seat->state == SCG_SEAT_WAITING)
+        seat->state = SCG_SEAT_STANDING;
 }
 
 /* What the seats add up to. The arrays are by side. */
@@ -182,7 +185,7 @@ static void deal(const ScgSettling *settling, const GPtrArray *players, GPtrArra
             ScgPair pair = player->verifier ? (ScgPair){player->entrant, opponent->entrant}
                                             : (ScgPair){opponent->entrant, player->entrant};
             guint64 key = pair_key(pair.first, pair.second);
-            if (g_hash_table_contains(settling->barred, &key) ||
+            if (g_hash_table_contains(settling->voided, &key) ||
                 (to_test && !are_other_users(player, opponent)))
                 continue;
             g_array_append_val(pairs, pair);
@@ -208,7 +211,7 @@ static bool is_untested(const Seat *seat)
 static bool can_test(const Seat *seat)
 {
     return stands(seat) ||
-           (seat->seat.state == SCG_SEAT_OUT && !seat->seat.person && !seat->leaves);
+           (seat->seat.state == SCG_SEAT_OUT && !seat->seat.person && !seat->seat.gone);
 }
 
 /* Calls defenders in their turn: three at first, and all the rest once those are out. */
@@ -244,6 +247,9 @@ GArray *scg_settling_pair(ScgSettling *settling, guint64 seed, guint round)
 {
     GArray *pairs = g_array_new(false, false, sizeof(ScgPair));
     Count count = count_seats(settling);
+    if (count.chosen == 0 ||
+        g_hash_table_size(settling->voided) > MOST_VOID_GAMES_A_SEAT * settling->seats->len)
+        return pairs;
     /* A challenge keeps one order, so that a person meets the same defender until one is out. */
     if (settling->kind != SCG_SETTLING_CHALLENGE)
         seed = scg_seed_derive(seed, round);
@@ -271,8 +277,17 @@ void scg_settling_leave(ScgSettling *settling, guint entrant)
     for (int verifier = false; verifier <= true; verifier++) {
         Seat *seat = find_seat(settling, entrant, verifier);
         if (seat != NULL)
-            seat->leaves = true;
+            seat->seat.gone = true;
     }
+}
+
+ScgSettlingEnding scg_settling_ending(const char *ended, bool proof)
+{
+    if (g_str_equal(ended, "void"))
+        return SCG_SETTLING_VOID;
+    if (g_str_equal(ended, "forfeit"))
+        return SCG_SETTLING_FORFEIT;
+    return proof ? SCG_SETTLING_PROOF : SCG_SETTLING_WON;
 }
 
 bool scg_settling_record(ScgSettling *settling, const ScgSettlingGame *game)
@@ -283,10 +298,13 @@ bool scg_settling_record(ScgSettling *settling, const ScgSettlingGame *game)
         return false;
     ScgSettlingSeat *winner = game->verifier_won ? &verifier->seat : &falsifier->seat;
     ScgSettlingSeat *loser = game->verifier_won ? &falsifier->seat : &verifier->seat;
-    if (game->ended == SCG_SETTLING_VOID || game->ended == SCG_SETTLING_FORFEIT) {
-        scg_settling_bar(settling, game->verifier, game->falsifier);
-        if (game->ended == SCG_SETTLING_FORFEIT)
-            scg_settling_leave(settling, loser->entrant);
+    if (game->ended == SCG_SETTLING_VOID) {
+        guint64 key = pair_key(game->verifier, game->falsifier);
+        g_hash_table_add(settling->voided, g_memdup2(&key, sizeof key));
+        return true;
+    }
+    if (game->ended == SCG_SETTLING_FORFEIT) {
+        scg_settling_leave(settling, loser->entrant);
         return true;
     }
     if (game->ended == SCG_SETTLING_PROOF)
@@ -306,11 +324,9 @@ bool scg_settling_record(ScgSettling *settling, const ScgSettlingGame *game)
 void scg_settling_end_round(ScgSettling *settling, guint round)
 {
     for (guint i = 0; i < settling->seats->len; i++) {
-        Seat *each = settling->seats->pdata[i];
-        ScgSettlingSeat *seat = &each->seat;
+        ScgSettlingSeat *seat = seat_at(settling, i);
         bool spent = seat->losses >= LIVES + seat->wins / WINS_FOR_A_LIFE;
-        if (seat->state == SCG_SEAT_OUT || seat->state == SCG_SEAT_ABSENT ||
-            !(spent || each->leaves))
+        if (seat->state == SCG_SEAT_OUT || seat->state == SCG_SEAT_ABSENT || !(spent || seat->gone))
             continue;
         seat->state = spent ? SCG_SEAT_OUT : SCG_SEAT_ABSENT;
         seat->left_in = round;
@@ -336,7 +352,7 @@ static const char *why_unsettled(const Count *count)
     if (count->chosen < SCG_SETTLING_QUORUM)
         return "fewer than three scholars answered";
     if (count->standing[true] > 0 && count->standing[false] > 0)
-        return "all who still stand have had a void game with each other";
+        return "void games have left no pair to play";
     return count->standing[true] + count->standing[false] == 0 ? "no seat is left on either side"
                                                                : NULL;
 }

@@ -33,6 +33,7 @@ typedef struct {
     bool verifier; /* its side */
     bool chosen;   /* that side is the scholar's position; in a challenge, it is the challenger */
     bool tested;   /* it has won against another user's entry */
+    bool gone;     /* its scholar has left, so it tests nobody even if it is out */
     ScgSeatState state;
     guint wins, losses;
     guint left_in; /* the round after which it was out or absent */
@@ -40,9 +41,19 @@ typedef struct {
     guint turn;    /* from 1, the order in which waiting defenders are called; 0 for never */
 } ScgSettlingSeat;
 
+typedef enum {
+    SCG_SETTLING_WON,
+    SCG_SETTLING_PROOF,
+    SCG_SETTLING_FORFEIT,
+    SCG_SETTLING_VOID,
+} ScgSettlingEnding;
+
+/* Of a stored game's `ended` and `proof`. */
+ScgSettlingEnding scg_settling_ending(const char *ended, bool proof);
+
 typedef struct {
     guint verifier, falsifier; /* entrants */
-    enum { SCG_SETTLING_WON, SCG_SETTLING_PROOF, SCG_SETTLING_FORFEIT, SCG_SETTLING_VOID } ended;
+    ScgSettlingEnding ended;
     bool verifier_won;
 } ScgSettlingGame;
 
@@ -75,15 +86,15 @@ void scg_settling_enter(ScgSettling *settling, ScgSettlingSeat chosen);
 /* Adds one seat as it is: one of a challenge, or one that was stored between rounds. An entrant has
  * at most one on each side. */
 void scg_settling_add_seat(ScgSettling *settling, ScgSettlingSeat seat);
-/* With the seats, these two are all that must be restored between rounds. */
+/* A proof, and the void games, are all that must be told again to seats that were stored. */
 void scg_settling_prove(ScgSettling *settling, bool truth);
-void scg_settling_bar(ScgSettling *settling, guint verifier, guint falsifier);
+/* Has a defender meet the challenger among the first, whatever its turn. */
+void scg_settling_step_in(ScgSettling *settling, guint entrant, bool verifier);
 
 /* An array of ScgPair, the verifier first; empty once it is over. The pairs follow from the seats,
  * `seed` and `round`, so claims with the same seats get the same pairs. */
 GArray *scg_settling_pair(ScgSettling *settling, guint64 seed, guint round);
-/* Returns false, and changes nothing, if the game's seats are not in this settling. A void game or
- * a forfeit bars its pair. */
+/* Returns false, and changes nothing, if the game's seats are not in this settling. */
 bool scg_settling_record(ScgSettling *settling, const ScgSettlingGame *game);
 /* The entrant is absent from the end of this round on. */
 void scg_settling_leave(ScgSettling *settling, guint entrant);

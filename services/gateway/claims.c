@@ -3,16 +3,14 @@
 #include "gateway/render.h"
 #include "gateway/visibility.h"
 
-char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **error)
+char *scg_find_claim(const ScgRequest *request, const ScgStoredLab *lab, const char *id,
+                     GError **error)
 {
     /* One with a derived verdict is among the beliefs, though nobody has played it. */
     static const char sql[] =
         "SELECT id FROM claim "
         "WHERE lab_id = $1 AND id BETWEEN rpad($2, 32, '0')::uuid AND rpad($2, 32, 'f')::uuid"
         "  AND ($3 OR claim_is_public(id) OR derived_verdict(id, $4, $5) IS NOT NULL) LIMIT 2";
-    if (!scg_request_lab(request, lab, error))
-        return NULL;
-    const char *id = scg_request_param(request, "claim");
     if (!g_regex_match_simple("^[0-9a-fA-F]{4,32}\\z", id, 0, 0))
         return scg_fail_null(
             error, SCG_ERROR_INVALID,
@@ -32,6 +30,13 @@ char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **e
     return g_strdup(scg_db_text(rows, 0, 0));
 }
 
+char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **error)
+{
+    if (!scg_request_lab(request, lab, error))
+        return NULL;
+    return scg_find_claim(request, lab, scg_request_param(request, "claim"), error);
+}
+
 bool scg_write_about_claim(GString *out, const PGresult *rows, int row)
 {
     g_string_append(out, "{\"claim\":");
@@ -39,9 +44,10 @@ bool scg_write_about_claim(GString *out, const PGresult *rows, int row)
     if (PQnfields(rows) > SCG_ABOUT_IMPLIED_BY)
         scg_write_string_member(out, "implied_by", scg_db_text(rows, row, SCG_ABOUT_IMPLIED_BY));
     /* Two objects' members, without the braces between them. */
-    g_string_append_printf(out, ",%.*s,%s", PQgetlength(rows, row, SCG_ABOUT_STATUS) - 2,
-                           scg_db_text(rows, row, SCG_ABOUT_STATUS) + 1,
-                           scg_db_text(rows, row, SCG_ABOUT_MEMBERS) + 1);
+    if (PQnfields(rows) > SCG_ABOUT_STATUS)
+        g_string_append_printf(out, ",%.*s", PQgetlength(rows, row, SCG_ABOUT_STATUS) - 2,
+                               scg_db_text(rows, row, SCG_ABOUT_STATUS) + 1);
+    g_string_append_printf(out, ",%s", scg_db_text(rows, row, SCG_ABOUT_MEMBERS) + 1);
     return true;
 }
 

@@ -2,11 +2,14 @@
 #pragma once
 #include "gateway/labs.h"
 
-/* The whole id of the claim whose id starts with the parameter `claim`, if the caller may see it.
- * It also fills in `lab`. Free it with g_free. */
+/* The whole id of the claim whose id starts with `id`, if the caller may see it. Free it with
+ * g_free. */
+char *scg_find_claim(const ScgRequest *request, const ScgStoredLab *lab, const char *id,
+                     GError **error);
+/* The same for the parameter `claim`. It also fills in `lab`. */
 char *scg_request_claim(const ScgRequest *request, ScgStoredLab *lab, GError **error);
 
-/* A row about a claim. The last column may be left out. */
+/* A row about a claim. The last column, or the last two, may be left out. */
 enum {
     SCG_ABOUT_CURSOR,
     SCG_ABOUT_MEMBERS, /* a JSON object with all that the other columns lack */

@@ -1,8 +1,8 @@
 #include "gateway/plan.h"
 
-#include "bus/plan.h"
 #include "gateway/sweep.h"
 #include "gateway/values.h"
+#include "tournament/format.h"
 
 #include <sodium.h>
 
@@ -16,8 +16,8 @@ typedef struct {
     const ScgFamily *family;
     const json_t *asked;
     json_t *plan; /* filled in as each wish is found good */
-    int format;
-    int claims;
+    const ScgFormat *format;
+    const ScgClaimSource *claims;
     int game;
     size_t given; /* how many parameters the owner gave */
 } Wishes;
@@ -92,12 +92,25 @@ static bool read_times(const Wishes *wishes, GError **error)
                     "the deadline for avatars is after the start; give one that is not");
 }
 
+static bool read_format(Wishes *wishes, GError **error)
+{
+    wishes->format = scg_format_find(scg_json_string(wishes->asked, "format"), false, error);
+    if (wishes->format == NULL)
+        return false;
+    wishes->claims = scg_claim_source_find(scg_json_string(wishes->asked, "claims"), false, error);
+    if (wishes->claims == NULL)
+        return false;
+    if (!(wishes->format->options & SCG_OPTION_GAME))
+        wishes->game = SCG_GAME_CAG;
+    json_object_set_new(wishes->plan, "format", json_string(wishes->format->name));
+    json_object_set_new(wishes->plan, "claims", json_string(wishes->claims->name));
+    return true;
+}
+
 static bool read_wishes(Wishes *wishes, GError **error)
 {
     int entrants = is_asked(wishes, "strongest") ? HOSTED_ENTRANTS : ALL_ENTRANTS;
-    return read_word(wishes, "format", SCG_FORMATS, &wishes->format, error) &&
-           read_word(wishes, "claims", SCG_CLAIM_SOURCES, &wishes->claims, error) &&
-           read_word(wishes, "game", GAMES, &wishes->game, error) &&
+    return read_format(wishes, error) && read_word(wishes, "game", GAMES, &wishes->game, error) &&
            read_word(wishes, "entrants", ENTRANTS, &entrants, error) &&
            read_count(wishes, "rounds", SCG_MAX_ROUNDS, error) &&
            read_count(wishes, "strongest", G_MAXINT32, error) &&
@@ -106,23 +119,38 @@ static bool read_wishes(Wishes *wishes, GError **error)
            read_seed(wishes, error) && read_times(wishes, error);
 }
 
+static bool takes(const Wishes *wishes, ScgFormatOption option)
+{
+    return wishes->format->options & option;
+}
+
+/* The formats that have the option, as in "a or b". Free it with g_free. */
+static char *formats_with(unsigned option)
+{
+    GString *names = g_string_new(NULL);
+    for (const ScgFormat *const *each = SCG_FORMATS; *each != NULL; each++)
+        if ((*each)->options & option)
+            g_string_append_printf(names, "%s%s", names->len > 0 ? " or " : "", (*each)->name);
+    return g_string_free(names, false);
+}
+
 static bool check_format(const Wishes *wishes, GError **error)
 {
-    int format = wishes->format;
-    if (is_asked(wishes, "rounds") && format != SCG_FORMAT_SWISS && format != SCG_FORMAT_SCRIPT)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "the format %s has as many rounds as it needs; give %sno rounds",
-                        SCG_FORMATS[format],
-                        format == SCG_FORMAT_ROUND_ROBIN ? "cycles, and " : "");
-    if (is_asked(wishes, "cycles") && format != SCG_FORMAT_ROUND_ROBIN)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "the format %s has no cycles; give %sthe format round-robin",
-                        SCG_FORMATS[format], format == SCG_FORMAT_SWISS ? "rounds, or " : "");
-    if (is_asked(wishes, "against") != (format == SCG_FORMAT_GAUNTLET))
+    const ScgFormat *format = wishes->format;
+    if (is_asked(wishes, "against") != takes(wishes, SCG_OPTION_AGAINST))
         return scg_fail(error, SCG_ERROR_INVALID,
                         "a gauntlet, and no other format, is played against one of the owner's "
                         "avatars; give both --format gauntlet and --against AVATAR");
-    bool scripted = format == SCG_FORMAT_SCRIPT || wishes->claims == SCG_CLAIMS_SCRIPT;
+    for (unsigned bit = 0; SCG_FORMAT_OPTIONS[bit] != NULL; bit++) {
+        const char *option = SCG_FORMAT_OPTIONS[bit];
+        if (!is_asked(wishes, option) || takes(wishes, 1U << bit))
+            continue;
+        g_autofree char *others = formats_with(1U << bit);
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the format %s takes no %s; leave that out, or give the format %s",
+                        format->name, option, others);
+    }
+    bool scripted = scg_format_is_scripted(format) || wishes->claims->scripted;
     return !scripted ||
            scg_source_file(scg_lab_source(scg_family_lab(wishes->family)), "cim.lua") != NULL ||
            scg_fail(error, SCG_ERROR_INVALID, "the lab has no cim.lua; add one, and push the lab");
@@ -130,41 +158,30 @@ static bool check_format(const Wishes *wishes, GError **error)
 
 static bool check_claims(const Wishes *wishes, GError **error)
 {
-    int claims = wishes->claims;
-    const char *word = SCG_CLAIM_SOURCES[claims];
-    bool known = claims == SCG_CLAIMS_BATTLESHIP || claims == SCG_CLAIMS_CLEAN;
-    bool by_pair = known || claims == SCG_CLAIMS_SCRIPT;
-    bool listed = claims == SCG_CLAIMS_POSED || claims == SCG_CLAIMS_PENDING;
-    if (by_pair && wishes->format == SCG_FORMAT_GAUNTLET)
+    const ScgClaimSource *claims = wishes->claims;
+    const char *refusal = scg_format_refuses(wishes->format, claims);
+    if (refusal != NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "claims is %s, but %s", claims->name, refusal);
+    if (!claims->takes_params && wishes->given > 0)
         return scg_fail(error, SCG_ERROR_INVALID,
-                        "a gauntlet puts the same claims to everybody, and %s does not; pose a "
-                        "list, or give parameters",
-                        word);
-    if ((by_pair || claims == SCG_CLAIMS_PENDING) && wishes->format == SCG_FORMAT_OPEN)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "open play finds contradictions and pending claims by itself; for new "
-                        "avatars' claims give alternate, cut-and-choose or posed");
-    if ((listed || claims == SCG_CLAIMS_SCRIPT) && wishes->given > 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "%s claims come with their parameters; give no parameters", word);
-    if ((known || claims == SCG_CLAIMS_PENDING) && wishes->game == SCG_GAME_BINARY)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "the binary game needs a parameter left to the proposer, and %s claims are "
-                        "whole; give --game cag",
-                        word);
-    return true;
+                        "%s claims come with their parameters; give no parameters", claims->name);
+    return !claims->whole || wishes->game != SCG_GAME_BINARY ||
+           scg_fail(error, SCG_ERROR_INVALID,
+                    "the binary game needs a parameter left to the proposer, and %s claims are "
+                    "whole; give --game cag",
+                    claims->name);
 }
 
 /* Of the claims, `any` or `all` leave a parameter to the proposer. */
 static bool check_proposals(const Wishes *wishes, bool any, bool all, GError **error)
 {
     bool binary = wishes->game == SCG_GAME_BINARY;
-    if (!all && (binary || wishes->claims == SCG_CLAIMS_CUT_AND_CHOOSE))
+    if (!all && (binary || wishes->claims->cut > 0))
         return scg_fail(
             error, SCG_ERROR_INVALID, "%s needs a parameter left to the proposer; give fewer%s",
             binary ? "the binary game" : "cut-and-choose", binary ? ", or --game cag" : "");
     json_int_t encounters = json_integer_value(json_object_get(wishes->asked, "encounters"));
-    return !any || encounters % 2 == 0 || wishes->format == SCG_FORMAT_GAUNTLET ||
+    return !any || encounters % 2 == 0 || takes(wishes, SCG_OPTION_AGAINST) ||
            scg_fail(error, SCG_ERROR_INVALID,
                     "encounters is %lld, but the two scholars take turns to propose; give an even "
                     "number, or every parameter of %s",
@@ -210,7 +227,7 @@ static bool add_posed(const Wishes *wishes, GError **error)
         return scg_fail(
             error, SCG_ERROR_CONFLICT,
             "the lab's meaning has changed since its claims were posed; pose them again");
-    if (scg_db_bool(rows, 0, 3) && wishes->format == SCG_FORMAT_OPEN)
+    if (scg_db_bool(rows, 0, 3) && wishes->format->course == SCG_COURSE_OPEN)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "open play shows each match as it ends, so it cannot keep a list hidden");
     json_object_set_new(wishes->plan, "hidden", json_boolean(scg_db_bool(rows, 0, 3)));
@@ -222,7 +239,7 @@ static bool add_posed(const Wishes *wishes, GError **error)
 static bool add_sweep(const Wishes *wishes, GError **error)
 {
     bool proposed = wishes->given < scg_family_param_count(wishes->family);
-    if (wishes->claims == SCG_CLAIMS_PENDING || wishes->claims == SCG_CLAIMS_SCRIPT)
+    if (!wishes->claims->takes_params)
         proposed = false;
     else if (!check_proposals(wishes, proposed, proposed, error))
         return false;
@@ -231,8 +248,14 @@ static bool add_sweep(const Wishes *wishes, GError **error)
     json_t *sweep =
         scg_expand_sweep(wishes->request, wishes->family, json_object_get(wishes->asked, "params"),
                          json_object_get(wishes->asked, "sweep"), large, error);
-    return json_object_set_new(wishes->plan, "sweep", sweep) == 0 &&
-           scg_store_large_values(wishes->request->db, large, error);
+    if (json_object_set_new(wishes->plan, "sweep", sweep) != 0)
+        return false;
+    if (scg_format_settles(wishes->format) && json_array_size(sweep) > SCG_MAX_LISTED_CLAIMS)
+        return scg_fail(error, SCG_ERROR_LIMIT,
+                        "the sweep has %zu combinations, and a tournament settles at most %d; "
+                        "narrow it",
+                        json_array_size(sweep), SCG_MAX_LISTED_CLAIMS);
+    return scg_store_large_values(wishes->request->db, large, error);
 }
 
 json_t *scg_plan_tournament(const ScgRequest *request, gint64 lab_id, const ScgLab *lab,
@@ -242,22 +265,20 @@ json_t *scg_plan_tournament(const ScgRequest *request, gint64 lab_id, const ScgL
     const ScgFamily *family = scg_lab_family(lab, family_name, error);
     if (family == NULL)
         return NULL;
-    g_autoptr(json_t) plan = json_pack("{ss sb si}", "family", scg_family_name(family),
-                                       "family_given", family_name != NULL, "cycles", 1);
+    g_autoptr(json_t) plan = json_pack("{ss sb si sI}", "family", scg_family_name(family),
+                                       "family_given", family_name != NULL, "cycles", 1,
+                                       "started_by", (json_int_t)request->caller.account);
     Wishes wishes = {.request = request,
                      .lab_id = lab_id,
                      .family = family,
                      .asked = asked,
                      .plan = plan,
-                     .format = SCG_FORMAT_SWISS,
-                     .claims = SCG_CLAIMS_ALTERNATE,
                      .game = (int)scg_lab_settings(lab)->game,
                      .given = json_object_size(json_object_get(asked, "params")) +
                               json_object_size(json_object_get(asked, "sweep"))};
     if (!read_wishes(&wishes, error) || !check_format(&wishes, error) ||
         !check_claims(&wishes, error) || !add_host(&wishes, error))
         return NULL;
-    bool added =
-        wishes.claims == SCG_CLAIMS_POSED ? add_posed(&wishes, error) : add_sweep(&wishes, error);
+    bool added = wishes.claims->posed ? add_posed(&wishes, error) : add_sweep(&wishes, error);
     return added ? g_steal_pointer(&plan) : NULL;
 }

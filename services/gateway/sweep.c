@@ -1,5 +1,6 @@
 #include "gateway/sweep.h"
 
+#include "game/limit.h"
 #include "gateway/handlers.h"
 #include "gateway/values.h"
 #include "gateway/visibility.h"
@@ -144,7 +145,10 @@ json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, jso
     size_t bytes = 0;
     for (size_t number = 0; number < sweep.claims; number++) {
         g_autoptr(ScgValue) given = combination(&sweep, number);
-        if (!check_domains(&sweep, given, error))
+        /* A member's question is put to others, so it is limited as a proposal is. */
+        if ((!scg_request_owns_lab(request) &&
+             !scg_limit_check_claim(family, given, NULL, error)) ||
+            !check_domains(&sweep, given, error))
             return NULL;
         g_autofree char *text = scg_params_text(given, large);
         bytes += strlen(text);

@@ -11,12 +11,12 @@
 enum { ASK_AGAIN_S = 10, LOOK_AGAIN_S = 15 };
 
 /* A start at a deadline leaves a moment for an avatar that was received in time to be stored.
- * `clean` reads beliefs, so it waits for them. */
+ * $1 are the claim sources that wait for beliefs. */
 #define DUE                                                                           \
     "CASE WHEN state = 'scheduled'"                                                   \
     "     THEN greatest(starts_at, deadline + interval '2 seconds') <= now()"         \
     "     WHEN format = 'open' THEN true WHEN unfinished > 0 THEN false"              \
-    "     WHEN claims <> 'clean'             OR round >= rounds THEN true"            \
+    "     WHEN claims <> ALL ($1::text[]) OR round >= rounds THEN true"               \
     "     ELSE greatest(t.last_game, after_game) <= coalesce(("                       \
     "         SELECT last_game FROM settled_belief WHERE lab_id = t.lab_id), 0) END " \
     "AND state IN ('scheduled', 'running')"
@@ -30,6 +30,8 @@ static const char SURVEY[] =
     "    (SELECT sum(version) FROM scholar WHERE lab_id = t.lab_id),"
     "    (SELECT max(posed_at) FROM posed_claim WHERE lab_id = t.lab_id),"
     "    (SELECT count(*) FROM match WHERE tournament_id = t.id AND state = 'parked'),"
+    "    (SELECT max(change) FROM belief WHERE lab_id = t.lab_id),"
+    "    (SELECT count(*) FROM tournament WHERE lab_id = t.lab_id AND state = 'running'),"
     "    (SELECT max(id) FROM pair)) END "
     "FROM tournament t WHERE " DUE;
 
@@ -37,7 +39,7 @@ static const char LOOK_AGAIN[] =
     "SELECT state = 'scheduled', lab.epoch <> v.epoch FROM tournament t "
     "JOIN lab ON lab.id = t.lab_id "
     "JOIN lab_version v ON (v.lab_id, v.version) = (t.lab_id, t.lab_version) "
-    "WHERE t.id = $1 AND " DUE;
+    "WHERE t.id = $2 AND " DUE;
 
 static const char WITHDRAW[] =
     "WITH gone AS (UPDATE entrant SET withdrawn = true, no_shows = 0"
@@ -63,6 +65,7 @@ struct ScgDirector {
     ScgService *service;
     ScgDb *db;
     GHashTable *charges; /* by tournament id */
+    GString *waiting;    /* DUE's argument */
     bool obeyed;         /* since the last tick */
 };
 
@@ -83,13 +86,18 @@ static GHashTable *new_charges(void)
 ScgDirector *scg_director_new(ScgService *service)
 {
     ScgDirector *director = g_new(ScgDirector, 1);
-    *director = (ScgDirector){service, scg_service_db(service), new_charges(), false};
+    *director =
+        (ScgDirector){service, scg_service_db(service), new_charges(), g_string_new(NULL), false};
+    for (const ScgClaimSource *const *each = SCG_CLAIM_SOURCES; *each != NULL; each++)
+        if ((*each)->waits_for_beliefs)
+            scg_array_add_text(director->waiting, (*each)->name);
     return director;
 }
 
 void scg_director_free(ScgDirector *director)
 {
     g_hash_table_unref(director->charges);
+    g_string_free(director->waiting, true);
     g_free(director);
 }
 
@@ -132,7 +140,7 @@ static bool step_running(ScgDb *db, Charge *charge, bool outdated, bool *changed
         charge->tournament = scg_tournament_load(db, charge->id, error);
     if (charge->tournament == NULL)
         return false;
-    if (charge->tournament->plan->format != SCG_FORMAT_OPEN) {
+    if (charge->tournament->plan->format->course != SCG_COURSE_OPEN) {
         bool advanced = scg_round_advance(db, charge->tournament, &charge->script, error);
         *changed = charge->script.open == NULL;
         return advanced;
@@ -175,8 +183,10 @@ static bool step(ScgDirector *director, Charge *charge, GError **error)
     gint64 lab_id = 0;
     g_autoptr(ScgTransaction) transaction = lock_lab(db, charge->id, &lab_id, error);
     g_autoptr(PGresult) due =
-        transaction != NULL ? scg_db_query(db, LOOK_AGAIN, SCG_ARGS(SCG_INT(charge->id)), error)
-                            : NULL;
+        transaction != NULL
+            ? scg_db_query(db, LOOK_AGAIN,
+                           SCG_ARGS(scg_array_text(director->waiting), SCG_INT(charge->id)), error)
+            : NULL;
     if (PQntuples(due) == 0)
         return false;
     bool changed = true;
@@ -250,8 +260,8 @@ bool scg_director_tick(ScgDirector *director, bool news)
     if (!news && !changed)
         return false;
     g_autoptr(GError) error = NULL;
-    g_autoptr(PGresult) rows =
-        scg_db_query(scg_db_keyed(director->db), SURVEY, SCG_NO_ARGS, &error);
+    g_autoptr(PGresult) rows = scg_db_query(scg_db_keyed(director->db), SURVEY,
+                                            SCG_ARGS(scg_array_text(director->waiting)), &error);
     scg_service_report(director->service, &error);
     if (rows == NULL)
         return changed;

@@ -36,7 +36,7 @@ bool scg_draw_load(ScgDraw *draw, bool with_history, GError **error)
     draw->field = scg_field_load(draw->db, draw->tournament->id, error);
     if (draw->field == NULL || !with_history)
         return draw->field != NULL;
-    draw->history = scg_history_load(draw->db, draw->tournament, draw->field->count, error);
+    draw->history = scg_meetings_load(draw->db, draw->tournament, draw->field->count, error);
     return draw->history != NULL;
 }
 
@@ -63,7 +63,7 @@ bool scg_draw_store(const ScgDraw *draw, GError **error)
         g_autofree char *topics = json_array_size(own) > 0 ? scg_json_text(own) : NULL;
         scg_array_add_text(boards.at[2], topics);
     }
-    bool open = draw->tournament->plan->format == SCG_FORMAT_OPEN;
+    bool open = draw->tournament->plan->format->course == SCG_COURSE_OPEN;
     return scg_db_run(draw->db, STORE_ROUND,
                       SCG_ARGS(SCG_INT(draw->tournament->id), SCG_INT(draw->round),
                                scg_array_text(boards.at[0]), scg_array_text(boards.at[1]),

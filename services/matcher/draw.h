@@ -1,14 +1,13 @@
 /* draw.h - one round while it is being drawn: who plays whom, and on what. */
 #pragma once
 #include "matcher/field.h"
-#include "matcher/history.h"
-#include "tournament/pairing.h"
+#include "matcher/meetings.h"
 
 typedef struct {
     ScgDb *db;
     const ScgTournament *tournament;
     guint round; /* from 1 */
-    ScgField *field;
+    ScgPlayingField *field;
     ScgHistory *history; /* NULL where none is kept */
     GArray *pairs;       /* of ScgPair: places, by board */
     json_t *topics;      /* for each board, its own topics or null; NULL if none has any */

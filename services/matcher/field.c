@@ -4,7 +4,7 @@ static const char ADMIT[] =
     "INSERT INTO entrant (tournament_id, scholar_id, avatar_version, place) "
     "SELECT $1, scholar_id, avatar_version,"
     "    (SELECT count(*) FROM entrant WHERE tournament_id = $1) - 1 + row_number() OVER ("
-    "        ORDER BY CASE WHEN format = 'knockout' THEN coalesce(("
+    "        ORDER BY CASE WHEN $2 THEN coalesce(("
     "            SELECT round(strength::numeric, 6) FROM standing s"
     "            WHERE s.scholar_id = e.scholar_id), 0.5) END DESC, lot) "
     "FROM eligible e WHERE tournament_id = $1 AND NOT EXISTS ("
@@ -15,24 +15,27 @@ static const char LOAD[] =
     "SELECT e.scholar_id, s.name, nullif(s.account_id, lab.owner_id), e.byes,"
     "       e.withdrawn OR EXISTS ("
     "           SELECT FROM suspension x"
-    "           WHERE (x.scholar_id, x.avatar_version) = (e.scholar_id, e.avatar_version)),"
-    "       e.beaten_in IS NOT NULL, e.scholar_id = t.against "
+    "           WHERE (x.scholar_id, x.avatar_version) = (e.scholar_id, e.avatar_version))"
+    "           OR (s.account_id <> t.started_by AND (s.account_id, t.started_by) IN ("
+    "               SELECT account_id, starter_id FROM full_quota)),"
+    "       e.beaten_in IS NOT NULL, e.scholar_id = t.against, e.withdrawn "
     "FROM tournament t JOIN lab ON lab.id = t.lab_id JOIN entrant e ON e.tournament_id = t.id "
     "JOIN scholar s ON s.id = e.scholar_id WHERE t.id = $1 ORDER BY e.place";
 
-bool scg_field_admit(ScgDb *db, gint64 tournament_id, guint *count, GError **error)
+bool scg_field_admit(ScgDb *db, gint64 tournament_id, bool seeded, guint *count, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(db, ADMIT, SCG_ARGS(SCG_INT(tournament_id)), error);
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, ADMIT, SCG_ARGS(SCG_INT(tournament_id), SCG_INT(seeded)), error);
     *count = (guint)PQntuples(rows);
     return rows != NULL;
 }
 
-ScgField *scg_field_load(ScgDb *db, gint64 tournament_id, GError **error)
+ScgPlayingField *scg_field_load(ScgDb *db, gint64 tournament_id, GError **error)
 {
     g_autoptr(PGresult) rows = scg_db_query(db, LOAD, SCG_ARGS(SCG_INT(tournament_id)), error);
     if (rows == NULL)
         return NULL;
-    ScgField *field = g_new(ScgField, 1);
+    ScgPlayingField *field = g_new(ScgPlayingField, 1);
     field->count = (guint)PQntuples(rows);
     field->members = g_new(ScgMember, field->count);
     for (int row = 0; row < (int)field->count; row++)
@@ -42,38 +45,22 @@ ScgField *scg_field_load(ScgDb *db, gint64 tournament_id, GError **error)
                         .user = scg_db_int(rows, row, 2),
                         .byes = (guint)scg_db_int(rows, row, 3),
                         .active = !scg_db_bool(rows, row, 4) && !scg_db_bool(rows, row, 5),
+                        .withdrawn = scg_db_bool(rows, row, 7),
                         .beaten = scg_db_bool(rows, row, 5),
                         .host = scg_db_bool(rows, row, 6)};
     return field;
 }
 
-void scg_field_free(ScgField *field)
+bool scg_field_store_beaten(ScgDb *db, gint64 tournament_id, const ScgPlayingField *field,
+                            guint round, GError **error)
 {
+    g_autoptr(GString) beaten = g_string_new(NULL);
     for (guint place = 0; place < field->count; place++)
-        g_free(field->members[place].name);
-    g_free(field->members);
-    g_free(field);
-}
-
-bool scg_field_may_meet(const ScgField *field, guint a, guint b)
-{
-    const ScgMember *one = &field->members[a];
-    const ScgMember *other = &field->members[b];
-    return a != b && one->active && other->active && (one->user == 0 || one->user != other->user);
-}
-
-const char *scg_field_obstacle(const ScgField *field)
-{
-    guint active = 0;
-    guint first = 0;
-    for (guint place = 0; place < field->count; place++) {
-        if (!field->members[place].active)
-            continue;
-        if (active++ == 0)
-            first = place;
-        else if (scg_field_may_meet(field, first, place))
-            return NULL;
-    }
-    return active < 2 ? "fewer than two scholars are left"
-                      : "the scholars who are left all belong to one user, and may not meet";
+        if (field->members[place].beaten)
+            scg_array_add_int(beaten, field->members[place].scholar_id);
+    return scg_db_run(db,
+                      "UPDATE entrant SET beaten_in = $2 WHERE tournament_id = $1"
+                      "  AND scholar_id = ANY ($3::int[]) AND beaten_in IS NULL",
+                      SCG_ARGS(SCG_INT(tournament_id), SCG_INT(round), scg_array_text(beaten)),
+                      error);
 }

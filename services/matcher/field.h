@@ -1,33 +1,16 @@
-/* field.h - a tournament's entrants as they stand now, and who may join them. */
+/* field.h - enters a tournament's scholars, and reads them as they stand now. */
 #pragma once
-#include "matcher/tournament.h"
-
-typedef struct {
-    gint64 scholar_id;
-    char *name;
-    gint64 user; /* 0 for the lab's owner, whose entries may meet */
-    guint byes;
-    bool active; /* neither withdrawn, suspended nor knocked out */
-    bool beaten;
-    bool host; /* of a gauntlet */
-} ScgMember;
-
-typedef struct {
-    ScgMember *members; /* by place */
-    guint count;
-} ScgField;
+#include "store/db.h"
+#include "tournament/field.h"
 
 /* Enters the scholars who are eligible and not yet entered, and gives their `count`. Their places
- * come from the names and the seed alone, so another deployment draws the same; but a knockout is
- * seeded by strength. */
+ * come from the names and the seed alone, so another deployment draws the same; but those who are
+ * `seeded` stand in the order of their strengths. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_field_admit(ScgDb *db, gint64 tournament_id, guint *count, GError **error);
+bool scg_field_admit(ScgDb *db, gint64 tournament_id, bool seeded, guint *count, GError **error);
 
-ScgField *scg_field_load(ScgDb *db, gint64 tournament_id, GError **error);
-void scg_field_free(ScgField *field);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgField, scg_field_free)
-
-/* Of two places: whether both are active, and not entries of one user. */
-bool scg_field_may_meet(const ScgField *field, guint a, guint b);
-/* Why no two entrants may meet; NULL if some may. */
-const char *scg_field_obstacle(const ScgField *field);
+ScgPlayingField *scg_field_load(ScgDb *db, gint64 tournament_id, GError **error);
+/* Stores that those who are newly `beaten` were so in `round`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_field_store_beaten(ScgDb *db, gint64 tournament_id, const ScgPlayingField *field,
+                            guint round, GError **error);

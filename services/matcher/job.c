@@ -55,7 +55,10 @@ static Scg__Seat seat_of(const ScgJob *job, guint number, char identity[24])
 {
     const ScgEntrant *entrant = scg_job_entrant(job, number);
     Scg__Seat seat = SCG__SEAT__INIT;
-    seat.identity = (char *)scg_db_int_text(identity, entrant->scholar_id);
+    /* A scholar who meets itself is two players, which share no memory. */
+    bool twin = number == 1 && entrant->scholar_id == scg_job_entrant(job, 0)->scholar_id;
+    seat.identity =
+        (char *)scg_db_int_text(identity, twin ? -entrant->scholar_id : entrant->scholar_id);
     seat.outside = entrant->kind != SCG_SCHOLAR_HOSTED;
     seat.retries = entrant->kind == SCG_SCHOLAR_PERSON;
     if (!seat.outside)
@@ -63,6 +66,14 @@ static Scg__Seat seat_of(const ScgJob *job, guint number, char identity[24])
     if (seat.retries)
         seat.time_ms = (guint64)job->tournament->person_time_ms;
     return seat;
+}
+
+static Scg__GameKind game_kind(const ScgJob *job)
+{
+    if (scg_job_settles(job))
+        return job->match.poll ? SCG__GAME_KIND__GAME_KIND_POLL
+                               : SCG__GAME_KIND__GAME_KIND_SETTLING;
+    return job->match.binary ? SCG__GAME_KIND__GAME_KIND_BINARY : SCG__GAME_KIND__GAME_KIND_CAG;
 }
 
 static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
@@ -86,8 +97,7 @@ static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *w
     if (job->resumption != NULL)
         scg_resumption_fill(job->resumption, &task);
     task.seed = scg_match_seed(tournament, &job->match);
-    task.game =
-        job->match.binary ? SCG__GAME_KIND__GAME_KIND_BINARY : SCG__GAME_KIND__GAME_KIND_CAG;
+    task.game = game_kind(job);
     task.n_seats = 2;
     task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
     task.n_encounters = count;
@@ -148,6 +158,11 @@ void scg_job_make_void(ScgJob *job, const char *reason)
     g_clear_pointer(&job->result, scg_envelope_free);
     job->result = copy_envelope(&envelope);
     job->referee_id = 0;
+}
+
+bool scg_job_settles(const ScgJob *job)
+{
+    return job->tournament != NULL && scg_format_settles(job->tournament->plan->format);
 }
 
 gint64 scg_job_deadline(const ScgJob *job)

@@ -63,6 +63,9 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
 /* Gives a match the result that no worker could: one void game for each encounter. */
 void scg_job_make_void(ScgJob *job, const char *reason);
 
+/* Whether it is a poll or a match of a settling or a challenge. */
+bool scg_job_settles(const ScgJob *job);
+
 /* When it must have ended; G_MAXINT64 while it may wait for ever. */
 gint64 scg_job_deadline(const ScgJob *job);
 

@@ -7,7 +7,9 @@ enum { MAX_LOG_BYTES = 64 << 10 };
 
 static const char ADD_LOGS[] =
     "INSERT INTO avatar_log AS kept (scholar_id, match_id, text) "
-    "SELECT * FROM unnest($1::int[], $2::bigint[], $3::text[]) "
+    "SELECT scholar_id, match_id, string_agg(text, '') " /* a scholar may meet itself */
+    "FROM unnest($1::int[], $2::bigint[], $3::text[]) log (scholar_id, match_id, text) GROUP BY 1, "
+    "2 "
     "ON CONFLICT (scholar_id, match_id) DO UPDATE "
     "SET text = right(kept.text || excluded.text, 65536), written_at = now()";
 

@@ -1,8 +1,11 @@
 /* Every reason to play is used up by playing, so a lab in which nothing changes falls idle: two
- * versions meet once on a claim, a new claim is dealt once, and a new version has a few matches. */
+ * versions meet once on a claim, a claim is put to the same versions once, and a new version has
+ * a few matches. */
 #include "matcher/open.h"
 
+#include "matcher/challenge.h"
 #include "matcher/draw.h"
+#include "matcher/start.h"
 #include "store/columns.h"
 
 /* A new version starts afresh, even if the one before was withdrawn for not showing up. */
@@ -50,15 +53,50 @@ static const char CONTRADICTIONS[] =
     "          least(pro.scholar_id, con.scholar_id), greatest(pro.scholar_id, con.scholar_id))) "
     "ORDER BY claim.id, pro.place, con.place LIMIT 10000";
 
-static const char NEW_CLAIMS[] =
-    "SELECT * FROM (SELECT claim_id, family, params FROM posed_claim"
-    "               WHERE lab_id = $2 AND claim_id IS NOT NULL AND NOT hidden"
-    "                 AND epoch = (SELECT epoch FROM lab WHERE id = $2)"
-    "               UNION SELECT id, claim.family, params"
-    "               FROM pending_claim p JOIN claim ON claim.id = claim_id WHERE p.lab_id = $2) c "
-    "WHERE family = coalesce($3, family)"
-    "  AND NOT EXISTS (SELECT FROM judged_game g WHERE g.claim_id = c.claim_id)"
-    "  AND NOT EXISTS (SELECT FROM tried WHERE tournament_id = $1 AND claim_id = c.claim_id) "
+/* Of the tournament $1 in the lab $2, and of the family $3 or any. */
+#define NEW_CLAIMS                                                                                \
+    "SELECT * FROM (SELECT claim_id, family, params FROM posed_claim"                             \
+    "               WHERE lab_id = $2 AND claim_id IS NOT NULL AND NOT hidden"                    \
+    "                 AND epoch = (SELECT epoch FROM lab WHERE id = $2)"                          \
+    "               UNION SELECT id, claim.family, params"                                        \
+    "               FROM pending_claim p JOIN claim ON claim.id = claim_id WHERE p.lab_id = $2) " \
+    "c "                                                                                          \
+    "WHERE family = coalesce($3, family)"                                                         \
+    "  AND NOT EXISTS (SELECT FROM judged_game g WHERE g.claim_id = c.claim_id AND NOT settling)"
+
+/* Settling goes on beside open play, one tournament at a time, among the avatars that it admits. */
+#define SETTLERS                                                 \
+    "SELECT FROM eligible e JOIN scholar s ON s.id = scholar_id" \
+    "    WHERE tournament_id = $1 AND s.kind <> 'person' OFFSET 1"
+
+static const char PLAN_SETTLING[] =
+    "WITH due AS ("
+    "    SELECT claim_id, family, params FROM (" NEW_CLAIMS "  UNION"
+    "        SELECT claim_id, u.family, params FROM unsettled_claim u JOIN claim ON id = claim_id"
+    "        WHERE u.lab_id = $2 AND status = 'disputed' AND u.family = coalesce($3, u.family)"
+    "          AND claim_is_public(claim_id)) wanted, lab"
+    "    WHERE lab.id = $2 AND NOT is_proved(claim_id) AND NOT is_settled(claim_id, lab.epoch)"
+    "      AND NOT EXISTS ("
+    "          SELECT FROM settling s JOIN tournament tried ON tried.id = tournament_id"
+    "          WHERE (s.claim_id, s.epoch) = (wanted.claim_id, lab.epoch) AND tried.created_at > ("
+    "              SELECT max(pushed_at) FROM avatar_version JOIN scholar ON id = scholar_id"
+    "              WHERE lab_id = $2))"
+    "    ORDER BY claim_id LIMIT 1000) "
+    "SELECT lab_id, jsonb_build_object('format', 'settle', 'claims', 'posed', 'ranked', false,"
+    "    'entrants', CASE entrants WHEN 'hosted' THEN 'hosted' ELSE 'avatars' END,"
+    "    'started_by', started_by, 'seed', derived_seed(seed, round::text), 'posed', posed) "
+    "FROM tournament, (SELECT jsonb_agg(jsonb_build_array(family, params, false) ORDER BY claim_id)"
+    "                  AS posed FROM due) listed "
+    "WHERE id = $1 AND posed IS NOT NULL AND EXISTS (" SETTLERS ") AND NOT EXISTS ("
+    "    SELECT FROM tournament WHERE lab_id = $2 AND state = 'running' AND format = 'settle'"
+    "      AND plan -> 'ranked' = 'false')";
+
+/* Those that settling could not decide, or cannot try. */
+static const char DEAL_CLAIMS[] = NEW_CLAIMS
+    "  AND NOT EXISTS (SELECT FROM tried WHERE tournament_id = $1 AND claim_id = c.claim_id)"
+    "  AND (NOT EXISTS (" SETTLERS ") OR ("
+    "      SELECT bool_and(state = 'unsettled') FROM settling"
+    "      WHERE claim_id = c.claim_id AND epoch = (SELECT epoch FROM lab WHERE id = $2))) "
     "ORDER BY claim_id LIMIT 1000";
 
 typedef struct {
@@ -196,7 +234,7 @@ static bool deal_new_claims(Open *open, GError **error)
 {
     const ScgTournament *tournament = open->draw.tournament;
     g_autoptr(PGresult) rows =
-        scg_db_query(open->draw.db, NEW_CLAIMS,
+        scg_db_query(open->draw.db, DEAL_CLAIMS,
                      SCG_ARGS(SCG_INT(tournament->id), SCG_INT(tournament->lab_id),
                               tournament->plan->only_family),
                      error);
@@ -226,6 +264,18 @@ static bool store(Open *open, GError **error)
                            &open->tried, error);
 }
 
+static bool start_settling(ScgDb *db, const ScgTournament *tournament, bool *started,
+                           GError **error)
+{
+    g_autoptr(PGresult) plan =
+        scg_db_query(db, PLAN_SETTLING,
+                     SCG_ARGS(SCG_INT(tournament->id), SCG_INT(tournament->lab_id),
+                              tournament->plan->only_family),
+                     error);
+    *started = PQntuples(plan) > 0;
+    return plan != NULL && scg_tournaments_start_listed(db, plan, error);
+}
+
 bool scg_open_pair(ScgDb *db, const ScgTournament *tournament, bool *paired, GError **error)
 {
     g_auto(Open)
@@ -237,14 +287,15 @@ bool scg_open_pair(ScgDb *db, const ScgTournament *tournament, bool *paired, GEr
                 .clashes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
                 .tried = scg_columns_new(4)};
     guint admitted = 0;
-    if (!scg_field_admit(db, tournament->id, &admitted, error) ||
+    if (!scg_field_admit(db, tournament->id, false, &admitted, error) ||
         !scg_db_run(db, FOLLOW_VERSIONS, SCG_ARGS(SCG_INT(tournament->id)), error) ||
         !scg_draw_load(&open.draw, true, error) || !read_free(&open, error) ||
         !pair_contradictions(&open, error))
         return false;
     pair_newcomers(&open);
-    if (!deal_new_claims(&open, error))
+    if (!deal_new_claims(&open, error) || !start_settling(db, tournament, paired, error) ||
+        !scg_challenges_start_earned(db, tournament->id, error))
         return false;
-    *paired = open.draw.pairs->len > 0;
-    return !*paired || store(&open, error);
+    *paired |= open.draw.pairs->len > 0;
+    return open.draw.pairs->len == 0 || store(&open, error);
 }

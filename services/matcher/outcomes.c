@@ -60,7 +60,7 @@ static void take_replay(ScgMatcher *matcher, ScgJob *job, ScgReferee referee,
 /* The lot is secret, or a referee would know when to be honest. */
 static bool is_drawn_for_replay(const ScgMatcher *matcher, const ScgJob *job)
 {
-    return job->tournament != NULL && scg_job_outcome(job) != NULL &&
+    return job->tournament != NULL && scg_job_outcome(job) != NULL && !job->match.poll &&
            randombytes_uniform(100) < scg_service_config(matcher->service)->replay_percent;
 }
 

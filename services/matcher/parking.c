@@ -31,15 +31,23 @@ static const char STORE_PROMPTS[] =
     "    SELECT id FROM both_lists WHERE id IS NOT NULL AND (place IS NULL OR refusal IS NOT NULL)"
     "))),"
     /* The matches are of one tournament. */
-    "clocks AS MATERIALIZED (SELECT * FROM scholar_clocks(($1::bigint[])[1])) "
+    "clocks AS MATERIALIZED (SELECT * FROM scholar_clocks(($1::bigint[])[1])),"
+    "challenge AS MATERIALIZED ("
+    "    SELECT (plan ->> 'challenger')::int AS challenger FROM tournament WHERE format = "
+    "'challenge'"
+    "      AND id = (SELECT tournament_id FROM match WHERE id = ($1::bigint[])[1])) "
     "INSERT INTO prompt (match_id, number, scholar_id, text, refusal, move_time, collect_time,"
     "                    collected, due_at) "
-    "SELECT match_id, number, scholar_id, text, refusal, move_time, collect_time, id IS NOT NULL,"
-    "       (SELECT play_time()) + CASE WHEN id IS NULL THEN collect_time"
+    "SELECT match_id, number, scholar_id, text, refusal, move_time, to_collect, id IS NOT NULL,"
+    "       (SELECT play_time()) + CASE WHEN id IS NULL THEN to_collect"
     "                                   ELSE coalesce(time_left, move_time) END "
     "FROM (SELECT *, (SELECT kind FROM scholar WHERE id = scholar_id) FROM both_lists"
     "      WHERE id IS NULL OR refusal IS NOT NULL OFFSET 0) asked "
-    "JOIN clocks USING (kind) ORDER BY place";
+    "JOIN clocks c USING (kind),"
+    /* A defender did not choose the time of a challenge, so it has a week to come. */
+    "LATERAL (SELECT CASE WHEN scholar_id <> (SELECT challenger FROM challenge)"
+    "    AND c.collect_time < interval '7 days' THEN interval '7 days' ELSE c.collect_time END"
+    "    AS to_collect) allowed ORDER BY place";
 
 enum { MATCHES, PROMPT_MATCH, NUMBER, SCHOLAR, TEXT, REFUSAL, PROMPT_COLUMNS };
 

@@ -6,6 +6,7 @@
 #include "matcher/parking.h"
 #include "matcher/rejudge.h"
 #include "matcher/round.h"
+#include "matcher/settle.h"
 #include "matcher/submit.h"
 #include "store/blob.h"
 #include "store/columns.h"
@@ -109,6 +110,7 @@ static GArray *list_games(const GPtrArray *jobs)
             row.tournament_id = job->tournament->id;
             row.match_id = job->match.id;
             row.round = job->match.round;
+            row.settling = scg_job_settles(job);
             row.played_at = now;
             row.referee_id = job->referee_id;
             g_array_append_val(rows, row);
@@ -136,16 +138,24 @@ static bool count_games(ScgDb *db, guint matches, const GArray *rows, GError **e
                       error);
 }
 
+static bool store_games(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, GError **error)
+{
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    guint64 encounters = (guint64)tournament->matches_planned * tournament->plan->encounters;
+    g_autoptr(GArray) rows = list_games(jobs);
+    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_ledger_warm_cache(ledger, error)) &&
+           scg_ledger_append(ledger, rows, error) && count_games(db, jobs->len, rows, error);
+}
+
+/* Polls have rounds of their own, so either all of `jobs` are polls or none is. */
 static bool store_finished(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, bool *advanced,
                            GError **error)
 {
     if (jobs->len == 0)
         return true;
-    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
-    guint64 encounters = (guint64)tournament->matches_planned * tournament->plan->encounters;
-    g_autoptr(GArray) rows = list_games(jobs);
-    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_ledger_warm_cache(ledger, error)) &&
-           scg_ledger_append(ledger, rows, error) && count_games(db, jobs->len, rows, error) &&
+    bool polls = ((const ScgJob *)jobs->pdata[0])->match.poll;
+    return (polls ? scg_settle_record_polls(db, jobs, error)
+                  : store_games(db, ledger, jobs, error)) &&
            note_attendance(db, jobs, error) && scg_round_note_finished(db, jobs, advanced, error);
 }
 

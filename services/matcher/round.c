@@ -1,8 +1,10 @@
 #include "matcher/round.h"
 
 #include "base/text.h"
-#include "matcher/formats.h"
+#include "matcher/challenge.h"
 #include "matcher/selection.h"
+#include "matcher/settle.h"
+#include "matcher/settlings.h"
 
 enum { LONGEST_REFUSAL = 1000 };
 
@@ -15,7 +17,8 @@ static const char END_TOURNAMENT[] =
 bool scg_round_end_tournament(ScgDb *db, gint64 id, const char *state, const char *reason,
                               GError **error)
 {
-    return scg_db_run(db, END_TOURNAMENT, SCG_ARGS(SCG_INT(id), state, reason), error);
+    return scg_db_run(db, END_TOURNAMENT, SCG_ARGS(SCG_INT(id), state, reason), error) &&
+           scg_settlings_abandon(db, id, error) && scg_challenges_start_earned(db, id, error);
 }
 
 static bool finish(const ScgDraw *draw, const char *reason, GError **error)
@@ -23,15 +26,10 @@ static bool finish(const ScgDraw *draw, const char *reason, GError **error)
     return scg_round_end_tournament(draw->db, draw->tournament->id, "finished", reason, error);
 }
 
-static bool chooses_from_knowledge(const ScgSchedule *plan)
-{
-    return plan->claims == SCG_CLAIMS_BATTLESHIP || plan->claims == SCG_CLAIMS_CLEAN;
-}
-
 bool scg_round_is_directed(const ScgSchedule *plan)
 {
-    return plan->format == SCG_FORMAT_OPEN || plan->format == SCG_FORMAT_SCRIPT ||
-           plan->claims == SCG_CLAIMS_SCRIPT || chooses_from_knowledge(plan);
+    return plan->format->course == SCG_COURSE_OPEN || scg_format_is_scripted(plan->format) ||
+           scg_claims_go_by_pair(plan->claims);
 }
 
 /* Sets the draw's round, and lets in those who have come since the last. */
@@ -50,15 +48,15 @@ static bool open_round(ScgDraw *draw, bool *latecomers, GError **error)
     draw->round = (guint)scg_db_int(rows, 0, 0) + 1;
     *latecomers = scg_db_bool(rows, 0, 1);
     bool others = scg_db_bool(rows, 0, 2);
-    if (!others || draw->round > plan->rounds || plan->format == SCG_FORMAT_KNOCKOUT)
+    if (!others || draw->round > plan->rounds || plan->format->eliminate != NULL)
         return true;
     guint admitted = 0;
-    if (!scg_field_admit(draw->db, id, &admitted, error))
+    if (!scg_field_admit(draw->db, id, false, &admitted, error))
         return false;
     if (admitted == 0 || *latecomers)
         return true;
     *latecomers = true;
-    return scg_history_begin_late(draw->db, id, error) &&
+    return scg_meetings_begin_late(draw->db, id, error) &&
            scg_db_run(draw->db, "UPDATE tournament SET latecomers = true WHERE id = $1",
                       SCG_ARGS(SCG_INT(id)), error);
 }
@@ -76,14 +74,14 @@ static bool refuse_script(const ScgDraw *draw, const GError *refusal, GError **e
 static bool choose_claims_and_store(ScgDraw *draw, ScgScript *script, GError **error)
 {
     const ScgSchedule *plan = draw->tournament->plan;
-    if (plan->claims == SCG_CLAIMS_SCRIPT) {
+    if (plan->claims->scripted) {
         g_autoptr(GError) refusal = NULL;
         if (!scg_script_choose_claims(script, draw, &refusal))
             return refuse_script(draw, refusal, error);
         if (script->open != NULL)
             return true;
     }
-    return (!chooses_from_knowledge(plan) || scg_select_claims(draw, error)) &&
+    return (plan->claims->pick_sql == NULL || scg_select_claims(draw, error)) &&
            scg_draw_store(draw, error);
 }
 
@@ -93,37 +91,41 @@ static bool draw_round(ScgDraw *draw, ScgScript *script, bool *empty, GError **e
     const ScgSchedule *plan = draw->tournament->plan;
     bool latecomers = false;
     if (!open_round(draw, &latecomers, error) ||
-        !scg_draw_load(draw, latecomers || scg_history_is_kept(plan), error))
+        !scg_draw_load(draw, latecomers || scg_schedule_keeps_history(plan), error))
         return false;
-    bool knockout = plan->format == SCG_FORMAT_KNOCKOUT;
-    if (knockout && draw->round > 1 && !scg_format_knock_out(draw, error))
-        return false;
-    bool catching_up = latecomers && plan->format == SCG_FORMAT_ROUND_ROBIN;
+    const ScgFormat *format = plan->format;
+    ScgRound round = {plan, draw->round, latecomers, draw->field, draw->history};
+    if (format->eliminate != NULL && draw->round > 1) {
+        format->eliminate(&round);
+        if (!scg_field_store_beaten(draw->db, draw->tournament->id, draw->field, draw->round - 1,
+                                    error))
+            return false;
+    }
+    bool catching_up = latecomers && format->catches_up;
     if (draw->round > plan->rounds && !catching_up)
         return finish(draw, NULL, error);
     if (scg_field_obstacle(draw->field) != NULL)
         return finish(draw, scg_field_obstacle(draw->field), error);
 
     g_autoptr(GError) refusal = NULL;
-    if (plan->format != SCG_FORMAT_SCRIPT)
-        scg_format_pair(draw, latecomers);
+    if (!scg_format_is_scripted(format))
+        draw->pairs = format->pair(&round);
     else if (!scg_script_pair(script, draw, &refusal))
         return refuse_script(draw, refusal, error);
     if (draw->pairs == NULL)
         return true;
     if (scg_draw_has_match(draw))
         return choose_claims_and_store(draw, script, error);
-    *empty = knockout || (plan->format == SCG_FORMAT_ROUND_ROBIN && !catching_up);
-    if (*empty)
-        return scg_draw_store(draw, error);
-    bool gauntlet = plan->format == SCG_FORMAT_GAUNTLET;
-    return finish(draw, gauntlet ? "the avatar to be met is withdrawn or suspended" : NULL, error);
+    *empty = format->has_empty_rounds && !catching_up;
+    return *empty ? scg_draw_store(draw, error) : finish(draw, format->when_none, error);
 }
 
 bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
                        GError **error)
 {
     script->open = NULL;
+    if (scg_format_settles(tournament->plan->format))
+        return scg_settle_advance(db, tournament, error);
     for (bool empty = true; empty;) {
         g_auto(ScgDraw) draw = {.db = db, .tournament = tournament};
         empty = false;
@@ -142,10 +144,10 @@ bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, G
                      "UPDATE tournament SET unfinished = unfinished - $2 WHERE id = $1 "
                      "RETURNING unfinished = 0 AND state = 'running', latecomers",
                      SCG_ARGS(SCG_INT(tournament->id), SCG_INT(jobs->len)), error);
-    if (rows == NULL || ((scg_history_is_kept(plan) || scg_db_bool(rows, 0, 1)) &&
-                         !scg_history_record(db, jobs, error)))
+    if (rows == NULL || ((scg_schedule_keeps_history(plan) || scg_db_bool(rows, 0, 1)) &&
+                         !scg_meetings_record(db, jobs, error)))
         return false;
-    if (!scg_db_bool(rows, 0, 0) && plan->format != SCG_FORMAT_OPEN)
+    if (!scg_db_bool(rows, 0, 0) && plan->format->course != SCG_COURSE_OPEN)
         return true;
     *advanced = true;
     return scg_round_is_directed(plan) || scg_round_advance(db, tournament, &(ScgScript){0}, error);

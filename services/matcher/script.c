@@ -20,7 +20,7 @@ void scg_script_clear(ScgScript *script)
 
 static json_t *scholar_json(const ScgDraw *draw, guint place)
 {
-    const ScgField *field = draw->field;
+    const ScgPlayingField *field = draw->field;
     json_t *met = json_array();
     json_t *barred = json_array();
     for (guint other = 0; other < field->count; other++) {
@@ -83,8 +83,8 @@ static json_t *ask(ScgScript *script, ScgScriptFunction function, const json_t *
 }
 
 /* `waiting` maps the name of each active scholar to its member, or to NULL once it is seated. */
-static bool seat_scholar(const ScgField *field, GHashTable *waiting, const char *name, guint *place,
-                         GError **error)
+static bool seat_scholar(const ScgPlayingField *field, GHashTable *waiting, const char *name,
+                         guint *place, GError **error)
 {
     void *member = NULL;
     void *key = NULL;
@@ -98,7 +98,7 @@ static bool seat_scholar(const ScgField *field, GHashTable *waiting, const char 
     return true;
 }
 
-static GArray *read_pairs(const ScgField *field, const json_t *answer, GError **error)
+static GArray *read_pairs(const ScgPlayingField *field, const json_t *answer, GError **error)
 {
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint place = 0; place < field->count; place++)

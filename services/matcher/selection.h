@@ -1,4 +1,5 @@
-/* selection.h - picks each match's claims from what the lab knows: `battleship` and `clean`. */
+/* selection.h - picks each match's claims from what the lab knows, by a claim source's `pick_sql`.
+ */
 #pragma once
 #include "matcher/draw.h"
 

@@ -13,3 +13,8 @@ bool scg_tournament_create(ScgDb *db, const Scg__StartTournament *request, gint6
  * SCG_ERROR_UNAVAILABLE says why it cannot be played. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_tournament_start(ScgDb *db, gint64 id, GError **error);
+
+/* Makes and starts a tournament for each row of `plans`: a lab's id and a plan. It needs such a
+ * transaction too, so each must be one that can be played. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_tournaments_start_listed(ScgDb *db, const PGresult *plans, GError **error);

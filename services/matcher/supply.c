@@ -3,6 +3,7 @@
 /* A running tournament that has had queued matches. */
 typedef struct {
     gint64 tournament_id;
+    bool settles;
     char *const *needs; /* its lanes keep these alive */
     ScgLane *lanes[2];  /* by whether it is the urgent one */
 } Feed;
@@ -59,7 +60,9 @@ static Feed *open_feed(ScgSupply *supply, gint64 id, gint64 starter, GError **er
     if (tournament == NULL)
         return NULL;
     Feed *feed = g_new(Feed, 1);
-    *feed = (Feed){.tournament_id = id, .needs = tournament->needs};
+    *feed = (Feed){.tournament_id = id,
+                   .settles = scg_format_settles(tournament->plan->format),
+                   .needs = tournament->needs};
     for (int urgent = 0; urgent < 2; urgent++)
         feed->lanes[urgent] = scg_lane_new(supply->db, supply->streams, tournament,
                                            (ScgShareId){starter, id, urgent});
@@ -93,7 +96,7 @@ bool scg_supply_survey(ScgSupply *supply, GError **error)
     return complete;
 }
 
-static GPtrArray *lanes_to_take_from(const ScgSupply *supply)
+static GPtrArray *lanes_to_take_from(const ScgSupply *supply, bool can_settle)
 {
     GPtrArray *lanes = g_ptr_array_new();
     GHashTableIter each;
@@ -102,7 +105,8 @@ static GPtrArray *lanes_to_take_from(const ScgSupply *supply)
         const Feed *feed = data;
         for (int urgent = 0; urgent < 2; urgent++) {
             ScgLane *lane = feed->lanes[urgent];
-            if (scg_lane_is_awake(lane) && scg_relay_serves(supply->relay, feed->needs) &&
+            if (scg_lane_is_awake(lane) && (can_settle || !feed->settles) &&
+                scg_relay_serves(supply->relay, feed->needs) &&
                 !scg_accounting_is_full(supply->accounting, scg_lane_share(lane).account))
                 g_ptr_array_add(lanes, lane);
         }
@@ -113,7 +117,8 @@ static GPtrArray *lanes_to_take_from(const ScgSupply *supply)
 bool scg_supply_take(ScgSupply *supply, const ScgWorkforce *workforce, guint room, GPtrArray *jobs,
                      GError **error)
 {
-    g_autoptr(GPtrArray) lanes = lanes_to_take_from(supply);
+    g_autoptr(GPtrArray) lanes =
+        lanes_to_take_from(supply, scg_workforce_census(workforce).settlers > 0);
     for (guint i = 0; i < lanes->len; i++) {
         ScgLane *lane = lanes->pdata[i];
         guint enough = jobs->len + scg_workforce_wanted(workforce, scg_lane_share(lane),

@@ -111,7 +111,10 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
         scg_array_add_int(wanted, g_array_index(ids, gint64, i));
     g_autoptr(PGresult) rows = scg_db_query(
         db,
-        "SELECT m.id, m.round, m.board, m.topics, a.*, b.* FROM match m,"
+        "SELECT m.id, m.round, m.board, coalesce(m.topics, ("
+        "        SELECT jsonb_agg(jsonb_build_array(family, params, false) ORDER BY n)"
+        "        FROM unnest(m.claim_ids) WITH ORDINALITY listed (id, n) JOIN claim USING (id))),"
+        "    a.*, b.*, m.poll FROM match m,"
         "    seat(m.tournament_id, m.first, m.first_version) a,"
         "    seat(m.tournament_id, m.second, m.second_version) b "
         "WHERE m.id = ANY ($2::bigint[]) AND m.tournament_id = $1 AND m.state = 'queued' "
@@ -125,7 +128,8 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
         ScgMatch match = {.id = scg_db_int(rows, row, 0),
                           .round = (guint)scg_db_int(rows, row, 1),
                           .board = (guint)scg_db_int(rows, row, 2),
-                          .binary = tournament->plan->binary};
+                          .binary = tournament->plan->binary,
+                          .poll = scg_db_bool(rows, row, 14)};
         if (!read_topics(&match, scg_db_text(rows, row, 3), error))
             return NULL;
         read_seat(&match.seats[0], &match.places[0], rows, row, 4);
@@ -160,8 +164,9 @@ ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgM
                                 : scg_schedule_topic(tournament->plan, tournament->entrant_count,
                                                      match->round, match->board, encounter);
     /* The owner's avatar has the second seat of a gauntlet, and puts the same claims to all. */
-    guint proposer = tournament->plan->format == SCG_FORMAT_GAUNTLET ? 1 : encounter % 2;
-    return (ScgEncounterPlan){topic, proposer, topic->proposed ? tournament->plan->cut : 0};
+    guint proposer = tournament->plan->format->options & SCG_OPTION_AGAINST ? 1 : encounter % 2;
+    return (ScgEncounterPlan){topic, match->poll ? 0 : proposer,
+                              topic->proposed ? tournament->plan->claims->cut : 0};
 }
 
 guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match)

@@ -2,8 +2,8 @@
 #pragma once
 #include "base/hash.h"
 #include "matcher/holdings.h"
-#include "matcher/schedule.h"
 #include "store/db.h"
+#include "tournament/schedule.h"
 
 typedef enum {
     SCG_SCHOLAR_HOSTED,
@@ -43,6 +43,7 @@ typedef struct {
     guint places[2]; /* of the entrant in each seat */
     ScgEntrant seats[2];
     bool binary;    /* its game; otherwise it is the CAG */
+    bool poll;      /* its first seat is asked for positions, and no game is played */
     GArray *topics; /* of ScgTopic, where the match has its own; read scg_match_encounter */
 } ScgMatch;
 

@@ -98,7 +98,8 @@ static const char *game_flaw(const Scg__MatchResult *outcome, const Scg__Game *g
 
 static bool verify_games(const Scg__MatchResult *outcome, const char *lab, GError **error)
 {
-    if (outcome->n_logs > 2 || outcome->n_no_shows > 2 || outcome->n_claims > 2 * outcome->n_games)
+    if (outcome->n_logs > 2 || outcome->n_no_shows > 2 ||
+        outcome->n_claims > 2 * outcome->n_games + outcome->n_positions)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "there are more logs or no-shows than seats, or claims that no game needs");
     for (size_t i = 0; i < outcome->n_games; i++) {
@@ -112,33 +113,67 @@ static bool verify_games(const Scg__MatchResult *outcome, const char *lab, GErro
     return true;
 }
 
+/* Whether the result's claim of that number, if any, is one that the encounter may be about. */
+static bool fits_topic(const ScgJob *job, const Scg__MatchResult *outcome, guint encounter,
+                       guint number)
+{
+    if (number == 0)
+        return true;
+    const ScgTopic *topic = scg_match_encounter(job->tournament, &job->match, encounter - 1).topic;
+    const Scg__Claim *claim = outcome->claims[number - 1];
+    /* A settling counts a game for the claim that it was dealt. */
+    bool exactly = scg_job_settles(job) && !topic->proposed;
+    return g_str_equal(claim->family, topic->family) &&
+           (!exactly || g_str_equal(claim->params, topic->given));
+}
+
 static bool fits_plan(const ScgJob *job, const Scg__MatchResult *outcome, const Scg__Game *game)
 {
-    const ScgTopic *topic =
-        scg_match_encounter(job->tournament, &job->match, game->encounter - 1).topic;
+    if (job->match.poll && game->ended != SCG__ENDING__ENDING_VOID &&
+        game->ended != SCG__ENDING__ENDING_FORFEIT)
+        return false;
+    if (!job->match.poll && scg_job_settles(job) &&
+        (game->verifier != 0 || game->forced != SCG__ROLE__ROLE_NONE))
+        return false;
     return !game->alone && (game->binary != NULL) == job->match.binary &&
-           (game->claim == 0 ||
-            g_str_equal(outcome->claims[game->claim - 1]->family, topic->family));
+           fits_topic(job, outcome, game->encounter, game->claim);
+}
+
+static bool is_sound_position(const ScgJob *job, const Scg__MatchResult *outcome,
+                              const Scg__Position *position)
+{
+    return job->match.poll && position->role != SCG__ROLE__ROLE_NONE && is_role(position->role) &&
+           position->claim >= 1 && position->claim <= outcome->n_claims &&
+           fits_topic(job, outcome, position->encounter, position->claim);
 }
 
 static bool verify_match(const ScgJob *job, const Scg__MatchResult *outcome, GError **error)
 {
     if (!verify_games(outcome, job->tournament->lab_name, error))
         return false;
-    size_t next = 0;
+    size_t next = 0, polled = 0;
+    size_t most = scg_job_settles(job) ? 1 : GAMES_PER_ENCOUNTER;
     guint count = scg_match_encounter_count(job->tournament, &job->match);
     for (guint encounter = 1; encounter <= count; encounter++) {
+        if (polled < outcome->n_positions && outcome->positions[polled]->encounter == encounter) {
+            if (!is_sound_position(job, outcome, outcome->positions[polled++]))
+                return scg_fail(error, SCG_ERROR_INVALID,
+                                "position %zu is not one that was asked for", polled);
+            continue;
+        }
         size_t first = next;
         for (; next < outcome->n_games && outcome->games[next]->encounter == encounter; next++)
             if (!fits_plan(job, outcome, outcome->games[next]))
                 return scg_fail(error, SCG_ERROR_INVALID,
                                 "game %zu is of another kind or family than was asked for",
                                 next + 1);
-        if (next == first || next - first > GAMES_PER_ENCOUNTER)
+        if (next == first || next - first > most)
             return scg_fail(error, SCG_ERROR_INVALID,
                             "encounter %u has %zu games; give one or two for each, in order",
                             encounter, next - first);
     }
+    if (polled < outcome->n_positions)
+        return scg_fail(error, SCG_ERROR_INVALID, "position %zu is of no encounter", polled + 1);
     return next == outcome->n_games ||
            scg_fail(error, SCG_ERROR_INVALID, "game %zu is after the last encounter", next + 1);
 }

@@ -15,6 +15,7 @@ typedef struct {
     GBytes *peer;
     char *name;
     guint slots; /* 0 unless it is a referee that takes work and can be reached */
+    bool settles;
     GArray *assignments;
     gint64 heard_at;
     gint64 failed_at;
@@ -132,9 +133,12 @@ bool scg_workforce_hello(ScgWorkforce *workforce, GBytes *peer, const Scg__Hello
     }
     worker->heard_at = now;
     worker->slots = 0;
-    for (size_t i = 0; i < hello->n_offers; i++)
+    worker->settles = false;
+    for (size_t i = 0; i < hello->n_offers; i++) {
         if (g_str_equal(hello->offers[i], SCG_OFFER_REFEREE))
             worker->slots = hello->slots;
+        worker->settles |= g_str_equal(hello->offers[i], SCG_OFFER_SETTLING);
+    }
     retry_lost_jobs(workforce, worker, hello, now);
     return is_new;
 }
@@ -206,7 +210,7 @@ static guint free_slots(const Worker *worker)
 static bool may_take(const ScgWorkforce *workforce, const ScgJob *job, const Worker *worker)
 {
     const ScgWorkforceSetup *setup = &workforce->setup;
-    return worker->slots > 0 &&
+    return worker->slots > 0 && (worker->settles || !scg_job_settles(job)) &&
            (setup->may_take == NULL || setup->may_take(job, worker->peer, setup->context));
 }
 
@@ -469,6 +473,7 @@ ScgWorkforceCensus scg_workforce_census(const ScgWorkforce *workforce)
     for (guint i = 0; i < workforce->workers->len; i++) {
         const Worker *worker = workforce->workers->pdata[i];
         census.referees += worker->slots > 0;
+        census.settlers += worker->slots > 0 && worker->settles;
         census.running += worker->assignments->len;
         census.suspects += has_suspect(worker);
     }

@@ -68,6 +68,7 @@ void scg_workforce_remove(ScgWorkforce *workforce, ScgJob *job, gint64 now);
 
 typedef struct {
     guint referees; /* that take work */
+    guint settlers; /* those of them that offer to play settling games */
     guint running;
     guint suspects; /* running or not */
 } ScgWorkforceCensus;

@@ -73,7 +73,7 @@ static bool serve(const Options *options, int stop_fd, GError **error)
         return true;
     if (!scg_bus_find_key(options->bus, options->key_file, &key, error))
         return false;
-    ScgTrade trade = {(char *[]){SCG_OFFER_REFEREE, NULL},
+    ScgTrade trade = {(char *[]){SCG_OFFER_REFEREE, SCG_OFFER_SETTLING, NULL},
                       (guint)options->slots,
                       scg_slot_referee,
                       NULL,

@@ -121,8 +121,10 @@ ScgMatch *scg_task_open_match(ScgTask *task, const Scg__MatchTask *message, GErr
         return scg_fail_null(error, SCG_ERROR_INVALID,
                              "the match has %zu seats and %zu encounters; give 2, and 1 to %d",
                              message->n_seats, count, MAX_ENCOUNTERS);
+    static const ScgSides sides[] = {[SCG__GAME_KIND__GAME_KIND_SETTLING] = SCG_SIDES_FIXED,
+                                     [SCG__GAME_KIND__GAME_KIND_POLL] = SCG_SIDES_POLLED};
     bool binary = message->game == SCG__GAME_KIND__GAME_KIND_BINARY;
-    if (!binary && message->game != SCG__GAME_KIND__GAME_KIND_CAG)
+    if ((guint)message->game >= G_N_ELEMENTS(sides))
         return scg_fail_null(error, SCG_ERROR_INVALID, "the kind of game is unknown");
     g_autoptr(GArray) specs = g_array_new(false, true, sizeof(ScgEncounterSpec));
     g_array_set_clear_func(specs, encounter_clear);
@@ -141,6 +143,7 @@ ScgMatch *scg_task_open_match(ScgTask *task, const Scg__MatchTask *message, GErr
                          .encounter_count = count,
                          .host = &task->host,
                          .game = binary ? SCG_GAME_BINARY : SCG_GAME_CAG,
+                         .sides = sides[message->game],
                          .hints = hints};
     read_seats(task, message, &spec);
     return scg_match_new(&spec);

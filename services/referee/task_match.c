@@ -123,14 +123,14 @@ static bool supply_held(ScgTask *task, ScgMatch *match, GError **error)
     return true;
 }
 
-static bool play(ScgTask *task, ScgMatch *match, bool trial, ScgPlayer *const *players,
+static bool play(ScgTask *task, ScgMatch *match, bool asks_held, ScgPlayer *const *players,
                  GError **error)
 {
     while (scg_match_state(match) != SCG_MATCH_OVER && !scg_play_is_parked(match, players)) {
         bool stepped = true;
         if (scg_match_state(match) == SCG_MATCH_ASKING)
             stepped = scg_play_step(match, players, error);
-        else if (trial)
+        else if (!asks_held)
             scg_match_resume(match);
         else
             stepped = supply_held(task, match, error);
@@ -159,11 +159,12 @@ bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error
         scg_match_void(match, task->broken->message);
     g_autoptr(GHashTable) refusals = scg_outside_answer(match, message);
 
+    bool asks_held = !message->trial && message->game == SCG__GAME_KIND__GAME_KIND_CAG;
     g_autoptr(ScgPlayer) first = NULL;
     g_autoptr(ScgPlayer) second = NULL;
     if (!open_seat(task, message, 0, &first, error) ||
         !open_seat(task, message, 1, &second, error) ||
-        !play(task, match, message->trial, (ScgPlayer *[]){first, second}, error))
+        !play(task, match, asks_held, (ScgPlayer *[]){first, second}, error))
         return false;
     for (int seat = 0; seat < SCG_SEATS; seat++)
         scg_job_seat_cost(task->job, seat)->answered = scg_match_answered(match, seat);

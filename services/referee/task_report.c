@@ -82,6 +82,23 @@ Scg__Claim *scg_task_claim_message(ScgTask *task, const ScgMatchClaim *claim)
     return message;
 }
 
+static void add_positions(ScgTask *task, const ScgMatch *match, Scg__MatchResult *outcome)
+{
+    g_autoptr(GArray) polled = scg_match_polled(match);
+    outcome->n_positions = polled->len;
+    outcome->positions = scg_task_own(task, g_new(Scg__Position *, polled->len));
+    for (guint i = 0; i < polled->len; i++) {
+        const ScgPolled *answer = &g_array_index(polled, ScgPolled, i);
+        Scg__Position *position = outcome->positions[i] =
+            scg_task_own(task, g_new(Scg__Position, 1));
+        scg__position__init(position);
+        position->encounter = (guint32)answer->encounter + 1;
+        position->claim = number_of(answer->claim);
+        position->role =
+            answer->role == SCG_VERIFIER ? SCG__ROLE__ROLE_VERIFIER : SCG__ROLE__ROLE_FALSIFIER;
+    }
+}
+
 bool scg_task_report_match(ScgTask *task, const ScgMatch *match, char *logs[SCG_SEATS],
                            GError **error)
 {
@@ -95,6 +112,7 @@ bool scg_task_report_match(ScgTask *task, const ScgMatch *match, char *logs[SCG_
     outcome.games = scg_task_own(task, g_new(Scg__Game *, outcome.n_games));
     for (size_t i = 0; i < outcome.n_games; i++)
         outcome.games[i] = scg_task_game_message(task, games->pdata[i]);
+    add_positions(task, match, &outcome);
     outcome.n_logs = SCG_SEATS;
     outcome.logs = logs;
     outcome.no_shows = (guint32[SCG_SEATS]){0};

@@ -173,13 +173,15 @@ def test_open_play_pairs_opposite_positions_and_then_only_news(deployment, lab_o
     assert "already has open play" in second.stderr
 
     deployment.run("lab", "pose", lab.name, write_files(tmp_path, {"c.csv": "n\n7\n"}) / "c.csv")
-    idle_after(deployment, tournament, 3)
+    settled = "SELECT params FROM verdict JOIN claim c ON c.id = claim_id, lab"
+    settled += " WHERE lab.id = c.lab_id AND name = %s"
+    new_and_disputed = {('{"n":7}',), ('{"n":4}',)}
+    wait_until(lambda: set(deployment.sql(settled, lab.name)) == new_and_disputed, "both settle")
     lab.push_avatar("f1", doubter + "-- again")
-    idle_after(deployment, tournament, 6)
+    idle_after(deployment, tournament, 5)
     deployment.run("tournament", "cancel", tournament)
     later = matches_of(deployment.export(lab.name, "--tournament", tournament))[2:]
-    assert {game["claim"]["params"]["n"] for game in later[0]} == {7}
-    opponents = [players(match[0]) - {"f1"} for match in later[1:]]
+    opponents = [players(match[0]) - {"f1"} for match in later]
     assert sorted(name for (name,) in opponents) == ["f2", "v1", "v2"]
 
 

@@ -1,7 +1,7 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "matcher/schedule.h"
+#include "tournament/schedule.h"
 
 #define SWISS "\"format\":\"swiss\",\"claims\":\"alternate\""
 #define ROUND_ROBIN "\"format\":\"round-robin\",\"claims\":\"alternate\""
@@ -62,7 +62,7 @@ static void senseless_plans_are_refused_with_advice(void **state G_GNUC_UNUSED)
         {SWISS ",\"rounds\":0", "from 1 to"},
         {SWISS ",\"encounters\":1001", "from 1 to 1000"},
         {ROUND_ROBIN ",\"cycles\":1000000", "give fewer"},
-        {"\"format\":\"ladder\"", "one of swiss, round-robin, knockout"},
+        {"\"format\":\"ladder\"", "one of gauntlet, knockout, open, round-robin"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

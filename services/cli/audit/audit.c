@@ -14,8 +14,9 @@ static const struct {
     const char *subject;
     bool (*check)(ScgAudit *audit, GError **error);
 } CHECKS[] = {{"hash", scg_audit_hashes},        {"score", scg_audit_scores},
-              {"position", scg_audit_positions}, {"strength", scg_audit_strengths},
-              {"record", scg_audit_records},     {"image", scg_audit_images}};
+              {"position", scg_audit_positions}, {"settling", scg_audit_settlings},
+              {"strength", scg_audit_strengths}, {"record", scg_audit_records},
+              {"image", scg_audit_images}};
 
 void scg_audit_problem(ScgAudit *audit, const char *code, const char *lab, const char *format, ...)
 {

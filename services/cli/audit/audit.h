@@ -47,6 +47,7 @@ bool scg_audit_each(ScgAudit *audit, const char *sql, int page, ScgAuditVisit vi
 bool scg_audit_hashes(ScgAudit *audit, GError **error);
 bool scg_audit_scores(ScgAudit *audit, GError **error);
 bool scg_audit_positions(ScgAudit *audit, GError **error);
+bool scg_audit_settlings(ScgAudit *audit, GError **error);
 bool scg_audit_strengths(ScgAudit *audit, GError **error);
 bool scg_audit_records(ScgAudit *audit, GError **error);
 bool scg_audit_images(ScgAudit *audit, GError **error);

@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "value/json.h"
 
-enum { STRONGEST = 4, ENCOUNTERS = 2, MOST_SHOWN = 5 };
+enum { MOST_SHOWN = 5 };
 
 typedef struct {
     ScgClient *client;
@@ -37,28 +37,51 @@ static const json_t *best_of(const json_t *reply)
     return json_array_get(json_object_get(reply, "answers"), 0);
 }
 
-static bool have_played(const Question *question, gint64 timeout_us, GError **error)
+/* Only a proof or a settled verdict needs no more play; but luck can win a game with secret moves,
+ * so there a belief is all that play could give. */
+static bool is_enough(const Question *question, const json_t *answer)
+{
+    const char *grounds = scg_text_at(answer, "grounds");
+    return settles(question, answer) &&
+           (g_str_equal(grounds, "proof") || g_str_equal(grounds, "settled") ||
+            scg_family_has_secrets(question->family));
+}
+
+/* Returns the tournament. */
+static json_t *start_play(const Question *question, GError **error)
 {
     g_autofree char *key = g_uuid_string_random();
     g_autoptr(json_t) body =
-        json_pack("{ss ss ss si si s{} s{}}", "key", key, "family",
-                  scg_family_name(question->family), "format", "round-robin", "strongest",
-                  STRONGEST, "encounters", ENCOUNTERS, "params", "sweep");
+        json_pack("{ss ss s{}}", "key", key, "family", scg_family_name(question->family), "params");
     if (!scg_send_params(question->client, question->params, body, error))
-        return false;
-    g_autoptr(json_t) started = scg_client_send(
-        question->client, "POST", SCG_PATH("/labs/{}/tournaments", question->lab), body, error);
-    if (started == NULL) {
-        g_prefix_error(error, "the crowd holds no answer, and it could not be asked: ");
-        return false;
-    }
+        return NULL;
+    return scg_client_send(question->client, "POST", SCG_PATH("/labs/{}/asks", question->lab), body,
+                           error);
+}
+
+/* The answer stands without this, so a failure only leaves it out. */
+static void note_why_unsettled(const Question *question, const char *id)
+{
+    g_autoptr(json_t) page =
+        scg_client_get(question->client, SCG_PATH("/tournaments/{}/settlings?limit=1", id), NULL);
+    const json_t *settling = json_array_get(json_object_get(page, "settlings"), 0);
+    if (question->complete && scg_json_string(settling, "reason") != NULL)
+        scg_note("Play could not settle it: %s.", scg_text_at(settling, "reason"));
+}
+
+static bool wait_for_play(const Question *question, const json_t *started, gint64 timeout_us,
+                          GError **error)
+{
     scg_send_labels(question->client, question->lab, question->params);
     g_autofree char *id = g_strdup_printf("%lld", scg_int_at(started, "id"));
-    scg_note("The crowd holds no answer yet. Its strongest avatars play it in tournament %s.", id);
+    scg_note("The crowd has not settled this yet. Its avatars play it in tournament %s.", id);
     g_autoptr(json_t) ended = scg_wait_for_tournament(question->client, id, timeout_us, error);
-    if (scg_int_at(ended, "void_games") > 0)
+    if (ended == NULL)
+        return false;
+    if (scg_json_string(ended, "void_reason") != NULL)
         scg_note("Warning: a game was void: %s", scg_text_at(ended, "void_reason"));
-    return ended != NULL;
+    note_why_unsettled(question, id);
+    return true;
 }
 
 static bool fill_in_witness(ScgClient *client, const json_t *answer, GError **error)
@@ -152,9 +175,19 @@ static void print_answers(const Question *question, const json_t *reply)
 static json_t *ask(const Question *question, bool may_play, gint64 timeout_us, GError **error)
 {
     g_autoptr(json_t) held = look_up(question, error);
-    if (held == NULL || !may_play || settles(question, best_of(held)))
+    if (held == NULL || !may_play || is_enough(question, best_of(held)))
         return g_steal_pointer(&held);
-    return have_played(question, timeout_us, error) ? look_up(question, error) : NULL;
+    g_autoptr(GError) refusal = NULL;
+    g_autoptr(json_t) started = start_play(question, &refusal);
+    if (started != NULL)
+        return wait_for_play(question, started, timeout_us, error) ? look_up(question, error)
+                                                                   : NULL;
+    if (!settles(question, best_of(held)))
+        return scg_fail_null(error, refusal->code,
+                             "the crowd holds no answer, and it could not be asked: %s",
+                             refusal->message);
+    scg_note("This is only believed, and could not be settled: %s", refusal->message);
+    return g_steal_pointer(&held);
 }
 
 static json_t *question_body(const ScgOpenLab *lab, const Question *question, GError **error)

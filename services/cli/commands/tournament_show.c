@@ -1,4 +1,5 @@
 #include "cli/online/fields.h"
+#include "cli/online/settlings.h"
 #include "cli/online/stored.h"
 #include "cli/online/tournament.h"
 #include "cli/output.h"
@@ -39,6 +40,7 @@ static bool run(ScgCli *cli, GError **error)
     if (tournament == NULL || (matches && !add_matches(client, id, tournament, error)))
         return false;
     scg_report_tournament(cli, tournament);
+    scg_report_settlings(cli, client, tournament);
     if (matches && !cli->json)
         print_matches(json_object_get(tournament, "matches"));
     scg_note_warning(tournament);

@@ -1,8 +1,8 @@
-#include "cli/online/fields.h"
 #include "cli/online/given.h"
 #include "cli/online/stored.h"
 #include "cli/online/tournament.h"
 #include "cli/output.h"
+#include "tournament/format.h"
 
 /* An option that goes into the request under its own name. */
 typedef struct {
@@ -12,10 +12,10 @@ typedef struct {
     bool count;
 } Wish;
 
+enum { FORMAT, CLAIMS }; /* whose help is made from their descriptors */
 static const Wish WISHES[] = {
-    {"format", "FORMAT", "swiss (default), round-robin, knockout, gauntlet, open or script", false},
-    {"claims", "HOW",
-     "alternate (default), cut-and-choose, battleship, posed, clean, pending or script", false},
+    {"format", "FORMAT", NULL, false},
+    {"claims", "HOW", NULL, false},
     {"game", "GAME", "cag or binary (default: the lab's setting)", false},
     {"rounds", "N", "The rounds of a Swiss or scripted tournament", true},
     {"cycles", "N", "How often each pair meets in a round robin (default 1)", true},
@@ -62,6 +62,10 @@ static bool parse_options(ScgCli *cli, Options *options, GError **error)
         entries[i] = (GOptionEntry){
             WISHES[i].name,       0, 0, G_OPTION_ARG_FILENAME, &options->wishes[i], WISHES[i].help,
             WISHES[i].placeholder};
+    g_autofree char *formats = scg_format_names();
+    g_autofree char *claims = scg_claim_source_names();
+    entries[FORMAT].description = formats;
+    entries[CLAIMS].description = claims;
     if (!scg_cli_parse(cli, entries, 1, 1, error))
         return false;
     return options->timeout == NULL || options->wait ||
@@ -144,26 +148,8 @@ static bool run(ScgCli *cli, GError **error)
         body != NULL ? scg_client_for_lab(cli->arguments[0], error) : NULL;
     g_autoptr(json_t) started =
         client != NULL ? start(client, cli->arguments[0], &options, body, error) : NULL;
-    if (started == NULL)
-        return false;
-    scg_note_warning(started);
-    g_autofree char *id = g_strdup_printf("%lld", scg_int_at(started, "id"));
-    if (!options.wait) {
-        scg_report_tournament(cli, started);
-        scg_note_missing_services(started);
-        bool open = g_str_equal(scg_text_at(started, "format"), "open");
-        if (!cli->json)
-            scg_note("%s %s",
-                     open ? "Stop it with: scg tournament cancel"
-                          : "Follow it with: scg tournament wait",
-                     id);
-        return true;
-    }
-    scg_note("Started tournament %s.", id);
-    g_autoptr(json_t) ended = scg_wait_for_tournament(client, id, timeout_us, error);
-    if (ended != NULL)
-        scg_report_end(cli, ended);
-    return ended != NULL;
+    return started != NULL &&
+           scg_follow_tournament(cli, client, started, options.wait, timeout_us, error);
 }
 
 const ScgCommand scg_command_tournament_start = {
@@ -172,6 +158,7 @@ const ScgCommand scg_command_tournament_start = {
     .summary = "Have a lab's scholars play a tournament",
     .example = "scg tournament start min-basis --format round-robin --param g=@edges.csv --wait\n"
                "scg tournament start prime --rounds 5 --param n=2..100\n"
+               "scg tournament start prime --format settle --param n=2..100 --wait\n"
                "scg tournament start prime --format gauntlet --against teacher --claims posed",
     .group = SCG_GROUP_ONLINE,
     .run = run,

@@ -17,7 +17,7 @@ static bool run(ScgCli *cli, GError **error)
     if (tournament == NULL)
         return false;
     scg_note_warning(tournament);
-    scg_report_end(cli, tournament);
+    scg_report_end(cli, client, tournament);
     return true;
 }
 

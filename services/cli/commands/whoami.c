@@ -1,3 +1,4 @@
+#include "cli/online/settlings.h"
 #include "cli/online/simple.h"
 
 static bool run(ScgCli *cli, GError **error)
@@ -7,6 +8,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(json_t) me = client != NULL ? scg_client_get(client, SCG_PATH("/me"), error) : NULL;
     if (me == NULL)
         return false;
+    scg_note_defences(client);
     json_object_set_new(me, "url", json_string(scg_client_url(client)));
     const json_t *invitations = json_object_get(me, "invited_to");
     for (size_t i = 0; i < json_array_size(invitations); i++) {

@@ -54,12 +54,15 @@ static bool try_offers(Trial *trial, const json_t *calls, GError **error)
     g_autoptr(json_t) cases = json_array();
     const Scg__Hello *hello = trial->stand->hello->hello;
     for (size_t i = 0; i < hello->n_offers; i++) {
-        bool is_referee = g_str_equal(hello->offers[i], SCG_OFFER_REFEREE);
-        g_autoptr(json_t) more = is_referee ? scg_referee_cases(trial->stand, error)
-                                            : scg_call_cases(trial->stand, hello->offers[i], calls);
+        const char *file = g_str_equal(hello->offers[i], SCG_OFFER_REFEREE)    ? "cases.json"
+                           : g_str_equal(hello->offers[i], SCG_OFFER_SETTLING) ? "settling.json"
+                                                                               : NULL;
+        g_autoptr(json_t) more = file != NULL
+                                     ? scg_referee_cases(trial->stand, file, error)
+                                     : scg_call_cases(trial->stand, hello->offers[i], calls);
         if (more == NULL)
             return false;
-        if (!is_referee && json_array_size(more) == 1)
+        if (file == NULL && json_array_size(more) == 1)
             scg_note("No function of %s is tried; give some calls, with --calls", hello->offers[i]);
         json_array_extend(cases, more);
     }

@@ -151,10 +151,10 @@ static void add_blob(ScgStand *stand, GString *cases, const char *name, const ch
     g_string_replace(cases, mark, scg_stand_add_blob(stand, text), 0);
 }
 
-json_t *scg_referee_cases(ScgStand *stand, GError **error)
+json_t *scg_referee_cases(ScgStand *stand, const char *cases_file, GError **error)
 {
     g_autofree char *folder = scg_path_shared("conformance");
-    g_autofree char *path = g_build_filename(folder, "cases.json", NULL);
+    g_autofree char *path = g_build_filename(folder, cases_file, NULL);
     g_autoptr(ScgSource) source = scg_lab_read(folder, "conformance", true, error);
     g_autofree char *text = NULL;
     if (source == NULL || !g_file_get_contents(path, &text, NULL, error))

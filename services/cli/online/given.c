@@ -62,7 +62,8 @@ static void send_label(ScgClient *client, const char *lab, const ScgParamValue *
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) stored = scg_client_send(
         client, "PUT", SCG_PATH("/labs/{}/labels/{}", lab, hash.text), label, &error);
-    if (stored == NULL)
+    /* A member who asks a question may not name the lab's values. */
+    if (stored == NULL && error->code != SCG_ERROR_FORBIDDEN)
         scg_note("Warning: the names in %s will not be shown: %s", given->file, error->message);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/online/tournament.h"
 
 #include "cli/online/fields.h"
+#include "cli/online/settlings.h"
 #include "cli/output.h"
 
 #include <unistd.h>
@@ -53,6 +54,11 @@ static double share_played(const json_t *tournament)
 {
     double played = (double)scg_int_at(tournament, "matches_played");
     double planned = (double)scg_int_at(tournament, "matches_planned");
+    const json_t *settlings = json_object_get(tournament, "settlings");
+    if (json_is_object(settlings)) {
+        planned = (double)scg_int_at(settlings, "claims");
+        played = planned - (double)scg_int_at(settlings, "running");
+    }
     return is_over(tournament) ? 1 : MIN(0.99, played / MAX(planned, 1));
 }
 
@@ -61,6 +67,13 @@ static char *stage_words(const json_t *tournament)
 {
     if (g_str_equal(scg_text_at(tournament, "state"), "scheduled"))
         return g_strdup_printf("starts at %s", scg_text_at(tournament, "starts_at"));
+    const json_t *settlings = json_object_get(tournament, "settlings");
+    json_int_t claims = scg_int_at(settlings, "claims");
+    if (json_is_object(settlings))
+        return g_strdup_printf("%lld of %lld claim%s decided",
+                               scg_int_at(settlings, "proved") + scg_int_at(settlings, "settled") +
+                                   scg_int_at(settlings, "upheld"),
+                               claims, scg_plural(claims));
     json_int_t matches = scg_int_at(tournament, "matches_played");
     if (scg_int_at(tournament, "rounds") == 0)
         return g_strdup_printf("%lld match%s", matches, matches == 1 ? "" : "es");
@@ -145,9 +158,11 @@ static void print_tournament(const json_t *tournament)
             scg_plural(games));
     g_autofree char *stage = stage_words(tournament);
     const char *seed = scg_json_string(tournament, "seed");
-    scg_say("  %s, %s, %lld scholar%s, %s claims of %s%s%s", scg_text_at(tournament, "format"),
-            stage, scholars, scg_plural(scholars), scg_text_at(tournament, "claims"),
-            scg_text_at(tournament, "family"), seed != NULL ? ", seed " : "",
+    bool settles = json_is_object(json_object_get(tournament, "settlings"));
+    g_autofree char *claims = g_strdup_printf(
+        ", %s claims of %s", scg_text_at(tournament, "claims"), scg_text_at(tournament, "family"));
+    scg_say("  %s, %s, %lld scholar%s%s%s%s", scg_text_at(tournament, "format"), stage, scholars,
+            scg_plural(scholars), settles ? "" : claims, seed != NULL ? ", seed " : "",
             seed != NULL ? seed : "");
     if (scg_json_string(tournament, "deadline") != NULL)
         scg_say("  The deadline for avatars: %s", scg_text_at(tournament, "deadline"));
@@ -167,14 +182,44 @@ void scg_report_tournament(const ScgCli *cli, const json_t *tournament)
     if (voids > 0)
         scg_note("Warning: %lld void game%s, which nobody lost. The first: %s", voids,
                  scg_plural(voids), scg_text_at(tournament, "void_reason"));
+    else if (scg_json_string(tournament, "void_reason") != NULL)
+        scg_note("Warning: a scholar could not be asked for its position: %s",
+                 scg_text_at(tournament, "void_reason"));
 }
 
-void scg_report_end(ScgCli *cli, const json_t *tournament)
+void scg_report_end(ScgCli *cli, ScgClient *client, const json_t *tournament)
 {
     scg_report_tournament(cli, tournament);
+    scg_report_settlings(cli, client, tournament);
     if (g_str_equal(scg_text_at(tournament, "state"), "cancelled") &&
         scg_json_string(tournament, "reason") != NULL)
         cli->exit_code = 1;
+}
+
+bool scg_follow_tournament(ScgCli *cli, ScgClient *client, const json_t *started, bool waits,
+                           gint64 timeout_us, GError **error)
+{
+    g_autofree char *id = g_strdup_printf("%lld", scg_int_at(started, "id"));
+    scg_note_warning(started);
+    if (!waits) {
+        scg_report_tournament(cli, started);
+        scg_note_missing_services(started);
+        bool open = g_str_equal(scg_text_at(started, "format"), "open");
+        if (!cli->json)
+            scg_note("%s %s",
+                     open ? "Stop it with: scg tournament cancel"
+                          : "Follow it with: scg tournament wait",
+                     id);
+        return true;
+    }
+    scg_note("Started tournament %s.", id);
+    g_autoptr(json_t) ended = scg_wait_for_tournament(client, id, timeout_us, error);
+    if (ended == NULL)
+        return false;
+    if (scg_json_string(started, "warning") == NULL)
+        scg_note_warning(ended);
+    scg_report_end(cli, client, ended);
+    return true;
 }
 
 bool scg_amend_tournament(const ScgCli *cli, ScgClient *client, const char *action,

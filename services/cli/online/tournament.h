@@ -24,8 +24,13 @@ void scg_report_tournament(const ScgCli *cli, const json_t *tournament);
 void scg_note_warning(const json_t *tournament);
 /* Tells on stderr of the services that it needs and that are not running, if any. */
 void scg_note_missing_services(const json_t *tournament);
-/* The same after a wait: one that had to be cancelled, and says why, is a failure. */
-void scg_report_end(ScgCli *cli, const json_t *tournament);
+/* The outcome after a wait, with what is settled and what is not. A tournament that had to be
+ * cancelled, and says why, is a failure. */
+void scg_report_end(ScgCli *cli, ScgClient *client, const json_t *tournament);
+/* Reports one that has just been `started`: at once, or if it `waits`, at its end. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_follow_tournament(ScgCli *cli, ScgClient *client, const json_t *started, bool waits,
+                           gint64 timeout_us, GError **error);
 
 /* Posts `body` to `action` of the tournament that is the command's first argument, and reports. */
 G_GNUC_WARN_UNUSED_RESULT

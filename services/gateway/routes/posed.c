@@ -1,10 +1,10 @@
 /* The claims that a lab's owner poses. */
-#include "bus/plan.h"
 #include "gateway/labs.h"
 #include "gateway/router.h"
 #include "gateway/sweep.h"
 #include "gateway/values.h"
 #include "gateway/visibility.h"
+#include "tournament/format.h"
 
 static const char INSERT_POSED[] =
     "INSERT INTO posed_claim (lab_id, place, family, params, claim_id, hidden, epoch) "

@@ -1,94 +1,24 @@
 /* Tournaments. */
-#include "gateway/labs.h"
-#include "gateway/matchers.h"
+#include "gateway/tournaments.h"
 #include "gateway/plan.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
-
-/* What is told of the tournament `t`, in a list and alone. Every operator on the plan would unpack
- * its sweep again, so it is read once. $4 is whether the caller owns the lab: the seed would give
- * away the pairings and the opponents' seeds, and a void game's reason a move. */
-#define TOURNAMENT_COLUMNS                                                                         \
-    "t.id, l.name AS lab, t.lab_version, t.state, t.format, t.claims, p.game, p.family, p.cycles," \
-    "CASE WHEN $4 OR t.ended_at IS NOT NULL THEN t.seed END AS seed, t.encounters, t.round,"       \
-    "t.rounds, t.entrants, t.hidden, (SELECT name FROM scholar WHERE id = t.against) AS against,"  \
-    "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"                  \
-    "t.matches_played, t.matches_planned, t.games, t.void_games,"                                  \
-    "CASE WHEN $4 OR game_is_public(t.id) THEN t.void_reason END AS void_reason,"                  \
-    "(SELECT min(name) FROM entrant JOIN scholar ON scholar.id = scholar_id"                       \
-    " WHERE t.format = 'knockout' AND t.state = 'finished' AND tournament_id = t.id"               \
-    "   AND beaten_in IS NULL AND (t.reason IS NULL OR NOT withdrawn)"                             \
-    " HAVING count(*) = 1) AS winner,"                                                             \
-    "t.warning, t.reason, t.created_at, t.starts_at, t.deadline, t.ended_at"
-#define TOURNAMENT_TABLES                         \
-    "tournament t JOIN lab l ON l.id = t.lab_id," \
-    "    jsonb_to_record(t.plan) AS p (game text, family text, cycles integer)"
-
-static bool reply_tournament(ScgRequest *request, gint64 id, GError **error)
-{
-    static const char sql[] =
-        "SELECT to_json(shown) FROM ("
-        "    SELECT " TOURNAMENT_COLUMNS ","
-        "        CASE WHEN t.state IN ('scheduled', 'running') THEN false"
-        "             ELSE t.last_game <= (SELECT last_game FROM lab_settled WHERE lab_id = l.id)"
-        "        END AS settled,"
-        "        ARRAY(SELECT unnest($3::text[])"
-        "              EXCEPT SELECT kind FROM live_service"
-        "              EXCEPT SELECT 'referee' FROM live_worker WHERE $2 = ANY (offers)"
-        "              ORDER BY 1) AS missing_services,"
-        "        ARRAY(SELECT offer FROM missing_offer WHERE tournament_id = t.id ORDER BY 1)"
-        "            AS missing_offers"
-        "    FROM " TOURNAMENT_TABLES " WHERE t.id = $1) shown";
-    PGresult *rows =
-        scg_db_query(scg_db_keyed(request->db), sql,
-                     SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE,
-                              "{matcher,referee,strength,belief,metalab}", SCG_OWNS_LAB(request)),
-                     error);
-    return scg_reply_row(request, rows, "tournament", SCG_INT(id), error);
-}
+#include "tournament/format.h"
 
 static bool get_tournament(ScgRequest *request, GError **error)
 {
     gint64 id = 0;
     return scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) &&
-           reply_tournament(request, id, error);
+           scg_reply_tournament(request, id, error);
 }
 
 static bool list_tournaments(ScgRequest *request, GError **error)
 {
     static const char sql[] = "SELECT id, to_json(shown) FROM ("
-                              "    SELECT " TOURNAMENT_COLUMNS " FROM " TOURNAMENT_TABLES
+                              "    SELECT " SCG_TOURNAMENT_COLUMNS " FROM " SCG_TOURNAMENT_TABLES
                               "    WHERE t.lab_id = $1 AND ($2::bigint IS NULL OR t.id < $2)"
                               "    ORDER BY t.id DESC LIMIT $3) shown ORDER BY id DESC";
     return scg_reply_lab_list(request, "tournaments", SCG_CURSOR_NUMBER, sql, error);
-}
-
-static bool on_obeyed(ScgRequest *request, const Scg__Reply *reply, GError **error)
-{
-    if (reply->outcome_case != SCG__REPLY__OUTCOME_TOURNAMENT_ID)
-        return scg_fail(error, SCG_ERROR_IO, "the matcher's reply names no tournament");
-    return reply_tournament(request, reply->tournament_id, error);
-}
-
-static bool ask_to_start(ScgRequest *request, const ScgStoredLab *stored, const char *key,
-                         const json_t *body, GError **error)
-{
-    g_autoptr(ScgLab) lab = scg_compile_stored_lab(request->db, stored, error);
-    g_autoptr(json_t) plan =
-        lab != NULL ? scg_plan_tournament(request, stored->id, lab, body, error) : NULL;
-    if (plan == NULL)
-        return false;
-    g_autofree char *plan_text = scg_json_text(plan);
-    Scg__StartTournament start = SCG__START_TOURNAMENT__INIT;
-    start.key = (char *)key;
-    start.lab_id = (guint32)stored->id;
-    start.lab_version = (guint32)stored->version;
-    start.plan = plan_text;
-    Scg__Request question = SCG__REQUEST__INIT;
-    question.action_case = SCG__REQUEST__ACTION_START_TOURNAMENT;
-    question.start_tournament = &start;
-    scg_matchers_ask(request, &question, on_obeyed);
-    return true;
 }
 
 static const ScgField START_FIELDS[] = {
@@ -111,27 +41,20 @@ static const ScgField START_FIELDS[] = {
     {0},
 };
 
+static json_t *plan_as_asked(ScgRequest *request, const ScgStoredLab *stored, const ScgLab *lab,
+                             const json_t *body, GError **error)
+{
+    return scg_plan_tournament(request, stored->id, lab, body, error);
+}
+
 static bool start_tournament(ScgRequest *request, GError **error)
 {
-    ScgStoredLab lab;
-    g_autoptr(json_t) body = scg_request_object(request, error);
-    if (body == NULL || !scg_request_lab(request, &lab, error))
-        return false;
-    const char *given_key = scg_json_string(body, "key");
-    if (given_key != NULL && !g_uuid_string_is_valid(given_key))
-        return scg_fail(error, SCG_ERROR_INVALID, "key is \"%s\"; give a random UUID", given_key);
-    g_autofree char *key = given_key != NULL ? g_strdup(given_key) : g_uuid_string_random();
+    return scg_start_tournament(request, plan_as_asked, error);
+}
 
-    g_autoptr(PGresult) started = scg_db_query(
-        request->db, "SELECT id, lab_id FROM tournament WHERE key = $1", SCG_ARGS(key), error);
-    if (started == NULL)
-        return false;
-    if (PQntuples(started) == 0)
-        return ask_to_start(request, &lab, key, body, error);
-    if (scg_db_int(started, 0, 1) != lab.id)
-        return scg_fail(error, SCG_ERROR_CONFLICT,
-                        "the key \"%s\" started a tournament of another lab; give a new one", key);
-    return reply_tournament(request, scg_db_int(started, 0, 0), error);
+static bool list_formats(ScgRequest *request, GError **error G_GNUC_UNUSED)
+{
+    return scg_reply_json(request, 200, scg_formats_json());
 }
 
 static bool list_matches(ScgRequest *request, GError **error)
@@ -193,7 +116,7 @@ static bool cancel_tournament(ScgRequest *request, GError **error)
     Scg__Request question = SCG__REQUEST__INIT;
     question.action_case = SCG__REQUEST__ACTION_CANCEL_TOURNAMENT;
     question.cancel_tournament = &cancel;
-    scg_matchers_ask(request, &question, on_obeyed);
+    scg_matchers_ask(request, &question, scg_reply_obeyed);
     return true;
 }
 
@@ -249,11 +172,16 @@ static bool withdraw(ScgRequest *request, GError **error)
     Scg__Request question = SCG__REQUEST__INIT;
     question.action_case = SCG__REQUEST__ACTION_WITHDRAW;
     question.withdraw = &leaving;
-    scg_matchers_ask(request, &question, on_obeyed);
+    scg_matchers_ask(request, &question, scg_reply_obeyed);
     return true;
 }
 
 const ScgRoute scg_routes_tournaments[] = {
+    {.method = "GET",
+     .pattern = "/formats",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "The formats of tournaments, and the ways to deal claims",
+     .handler = list_formats},
     {.method = "GET",
      .pattern = "/labs/{lab}/tournaments",
      .access = SCG_ACCESS_LAB_READER,

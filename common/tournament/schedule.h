@@ -2,8 +2,8 @@
  */
 #pragma once
 #include "base/error.h"
-#include "base/json.h"
-#include "bus/plan.h"
+#include "tournament/format.h"
+#include "tournament/settling.h"
 
 /* What an encounter is about: a family, and the parameters that are not left to the proposer. */
 typedef struct {
@@ -17,27 +17,34 @@ json_t *scg_topic_json(const char *family, const char *given, bool proposed);
 /* An array of those, as one of ScgTopic. */
 GArray *scg_topics_parse(const json_t *list, GError **error);
 
-typedef struct {
-    ScgFormat format;
-    ScgClaimSource claims;
+struct ScgSchedule {
+    const ScgFormat *format;
+    const ScgClaimSource *claims;
     guint64 seed;
     guint rounds; /* this and `encounters` are 0 where they are left to the schedule */
     guint encounters;
     guint cycles;
-    guint cut;         /* how many claims a proposer offers for the other to choose from; or 0 */
     bool binary;       /* the game; otherwise it is the CAG */
     bool proposed;     /* whether any topic is */
-    char *only_family; /* of the pending claims; NULL for any */
+    bool ranked;       /* a settling plays all its claims, and tests all who chose rightly */
+    bool again;        /* one that is not ranked plays even the claims that are settled */
+    char *only_family; /* of claims that are listed or picked; NULL for any */
     GArray *topics;    /* of ScgTopic: the sweep, or the claims to deal */
-} ScgSchedule;
+};
 
-/* Reads the JSON that the table `tournament` describes. A plan of pending claims has no topics. */
+/* Reads the JSON that the table `tournament` describes. Listed claims are no topics yet. */
 ScgSchedule *scg_schedule_parse(const char *text, GError **error);
 void scg_schedule_add_topic(ScgSchedule *plan, const char *family, const char *given);
 void scg_schedule_free(ScgSchedule *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgSchedule, scg_schedule_free)
 
-/* Fills in `rounds` and `encounters` for two or more `entrants`. Open play has no rounds. */
+/* Whether pairing needs a history from the start. */
+bool scg_schedule_keeps_history(const ScgSchedule *plan);
+ScgSettlingKind scg_schedule_settling_kind(const ScgSchedule *plan);
+/* For a format with SCG_OPTION_ROUNDS: those asked for, or enough to rank the `entrants`. */
+guint64 scg_schedule_chosen_rounds(const ScgSchedule *plan, guint entrants);
+
+/* Fills in `rounds` and `encounters` for two or more `entrants`, where the format has them. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error);
 /* An estimate, for showing progress. */

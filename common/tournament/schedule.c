@@ -1,14 +1,12 @@
-#include "matcher/schedule.h"
+#include "tournament/schedule.h"
 
-#include "base/json.h"
 #include "base/random.h"
-#include "tournament/pairing.h"
 
 #include <string.h>
 
-enum { DEFAULT_ENCOUNTERS = 10, SPARE_SWISS_ROUNDS = 3, CLAIMS_IN_A_CUT = 3 };
-/* Matches of the default length grow, up to a point, until each pending claim has two rounds. */
-enum { ROUNDS_PER_PENDING_CLAIM = 2, LONGEST_DEFAULT_MATCH = 200 };
+enum { DEFAULT_ENCOUNTERS = 10, SPARE_ROUNDS = 3 };
+/* Matches of the default length grow, up to a point, until each listed claim has two rounds. */
+enum { ROUNDS_PER_LISTED_CLAIM = 2, LONGEST_DEFAULT_MATCH = 200 };
 
 static void clear_topic(void *data)
 {
@@ -53,18 +51,6 @@ void scg_schedule_free(ScgSchedule *plan)
     g_free(plan);
 }
 
-static bool read_word(const json_t *json, const char *key, const char *const *words, guint *index,
-                      GError **error)
-{
-    const char *word = scg_json_string(json, key);
-    for (*index = 0; words[*index] != NULL; ++*index)
-        if (g_strcmp0(word, words[*index]) == 0)
-            return true;
-    g_autofree char *known = g_strjoinv(", ", (char **)words);
-    return scg_fail(error, SCG_ERROR_INVALID, "%s is \"%s\"; give one of %s", key,
-                    word != NULL ? word : "", known);
-}
-
 /* Leaves `count` alone where the member is null or absent. */
 static bool read_count(const json_t *json, const char *key, guint most, guint *count,
                        GError **error)
@@ -92,7 +78,7 @@ static bool read_topics(ScgSchedule *plan, const json_t *json, GError **error)
     plan->topics = scg_topics_parse(json_object_get(json, "posed"), error);
     if (plan->topics == NULL)
         return false;
-    if (plan->claims == SCG_CLAIMS_PENDING)
+    if (plan->claims->list_sql != NULL)
         return true;
     const char *family = scg_json_string(json, "family");
     const json_t *sweep = json_object_get(json, "sweep");
@@ -113,18 +99,18 @@ ScgSchedule *scg_schedule_parse(const char *text, GError **error)
     g_autoptr(json_t) json = scg_json_parse(text, strlen(text), error);
     g_autoptr(ScgSchedule) plan = g_new0(ScgSchedule, 1);
     plan->cycles = 1;
-    guint format = 0;
-    guint claims = 0;
-    if (json == NULL || !read_word(json, "format", SCG_FORMATS, &format, error) ||
-        !read_word(json, "claims", SCG_CLAIM_SOURCES, &claims, error) ||
-        !read_count(json, "rounds", SCG_MAX_ROUNDS, &plan->rounds, error) ||
+    if (json == NULL)
+        return NULL;
+    plan->format = scg_format_find(scg_json_string(json, "format"), true, error);
+    if (plan->format != NULL)
+        plan->claims = scg_claim_source_find(scg_json_string(json, "claims"), true, error);
+    if (plan->claims == NULL || !read_count(json, "rounds", SCG_MAX_ROUNDS, &plan->rounds, error) ||
         !read_count(json, "cycles", SCG_MAX_ROUNDS, &plan->cycles, error) ||
         !read_count(json, "encounters", SCG_MAX_ENCOUNTERS, &plan->encounters, error) ||
         !read_seed(plan, json, error))
         return NULL;
-    plan->format = format;
-    plan->claims = claims;
-    plan->cut = plan->claims == SCG_CLAIMS_CUT_AND_CHOOSE ? CLAIMS_IN_A_CUT : 0;
+    plan->ranked = !json_is_false(json_object_get(json, "ranked"));
+    plan->again = json_is_true(json_object_get(json, "again"));
     plan->binary = g_strcmp0(scg_json_string(json, "game"), "binary") == 0;
     if (json_is_true(json_object_get(json, "family_given")))
         plan->only_family = g_strdup(scg_json_string(json, "family"));
@@ -136,50 +122,56 @@ static guint64 divide_up(guint64 amount, guint64 parts)
     return (amount + parts - 1) / parts;
 }
 
-static guint64 count_rounds(const ScgSchedule *plan, guint entrants)
+bool scg_schedule_keeps_history(const ScgSchedule *plan)
 {
-    guint cycle = scg_rounds_per_cycle(entrants);
-    guint halvings = g_bit_storage(entrants - 1);
-    switch (plan->format) {
-    case SCG_FORMAT_ROUND_ROBIN:
-        return (guint64)cycle * plan->cycles;
-    case SCG_FORMAT_KNOCKOUT:
-        return halvings;
-    case SCG_FORMAT_GAUNTLET:
-        return 1;
-    case SCG_FORMAT_OPEN:
-        return 0;
-    default:
-        return plan->rounds != 0 ? plan->rounds : MIN(cycle, halvings + SPARE_SWISS_ROUNDS);
-    }
+    return plan->format->needs_history || plan->claims->scripted;
+}
+
+ScgSettlingKind scg_schedule_settling_kind(const ScgSchedule *plan)
+{
+    if (plan->format->course == SCG_COURSE_CHALLENGE)
+        return SCG_SETTLING_CHALLENGE;
+    return plan->ranked ? SCG_SETTLING_RANKED : SCG_SETTLING_PLAIN;
+}
+
+guint64 scg_schedule_chosen_rounds(const ScgSchedule *plan, guint entrants)
+{
+    guint enough = g_bit_storage(entrants - 1) + SPARE_ROUNDS;
+    return plan->rounds != 0 ? plan->rounds : MIN(scg_rounds_per_cycle(entrants), enough);
+}
+
+static bool has_host(const ScgSchedule *plan)
+{
+    return plan->format->options & SCG_OPTION_AGAINST;
 }
 
 /* Where they take turns, each scholar proposes once on a topic. In a gauntlet, only the owner's
  * avatar proposes. */
 static guint encounters_per_topic(const ScgSchedule *plan)
 {
-    return plan->proposed && plan->format != SCG_FORMAT_GAUNTLET ? 2 : 1;
+    return plan->proposed && !has_host(plan) ? 2 : 1;
 }
 
 static guint default_encounters(const ScgSchedule *plan)
 {
     guint whole_list = plan->topics->len * encounters_per_topic(plan);
-    if (plan->claims == SCG_CLAIMS_POSED ||
-        (plan->format == SCG_FORMAT_GAUNTLET && (!plan->proposed || plan->topics->len > 1)))
+    if (plan->claims->posed || (has_host(plan) && (!plan->proposed || plan->topics->len > 1)))
         return CLAMP(whole_list, 1, SCG_MAX_ENCOUNTERS);
-    if (plan->claims != SCG_CLAIMS_PENDING)
+    if (plan->claims->list_sql == NULL)
         return DEFAULT_ENCOUNTERS;
-    guint64 plays = (guint64)plan->topics->len * MIN(plan->rounds, ROUNDS_PER_PENDING_CLAIM);
+    guint64 plays = (guint64)plan->topics->len * MIN(plan->rounds, ROUNDS_PER_LISTED_CLAIM);
     return (guint)CLAMP(divide_up(plays, plan->rounds), DEFAULT_ENCOUNTERS, LONGEST_DEFAULT_MATCH);
 }
 
 bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error)
 {
+    if (scg_format_settles(plan->format))
+        return true;
     if (plan->encounters % encounters_per_topic(plan) != 0)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "two scholars cannot each propose half of %u encounters; give %u",
                         plan->encounters, plan->encounters + 1);
-    guint64 rounds = count_rounds(plan, entrants);
+    guint64 rounds = plan->format->rounds != NULL ? plan->format->rounds(plan, entrants) : 0;
     if (rounds > SCG_MAX_ROUNDS)
         return scg_fail(error, SCG_ERROR_LIMIT,
                         "%u cycles of %u rounds pass the limit of %d rounds; give fewer",
@@ -192,7 +184,7 @@ bool scg_schedule_complete(ScgSchedule *plan, guint entrants, GError **error)
 
 gint64 scg_schedule_match_count(const ScgSchedule *plan, guint entrants)
 {
-    if (plan->format == SCG_FORMAT_KNOCKOUT || plan->format == SCG_FORMAT_GAUNTLET)
+    if (plan->format->eliminate != NULL || has_host(plan))
         return entrants - 1;
     return (gint64)plan->rounds * (entrants / 2);
 }
@@ -207,31 +199,28 @@ static guint64 topics_per_match(const ScgSchedule *plan)
  */
 static guint64 hands_per_round(const ScgSchedule *plan, guint entrants)
 {
-    if (plan->claims != SCG_CLAIMS_PENDING || plan->format == SCG_FORMAT_GAUNTLET)
+    if (plan->claims->list_sql == NULL || has_host(plan))
         return 1;
     return CLAMP(divide_up(plan->topics->len, plan->rounds * topics_per_match(plan)), 1,
                  entrants / 2);
 }
 
-static const char *topics_noun(const ScgSchedule *plan)
-{
-    if (plan->claims == SCG_CLAIMS_POSED)
-        return "posed claims";
-    return plan->claims == SCG_CLAIMS_PENDING ? "pending claims" : "swept values";
-}
-
 char *scg_schedule_warning(const ScgSchedule *plan, guint entrants)
 {
+    if (plan->rounds == 0)
+        return NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(0, g_free, true);
-    if (plan->format == SCG_FORMAT_SWISS && plan->rounds > scg_rounds_per_cycle(entrants))
+    if (plan->format->warns_of_rematches && plan->rounds > scg_rounds_per_cycle(entrants))
         g_ptr_array_add(warnings, g_strdup_printf("%u rounds are more than a scholar has "
                                                   "opponents (%u), so there will be rematches",
                                                   plan->rounds, entrants - 1));
     guint64 reached = plan->rounds * hands_per_round(plan, entrants) * topics_per_match(plan);
-    if (plan->rounds > 0 && reached < plan->topics->len)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("only %u of the %u %s will be played; raise --encounters",
-                                        (guint)reached, plan->topics->len, topics_noun(plan)));
+    if (reached < plan->topics->len)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf("only %u of the %u %s will be played; raise --encounters",
+                            (guint)reached, plan->topics->len,
+                            plan->claims->noun != NULL ? plan->claims->noun : "swept values"));
     return warnings->len > 0 ? g_strjoinv("; ", (char **)warnings->pdata) : NULL;
 }
 
@@ -247,7 +236,7 @@ const ScgTopic *scg_schedule_topic(const ScgSchedule *plan, guint entrants, guin
 guint64 scg_schedule_match_seed(const ScgSchedule *plan, guint round, guint board)
 {
     /* One seed for all, so that equal avatars get equal grades. */
-    if (plan->format == SCG_FORMAT_GAUNTLET)
+    if (has_host(plan))
         board = 0;
     return scg_seed_derive(scg_seed_derive(plan->seed, round), board);
 }
