@@ -89,11 +89,11 @@ def test_a_failed_backup_keeps_the_one_before(deployment, original, tmp_path):
 
 
 def database_from_dump(deployment, name, folder):
-    """Settings for a new database that holds the dump of the first schema."""
+    """Settings for a new database that holds the dump of the first release."""
     url = deployment.settings["database"]["url"]
     subprocess.run(["psql", "-qc", f"CREATE DATABASE {name}", url], check=True)
     url += f" dbname={name}"
-    dump = lzma.decompress((KEPT / "schema-009.sql.xz").read_bytes())
+    dump = lzma.decompress((KEPT / "0.1.0.sql.xz").read_bytes())
     psql = ["psql", "-q", "-v", "ON_ERROR_STOP=1", url]
     subprocess.run(psql, input=dump, check=True, stdout=subprocess.DEVNULL)
     return "--config", write_files(folder, {name: f"[database]\nurl = {url}\n"}) / name
@@ -108,9 +108,27 @@ def check_kept_data(upgraded, games):
     for lab in upgraded.json("lab", "list")["labs"]:
         for command in "leaderboard", "beliefs", "export":
             upgraded.run(command, lab["name"])
+    check_worked_out_anew(upgraded)
 
 
-def test_the_first_schema_is_upgraded_once_by_services_that_start_together(
+def check_worked_out_anew(upgraded):
+    """That release held 3 false, had 25 as the record, and gave the farmer three breakthroughs."""
+    for (tournament,) in upgraded.sql("SELECT id FROM tournament WHERE state = 'finished'"):
+        upgraded.run("tournament", "wait", tournament)
+    claims = upgraded.json("beliefs", "reach")["claims"]
+    assert {row["claim"]["params"]["q"]: (row["status"], row["grounds"]) for row in claims} == {
+        3: ("proved-true", "proof"),
+        5: ("proved-true", "proof"),
+        25: ("believed-true", "belief"),
+    }
+    listed = upgraded.json("records", "reach")
+    assert [row["finder"] for row in listed["records"] + listed["claimed"]] == ["idle", "bluffer"]
+    scholars = upgraded.json("leaderboard", "even")["scholars"]
+    assert [row["breakthroughs"] for row in scholars if row["name"] == "farmer"] == [0]
+    assert upgraded.json("audit")["ok"]
+
+
+def test_the_first_release_is_upgraded_once_by_services_that_start_together(
     deployment, fresh, tmp_path
 ):
     settings = database_from_dump(deployment, "first", tmp_path)
@@ -125,8 +143,8 @@ def test_the_first_schema_is_upgraded_once_by_services_that_start_together(
     assert "upgrade scg" in fresh.run("up", "--port", 0, *settings, code=1).stderr
 
 
-def test_a_backup_of_the_first_schema_is_restored(deployment, fresh):
-    assert "an older scg" in deployment.run("restore", KEPT / "schema-009.backup", code=1).stderr
-    games = fresh.json("restore", KEPT / "schema-009.backup")["games"]
+def test_a_backup_of_the_first_release_is_restored(deployment, fresh):
+    assert "an older scg" in deployment.run("restore", KEPT / "0.1.0.backup", code=1).stderr
+    games = fresh.json("restore", KEPT / "0.1.0.backup")["games"]
     fresh.up()
     check_kept_data(fresh, games)
