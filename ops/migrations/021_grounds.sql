@@ -69,103 +69,33 @@ UPDATE match m SET created_at = first_ended
 FROM (SELECT tournament_id, round, min(ended_at) AS first_ended FROM match GROUP BY 1, 2) r
 WHERE (m.tournament_id, m.round) = (r.tournament_id, r.round) AND first_ended IS NOT NULL;
 
--- A game's `place` orders it as it was planned, whichever referee finished first: {when its round
--- was drawn or it was submitted, in microseconds; its match; its id as first played; its id}.
-CREATE FUNCTION game_of(place bigint[]) RETURNS bigint LANGUAGE sql IMMUTABLE AS 'SELECT place[4]';
+CREATE FUNCTION microseconds(moment timestamptz) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT (1e6 * date_part('epoch', moment))::bigint
+$$;
 
--- What a scholar has done on one side of a claim. Forfeits and void games are left out. A side is
--- taken by one who is not forced to it, and in a settling by one whose position it is.
-CREATE TABLE stance (
+-- The tournaments in which a claim that nobody proposed is one that the lab's owner gave.
+CREATE VIEW posing_tournament AS
+SELECT t.id, t.lab_id FROM tournament t JOIN lab ON lab.id = t.lab_id
+LEFT JOIN account a ON a.id = t.started_by
+WHERE format <> 'open' AND claims IN ('alternate', 'posed', 'script')
+  AND (a.id <> lab.owner_id AND a.role <> 'admin') IS NOT TRUE;
+
+-- What has been done on each side of a claim: the ScgSide of services/belief/stances.h.
+CREATE TABLE claim_side (
     claim_id uuid NOT NULL,
-    verdict boolean NOT NULL,    -- true for the verifier's side
-    scholar_id integer NOT NULL, -- 0 for moves that were lifted from another lab
+    verdict boolean NOT NULL, -- true for the verifier's side
     lab_id integer NOT NULL,
-    taken boolean NOT NULL,
-    posed boolean NOT NULL,    -- in a tournament for which the owner gave the claim
-    proposed boolean NOT NULL, -- it has won on a claim that it had put forward itself
-    moved boolean NOT NULL,    -- it has won a game in which it made a move
-    lost boolean NOT NULL,
-    first_win bigint[], -- these three are places
-    first_taken_win bigint[],
-    first_proof bigint[],
-    -- These three are as `judged_stance` has them.
-    earliest boolean NOT NULL DEFAULT false,
-    notable boolean NOT NULL DEFAULT false,
-    upset boolean NOT NULL DEFAULT false,
-    PRIMARY KEY (claim_id, verdict, scholar_id)
-) WITH (fillfactor = 80);
-CREATE INDEX ON stance (lab_id) WHERE earliest OR upset;
-
--- The stances that a lab's games with ids in (after, upto] amount to.
-CREATE FUNCTION stances(lab integer, after bigint, upto bigint)
-RETURNS TABLE (claim_id uuid, verdict boolean, scholar_id integer, lab_id integer, taken boolean,
-               posed boolean, proposed boolean, moved boolean, lost boolean,
-               first_win bigint[], first_taken_win bigint[], first_proof bigint[])
-LANGUAGE sql STABLE AS $$
-    SELECT g.claim_id, seat.side = 'verifier', coalesce(seat.scholar, 0), lab, bool_or(chosen),
-           bool_or(posed),
-           bool_or(won AND chosen AND (match_id IS NULL OR CASE response
-               WHEN 'strengthen' THEN winner = 'verifier' ELSE proposer = winner END) IS TRUE),
-           bool_or(won AND strpos(moves, '"by":"' || winner || '"') > 0), bool_or(NOT won),
-           min(place) FILTER (WHERE won), min(place) FILTER (WHERE won AND chosen),
-           min(place) FILTER (WHERE won AND proof)
-    FROM (SELECT *, ARRAY[(1e6 * date_part('epoch', coalesce(
-                              (SELECT created_at FROM match WHERE id = match_id), played_at)))::bigint,
-                          coalesce(match_id, 0), coalesce(replaces, id), id] AS place,
-                 (proposer IS NULL AND tournament_id IN (
-                     SELECT t.id FROM tournament t JOIN lab l ON l.id = t.lab_id
-                     LEFT JOIN account a ON a.id = started_by
-                     WHERE t.lab_id = lab AND format <> 'open'
-                       AND claims IN ('alternate', 'posed', 'script')
-                       AND (a.id <> l.owner_id AND a.role <> 'admin') IS NOT TRUE)) IS TRUE AS posed
-          FROM game
-          WHERE game.lab_id = lab AND id > after AND id <= upto AND ended NOT IN ('forfeit', 'void')
-            AND game.claim_id IS NOT NULL
-            AND coalesce(tournament_id, 0) <> ALL ((SELECT unweighed_tournaments(lab))::integer[])
-            AND epoch = (SELECT l.epoch FROM lab l WHERE l.id = stances.lab) OFFSET 0) g,
-    LATERAL (VALUES ('verifier'::side, verifier), ('falsifier', falsifier)) seat (side, scholar),
-    LATERAL (SELECT seat.side = winner AS won, CASE
-        WHEN settling THEN EXISTS (
-            SELECT FROM settling_seat s
-            WHERE (s.tournament_id, s.claim_id, s.side, s.scholar_id)
-                = (g.tournament_id, g.claim_id, seat.side, seat.scholar) AND s.chosen OFFSET 0)
-        ELSE seat.scholar IS NOT NULL AND forced IS DISTINCT FROM seat.side END AS chosen) how
-    WHERE won OR seat.scholar IS NOT NULL
-    GROUP BY 1, 2, 3
-$$;
-
--- Only one who has won on a side that it took, and never lost on it, can be credited.
---   earliest: no other such scholar won on that side in an earlier round
---   notable:  the claim was posed, or two scholars took opposite sides of it
---   upset:    before its first win, more scholars had won on the other side than on its own
-CREATE VIEW judged_stance AS
-SELECT claim_id, verdict, scholar_id, earliest, notable, upset,
-       stored <> ARRAY[earliest, notable, upset] AS outdated
-FROM (SELECT claim_id, verdict, scholar_id, ARRAY[earliest, notable, upset] AS stored,
-       unbeaten AND first_taken_win[1] = min(first_taken_win[1]) FILTER (WHERE unbeaten) OVER side
-           AS earliest,
-       unbeaten AND (bool_or(posed) OVER claim
-           OR (min(verdict::int) FILTER (WHERE taken) OVER claim
-               < max(verdict::int) FILTER (WHERE taken) OVER claim
-               AND min(scholar_id) FILTER (WHERE taken) OVER claim
-                   < max(scholar_id) FILTER (WHERE taken) OVER claim)) AS notable,
-       unbeaten AND count(*) OVER so_far > 2 * count(*) OVER side_so_far - 1 AS upset
-FROM stance, LATERAL (SELECT first_taken_win IS NOT NULL AND NOT lost AS unbeaten) u
-WINDOW claim AS (PARTITION BY claim_id), so_far AS (claim ORDER BY first_taken_win),
-       side AS (PARTITION BY claim_id, verdict), side_so_far AS (side ORDER BY first_taken_win)) due;
-
--- The place of the game that shows one side of a claim best: the first proof, or else the first
--- win of a scholar who never lost on that side, so that a refuted bluff is no witness.
-CREATE FUNCTION witness_place(claim uuid, held boolean) RETURNS bigint[] LANGUAGE sql STABLE AS $$
-    SELECT coalesce(first_proof, first_taken_win, first_win) FROM stance
-    WHERE claim_id = claim AND verdict = held AND first_win IS NOT NULL
-    ORDER BY first_proof, lost, first_taken_win, first_win LIMIT 1
-$$;
-
--- How many scholars have lost on one side of a claim.
-CREATE FUNCTION losers(claim uuid, side boolean) RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT count(*) FROM stance WHERE claim_id = claim AND verdict = side AND lost
-$$;
+    witness bigint[], -- a game's place: {when its round was drawn, its match, its id}
+    losers integer NOT NULL,
+    moved boolean NOT NULL,
+    notable boolean NOT NULL,
+    proposed boolean NOT NULL,
+    earliest integer[],  -- scholars; these three are null where they would be empty
+    first_wins bigint[], -- a game for each of them
+    upsets integer[],
+    PRIMARY KEY (claim_id, verdict)
+) WITH (fillfactor = 70);
+CREATE INDEX ON claim_side (lab_id);
 
 -- A status as the API gives it. `tried` is set where the winning side never made a move, and so
 -- only saw the other fail.
@@ -180,8 +110,9 @@ BEGIN
         SELECT * INTO settled FROM current_verdict WHERE claim_id = claim;
     END IF;
     IF grounds <> 'proof' THEN
-        SELECT nullif(losers(claim, NOT held_verdict(status)), 0) INTO tried WHERE NOT EXISTS (
-            SELECT FROM stance WHERE claim_id = claim AND verdict = held_verdict(status) AND moved);
+        SELECT nullif(lost.losers, 0) INTO tried FROM claim_side won JOIN claim_side lost USING (claim_id)
+        WHERE claim_id = claim AND won.verdict = held_verdict(status) AND lost.verdict <> won.verdict
+          AND NOT won.moved;
     ELSIF grounds = 'proof' THEN
         SELECT outside_word(proof_game) INTO word FROM belief WHERE claim_id = claim;
     END IF;
@@ -249,12 +180,15 @@ SELECT f.lab_id, f.claim_id, f.scholar_id,
        g.id AS game_id, g.played_at,
        coalesce(f.distance, CASE WHEN f.verdict AND g.response = 'strengthen' THEN g.distance END, 1)
            AS points
-FROM (SELECT DISTINCT ON (s.lab_id, s.claim_id) s.*, o.distance
-      FROM stance s JOIN belief b ON b.claim_id = s.claim_id AND s.verdict = held_verdict(b.status)
-      LEFT JOIN ordered_claim o ON o.claim_id = s.claim_id
-      LEFT JOIN standing r ON r.scholar_id = s.scholar_id
-      WHERE s.earliest AND coalesce(o.was_record,
-                s.notable OR (s.lab_id, s.claim_id) IN (SELECT lab_id, claim_id FROM posed_claim))
-      ORDER BY s.lab_id, s.claim_id, s.proposed DESC, r.faults::float8 / nullif(r.encounters, 0),
-               round(r.payoff::numeric, 6) DESC, s.first_taken_win) f
-JOIN game g ON g.id = game_of(f.first_taken_win);
+FROM (SELECT s.*, o.distance, first.scholar_id, first.game_id
+      FROM claim_side s
+      JOIN belief b ON b.claim_id = s.claim_id AND s.verdict = held_verdict(b.status)
+      LEFT JOIN ordered_claim o ON o.claim_id = s.claim_id,
+      LATERAL (SELECT scholar_id, game_id
+               FROM unnest(earliest, first_wins) WITH ORDINALITY tied (scholar_id, game_id, n)
+               LEFT JOIN standing USING (scholar_id)
+               ORDER BY faults::float8 / nullif(encounters, 0), round(payoff::numeric, 6) DESC, n
+               LIMIT 1) first
+      WHERE coalesce(o.was_record,
+                s.notable OR (s.lab_id, s.claim_id) IN (SELECT lab_id, claim_id FROM posed_claim))) f
+JOIN game g ON g.id = f.game_id;

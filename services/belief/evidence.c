@@ -1,6 +1,7 @@
 #include "belief/evidence.h"
 
 #include "belief/claim_set.h"
+#include "belief/outcomes.h"
 #include "store/columns.h"
 
 #include <math.h>
@@ -9,54 +10,31 @@
 enum { RECALL_GAMES = 100000 };
 enum { STEP_REVISIONS = 10000, STEP_VERDICTS = 10000 };
 
-/* The columns of ScgOutcomes, for those of the lab $1's games that fit `condition`. The matcher
- * alone decides who holds what: a piece of evidence is retired if it is older than the winner's
- * held position. */
-#define OUTCOMES_SQL(condition)                                                                  \
-    "SELECT g.claim_id, g.verifier, v.since_game, g.falsifier, f.since_game,"                    \
-    "       g.winner = 'verifier', count(*),"                                                    \
-    "       count(*) FILTER (WHERE counts AND g.forced IS NULL),"                                \
-    "       count(*) FILTER (WHERE counts AND g.forced IS NOT NULL),"                            \
-    "       min(g.id) FILTER (WHERE g.proof), max(g.id) FILTER (WHERE g.proof),"                 \
-    "       count(*) FILTER (WHERE g.settling OR g.ended IN ('forfeit', 'void')) "               \
-    "FROM any_judged_game g "                                                                    \
-    "LEFT JOIN held v ON v.claim_id = g.claim_id AND v.scholar_id = g.verifier"                  \
-    "    AND v.epoch = g.epoch "                                                                 \
-    "LEFT JOIN held f ON f.claim_id = g.claim_id AND f.scholar_id = g.falsifier"                 \
-    "    AND f.epoch = g.epoch, "                                                                \
-    "LATERAL (SELECT g.id >= CASE g.evidence WHEN true THEN v.since_game"                        \
-    "                                        WHEN false THEN f.since_game END AS counts) piece " \
-    "WHERE g.epoch = (SELECT epoch FROM lab WHERE id = $1) AND " condition                       \
-    " AND coalesce(g.tournament_id, 0) <> ALL ((SELECT unweighed_tournaments($1))::int[])"       \
-    " GROUP BY 1, 2, 3, 4, 5, 6"
-
-static void add_outcomes(ScgScales *scales, const PGresult *rows)
+size_t scg_evidence_bytes(const ScgEvidence *evidence)
 {
-    for (int row = 0; row < PQntuples(rows); row++) {
-        ScgSeat verifier = {(int)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)};
-        ScgSeat falsifier = {(int)scg_db_int(rows, row, 3), scg_db_int(rows, row, 4)};
-        bool verifier_won = scg_db_bool(rows, row, 5);
-        ScgOutcomes outcomes = {.winner = verifier_won ? verifier : falsifier,
-                                .loser = verifier_won ? falsifier : verifier,
-                                .verifier_won = verifier_won,
-                                .games = scg_db_int(rows, row, 6),
-                                .excused = scg_db_int(rows, row, 11),
-                                .over_unforced = (guint32)scg_db_int(rows, row, 7),
-                                .over_forced = (guint32)scg_db_int(rows, row, 8),
-                                .first_proof = scg_db_int(rows, row, 9),
-                                .last_proof = scg_db_int(rows, row, 10)};
-        scg_scales_add(scales, scg_db_text(rows, row, 0), &outcomes);
-    }
+    return scg_scales_bytes(evidence->scales) + scg_stances_bytes(evidence->stances);
+}
+
+static bool is_on_scales(const void *scales, const char *claim)
+{
+    return scg_scales_has(scales, claim);
+}
+
+void scg_evidence_trim(ScgEvidence *evidence, size_t most_bytes)
+{
+    size_t bytes = scg_evidence_bytes(evidence);
+    if (bytes <= most_bytes)
+        return;
+    scg_scales_trim(evidence->scales, scg_scales_bytes(evidence->scales) * most_bytes / bytes);
+    scg_stances_filter(evidence->stances, is_on_scales, evidence->scales);
 }
 
 static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(
-        evidence->db, OUTCOMES_SQL("g.claim_id = ANY ($2) AND g.id + 0 <= $3"),
-        SCG_ARGS(SCG_INT(evidence->lab_id), scg_array_text(claims), SCG_INT(evidence->last_game)),
-        error);
+    g_autoptr(PGresult) rows = scg_outcomes_on(evidence->db, evidence->lab_id,
+                                               scg_array_text(claims), evidence->last_game, error);
     if (rows != NULL)
-        add_outcomes(evidence->scales, rows);
+        scg_outcomes_add(rows, evidence->scales, evidence->stances);
     return rows != NULL;
 }
 
@@ -131,17 +109,15 @@ static bool read_unweighed(ScgEvidence *evidence, gint64 end, GHashTable *claims
 
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
 {
-    g_autoptr(PGresult) rows = scg_db_query(
-        evidence->db,
-        OUTCOMES_SQL("g.lab_id = $1 AND g.id > $2 AND g.id <= $3 AND g.claim_id IS NOT NULL"),
-        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(evidence->last_game), SCG_INT(end)), error);
+    g_autoptr(PGresult) rows =
+        scg_outcomes_between(evidence->db, evidence->lab_id, evidence->last_game, end, error);
     if (rows == NULL)
         return false;
     for (int row = 0; row < PQntuples(rows); row++)
-        g_hash_table_add(claims, g_strdup(scg_db_text(rows, row, 0)));
+        g_hash_table_add(claims, g_strdup(scg_outcomes_claim(rows, row)));
     if (!read_unweighed(evidence, end, claims, error) || !recall(evidence, claims, error))
         return false;
-    add_outcomes(evidence->scales, rows);
+    scg_outcomes_add(rows, evidence->scales, evidence->stances);
     evidence->last_game = end;
     return true;
 }

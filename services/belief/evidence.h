@@ -3,6 +3,7 @@
  * `claims` is as claim_set.h has it. All calls of one step share a snapshot. */
 #pragma once
 #include "base/hash.h"
+#include "belief/stances.h"
 #include "rating/scales.h"
 #include "store/db.h"
 
@@ -10,8 +11,14 @@ typedef struct {
     ScgDb *db;
     gint64 lab_id;
     ScgScales *scales;
-    gint64 last_game; /* what the scales have of a claim is its games up to this one */
+    ScgStances *stances; /* of the same claims and games */
+    gint64 last_game;    /* what the scales have of a claim is its games up to this one */
 } ScgEvidence;
+
+/* Roughly the memory that it holds. */
+size_t scg_evidence_bytes(const ScgEvidence *evidence);
+/* If it holds more than about `most_bytes`, forgets some claims. */
+void scg_evidence_trim(ScgEvidence *evidence, size_t most_bytes);
 
 /* Sets `strong` to a hash of who is strong enough to vouch. */
 G_GNUC_WARN_UNUSED_RESULT

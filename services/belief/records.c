@@ -17,7 +17,8 @@ static const char SERIES[] =
     "    THEN 2 WHEN status IN ('believed-true', 'open') AND belief > 0.5 THEN 1"
     "    ELSE 0 END AS known OFFSET 0) k "
     "WHERE o.lab_id = $1 AND series = ANY ($2) "
-    "ORDER BY series, CASE WHEN known IN (2, 3) THEN witness_place(c.id, true) END, c.id";
+    "ORDER BY series, CASE WHEN known IN (2, 3) THEN ("
+    "    SELECT witness FROM claim_side WHERE claim_id = c.id AND verdict) END, c.id";
 
 enum { ID, SERIES_ID, FAMILY, PARAMS, KNOWN, BEST, WAS_RECORD, DISTANCE, IMPLIED_BY, IMPLIED };
 

@@ -11,7 +11,7 @@ typedef struct {
     ScgBeliefRule rule;
 } ScgRecords;
 
-/* Judges the series of `claims` again, by their stored beliefs and stances. Adds to `implied` the
+/* Judges the series of `claims` again, by their stored beliefs and witnesses. Adds to `implied` the
  * claims for which proofs imply something else than before. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_records_update(const ScgRecords *records, GHashTable *claims, GHashTable *implied,

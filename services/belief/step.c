@@ -44,6 +44,7 @@ typedef struct {
 static void memory_free(void *memory)
 {
     scg_scales_free(((Memory *)memory)->evidence.scales);
+    scg_stances_free(((Memory *)memory)->evidence.stances);
     scg_order_free(((Memory *)memory)->order);
     g_free(memory);
 }
@@ -51,7 +52,7 @@ static void memory_free(void *memory)
 static size_t memory_bytes(const void *data)
 {
     const Memory *memory = data;
-    return scg_scales_bytes(memory->evidence.scales) +
+    return scg_evidence_bytes(&memory->evidence) +
            (memory->order != NULL ? scg_order_bytes(memory->order) : 0);
 }
 
@@ -151,9 +152,10 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
     if (evidence->last_game < goal->strengths_game &&
         (!scg_step_end(evidence->db, evidence->lab_id, cursor->last_game, goal->strengths_game,
                        &cursor->last_game, error) ||
-         !scg_credit_record(evidence->db, evidence->lab_id, evidence->last_game, cursor->last_game,
-                            error) ||
-         !scg_evidence_read_games(evidence, cursor->last_game, claims, error)))
+         !scg_credit_add_encounters(evidence->db, evidence->lab_id, evidence->last_game,
+                                    cursor->last_game, error) ||
+         !scg_evidence_read_games(evidence, cursor->last_game, claims, error) ||
+         !scg_credit_store_sides(evidence->db, evidence->lab_id, evidence->stances, claims, error)))
         return SCG_STEP_FAILED;
 
     begin_sweep_if_due(cursor, goal->rule, memory->strong.text);
@@ -163,7 +165,7 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
     memory->last_revision = cursor->last_revision;
-    scg_scales_trim(evidence->scales, MAX_LEDGER_BYTES);
+    scg_evidence_trim(evidence, MAX_LEDGER_BYTES);
 
     /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
     bool behind =
@@ -176,8 +178,8 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
 static bool start_over(ScgDb *db, gint64 lab_id, gint64 epoch, GError **error)
 {
     static const char sql[] =
-        "WITH beliefs_gone AS (DELETE FROM belief WHERE lab_id = $1 RETURNING claim_id),"
-        "stances_gone AS (DELETE FROM stance WHERE claim_id IN (TABLE beliefs_gone)),"
+        "WITH beliefs_gone AS (DELETE FROM belief WHERE lab_id = $1),"
+        "sides_gone AS (DELETE FROM claim_side WHERE lab_id = $1),"
         "encounters_gone AS (DELETE FROM first_encounter WHERE lab_id = $1),"
         "order_gone AS (DELETE FROM ordered_claim WHERE lab_id = $1) "
         "UPDATE belief_cursor SET epoch = $2, last_game = 0, settled_game = 0, sweep_after = NULL,"
@@ -273,7 +275,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         memory->epoch = epoch;
         memory->revealed = revealed;
         memory->strengths_game = -1;
-        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), after};
+        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), scg_stances_new(), after};
     }
     return advance(memory, &cursor, &goal, error);
 }

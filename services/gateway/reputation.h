@@ -15,9 +15,9 @@
     "FROM scholar s LEFT JOIN standing ON scholar_id = s.id "                                   \
     "LEFT JOIN (SELECT scholar_id AS id, sum(points ORDER BY claim_id) AS points"               \
     "           FROM breakthrough WHERE lab_id = $1 GROUP BY 1) b USING (id) "                  \
-    "LEFT JOIN (SELECT scholar_id AS id, count(*) AS upsets"                                    \
-    "           FROM stance JOIN belief USING (claim_id, lab_id)"                               \
-    "           WHERE lab_id = $1 AND upset AND verdict = held_verdict(status)"                 \
+    "LEFT JOIN (SELECT id, count(*) AS upsets"                                                  \
+    "           FROM claim_side JOIN belief USING (claim_id, lab_id), unnest(upsets) id"        \
+    "           WHERE lab_id = $1 AND upsets IS NOT NULL AND verdict = held_verdict(status)"    \
     "           GROUP BY 1) u USING (id) "                                                      \
     "LEFT JOIN (SELECT scholar_id AS id, count(*) AS revisions"                                 \
     "           FROM (SELECT DISTINCT ON (scholar_id, claim_id) * FROM revision"                \

@@ -12,7 +12,8 @@ claim Reach(top in int[1, 30], q in nat) =
 # A bluff with x under q survives any checker who does not try y = 7.
 BLUFF = """
 claim Reach(q in nat) =
-    (exists x in int[0, 20]) if q <= 5 then x >= q else (forall y in int[0, 9]) check(x >= q or y != 7)
+    (exists x in int[0, 20])
+    if q <= 5 then x >= q else (forall y in int[0, 9]) check(x >= q or y != 7)
     stronger q > other.q
 """
 LAZY = 'return { position = function() return "falsifier" end, value = function() return 0 end }'
@@ -100,3 +101,43 @@ def test_a_bluff_is_only_claimed(new_lab):
     assert "q = 25)  claimed, believed true" in lab.text("records")
     assert ask(lab)[0]["claim"]["params"] == {"q": 5}
     assert lab.column("breakthroughs") == {"lazy": 1, "bluffer": 0}
+
+
+def give_verdict(lab, claim, truth, disputed=False):
+    """Stores one as the matcher would, and waits as `--wait` does."""
+    lab.deployment.sql(
+        "INSERT INTO verdict SELECT id, 1, lab_id, %s, %s, %s, 30, 2 FROM claim WHERE id = %s"
+        " ON CONFLICT (claim_id, epoch) DO UPDATE"
+        " SET (truth, disputed, change) = (excluded.truth, excluded.disputed, excluded.change)",
+        *(lab.last, truth, disputed, claim),
+    )
+    lab.deployment.run("tournament", "wait", lab.last)
+
+
+def test_a_verdict_outranks_the_number(deployment, tmp_path):
+    lab = Lab(deployment, tmp_path / "verdicts", EVEN, "")
+    lab.enter(a=RIGHT, b=RIGHT)
+    lab.play("--param", "n=2")
+    claim = lab.beliefs("n")[2]["claim"]["id"]
+    give_verdict(lab, claim, False)
+    assert held(lab.beliefs("n")[2]) == ("believed-false", "settled")
+    assert "is settled false among 30 scholars (2 absent)" in lab.text("claim", claim)
+    give_verdict(lab, claim, False, disputed=True)
+    assert held(lab.beliefs("n")[2]) == ("disputed", None)
+
+    unplayed = "ab" * 16
+    deployment.sql(
+        """INSERT INTO claim SELECT %s, lab_id, family, '{"n":4}' FROM claim WHERE id = %s""",
+        *(unplayed, claim),
+    )
+    give_verdict(lab, unplayed, True)
+    rows = deployment.caller("visitor").json("beliefs", "verdicts")["claims"]
+    assert [(*held(row), row["games"]) for row in rows if row["claim"]["id"] == unplayed] == [
+        ("believed-true", "settled", 0)
+    ]
+    lab.push(EVEN, "belief = proofs")
+    deployment.run("tournament", "wait", lab.last)
+    assert {held(row) for row in lab.beliefs("n").values()} == {("open", None)}
+    assert [p for p in deployment.json("audit", code=None)["problems"] if p["code"] != "hash"] == []
+    deployment.sql("DELETE FROM verdict; DELETE FROM belief WHERE claim_id = %s", unplayed)
+    deployment.sql("DELETE FROM claim WHERE id = %s", unplayed)

@@ -1,6 +1,7 @@
 /* derived_queries.c - the derived tables, worked out again from whole labs. The rules of belief are
  * stated here a second time on purpose: the services' running sums are what is being checked. */
 #include "cli/audit/audit.h"
+#include "cli/audit/credit_queries.h"
 
 /* A cursor of an earlier epoch is about to start over. */
 #define CURSOR_OF(table) \
@@ -122,36 +123,6 @@ static const char BELIEFS[] =
     "          AND (b.status, b.grounds) IS DISTINCT FROM (due.status, due.grounds)"
     "       OR (swept OR NOT b.contested) AND NOT abs(b.belief - w.belief) <= 1e-6)";
 
-#define STANCE(of) \
-    "(" of ".taken, " of ".posed, " of ".proposed, " of ".moved, " of ".lost, " of ".first_win, " \
-    of ".first_taken_win, " of ".first_proof)"
-
-static const char STANCES[] =
-    "SELECT lab_id, format('what %s did as %s of claim %s is stored as %s, but the games give %s',"
-    NAME("scholar_id") ", CASE WHEN verdict THEN 'verifier' ELSE 'falsifier' END,"
-    CLAIM("claim_id") "," STANCE("s") "," STANCE("g") ") "
-    "FROM (SELECT s.* FROM stance s JOIN " BELIEF_CURSORS " c USING (lab_id)) s "
-    "FULL JOIN (SELECT g.* FROM " BELIEF_CURSORS " c,"
-    "           LATERAL (SELECT * FROM stances(c.lab_id, 0, last_game) OFFSET 0) g) g"
-    "    USING (lab_id, claim_id, verdict, scholar_id) "
-    "WHERE " STANCE("s") " IS DISTINCT FROM " STANCE("g");
-
-static const char CREDIT[] =
-    "SELECT lab_id, format('%s is not credited on claim %s as the games would have it',"
-    NAME("scholar_id") "," CLAIM("claim_id") ") "
-    "FROM judged_stance JOIN claim ON id = claim_id WHERE outdated";
-
-static const char FIRST_ENCOUNTERS[] =
-    "SELECT DISTINCT lab_id, format('the first encounters of %s are not those of the games',"
-    NAME("scholar_id") ") "
-    "FROM (SELECT e.* FROM first_encounter e JOIN " BELIEF_CURSORS " c USING (lab_id)) s "
-    "FULL JOIN (SELECT * FROM ("
-    "    SELECT e.*, row_number() OVER (PARTITION BY scholar_id ORDER BY match_id, game_id) AS n"
-    "    FROM " BELIEF_CURSORS " c,"
-    "    LATERAL (SELECT * FROM encounters_in(c.lab_id, 0, last_game) OFFSET 0) e) e"
-    "    WHERE n <= 10) g USING (lab_id, scholar_id, match_id, game_id) "
-    "WHERE s.fault IS DISTINCT FROM g.fault";
-
 static const char PAIRS[] =
     "SELECT metalab_id, format('the pair of claim %s under %s is %s, but the beliefs make it %s',"
     CLAIM("source_id") ", reduction, p.status, pair_status(t, source_id, target_id)) "
@@ -163,7 +134,12 @@ static const char PAIRS[] =
 /* clang-format on */
 
 const ScgAuditQuery scg_audit_derived_queries[] = {
-    {"cursor", CURSORS},        {"rivalry", RIVALRIES}, {"rivalry", TOURNAMENT_RIVALRIES},
-    {"belief", BELIEFS},        {"feat", STANCES},      {"feat", CREDIT},
-    {"feat", FIRST_ENCOUNTERS}, {"pair", PAIRS},        {0},
+    {"cursor", CURSORS},
+    {"rivalry", RIVALRIES},
+    {"rivalry", TOURNAMENT_RIVALRIES},
+    {"belief", BELIEFS},
+    {"feat", scg_audit_sides_sql},
+    {"feat", scg_audit_first_encounters_sql},
+    {"pair", PAIRS},
+    {0},
 };

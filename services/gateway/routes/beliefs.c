@@ -35,14 +35,12 @@ enum { MAX_SEARCH_BYTES = 200 };
     "'proof_game', proof_game, 'derived_verdict', " DERIVED_VERDICT
 
 /* The columns that follow those, as scg_fill_implied takes them. */
-#define CLAIM_COLUMNS                                                                              \
-    "c.id, c.family, c.params, status_json(c.id, c.status, c.grounds),"                            \
-    "CASE WHEN c.grounds = 'proof' AND proof_game IS NULL THEN " SCG_IMPLIED_BY_SQL(               \
-        "$2") " END,"                                                                              \
-              "CASE WHEN held IS NOT true AND c.grounds IS DISTINCT FROM 'proof' AND c.family = "  \
-              "ANY ("                                                                              \
-              "    ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) THEN weighed " \
-              "END "
+#define IMPLIED_BY SCG_IMPLIED_BY_SQL("$2")
+#define CLAIM_COLUMNS                                                                        \
+    "c.id, c.family, c.params, status_json(c.id, c.status, c.grounds),"                      \
+    "CASE WHEN c.grounds = 'proof' AND proof_game IS NULL THEN " IMPLIED_BY " END,"          \
+    "CASE WHEN held IS NOT true AND c.grounds IS DISTINCT FROM 'proof' AND c.family = ANY (" \
+    "    ARRAY(SELECT family FROM optimisation_family WHERE lab_id = $1)) THEN weighed END "
 
 /* $8 is a family, $9 patterns that the claim must match, and $10 one for its status. */
 #define MATCHING_CLAIMS                                                                  \
@@ -160,8 +158,9 @@ static bool get_claim(ScgRequest *request, GError **error)
         "    SELECT json_build_object('game', g.id, 'finder', finder(g.id), 'found_at', played_at,"
         "        'moves', " WINNING_MOVES ", 'likes', ("
         "            SELECT count(*) FROM liking WHERE game_id = coalesce(g.replaces, g.id)))"
-        "    FROM game g WHERE ($2 OR game_is_public(tournament_id)) "
-        "      AND g.id = game_of(witness_place(c.id, held)) AND (g.proof OR c.grounds <> 'proof')"
+        "    FROM game g WHERE ($2 OR game_is_public(tournament_id)) AND g.id = ("
+        "        SELECT witness[3] FROM claim_side WHERE claim_id = c.id AND verdict = held)"
+        "      AND (g.proof OR c.grounds <> 'proof')"
         "))," CLAIM_COLUMNS "FROM (" BELIEVED_CLAIMS "AND c.id = $5) c";
     ScgStoredLab lab;
     g_autofree char *claim = scg_request_claim(request, &lab, error);
@@ -179,10 +178,12 @@ static bool list_records(ScgRequest *request, GError **error)
     static const char sql[] =
         "SELECT c.id, json_build_object('finder', finder(g.id), 'found_at', g.played_at,"
         "    'game', g.id, 'witness', CASE WHEN g.id IS NOT NULL THEN " WINNING_MOVES " END,"
-        "    'unrefuted_by', CASE WHEN best <> 'proved' THEN losers(c.id, false) END),"
+        "    'unrefuted_by', CASE WHEN best <> 'proved' THEN coalesce(("
+        "        SELECT losers FROM claim_side WHERE claim_id = c.id AND NOT verdict), 0) END),"
         "    c.id, family, params, status_json(c.id, status, grounds) "
-        "FROM (SELECT claim_id, best, game_of(witness_place(claim_id, true)) AS game_id"
-        "      FROM ordered_claim WHERE lab_id = $1 AND ($2::uuid IS NULL OR claim_id > $2)"
+        "FROM (SELECT claim_id, best, (SELECT witness[3] FROM claim_side s"
+        "                              WHERE s.claim_id = o.claim_id AND verdict) AS game_id"
+        "      FROM ordered_claim o WHERE lab_id = $1 AND ($2::uuid IS NULL OR claim_id > $2)"
         "       AND CASE WHEN $5 THEN best = 'claimed' ELSE best IN ('proved', 'settled') END"
         "       AND best IS NOT NULL AND ($4 OR claim_is_public(claim_id))"
         "      ORDER BY claim_id LIMIT $3) r "

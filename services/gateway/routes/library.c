@@ -98,10 +98,12 @@ static const ScgField QUESTION_FIELDS[] = {
     "                  WHERE params::jsonb -> key IS DISTINCT FROM value) "                       \
     "UNION ALL SELECT $7, $2, $3 WHERE $7 IS NOT NULL"
 
+#define IMPLIED_BY SCG_IMPLIED_BY_SQL("$4")
+
 static bool answer_question(ScgRequest *request, GError **error)
 {
     /* Stronger grounds win, and of two alike the crowd's own verdict outranks a derived one.
-     * A scholar who has lost on its side may have shown a bluff, so its moves come last. */
+     * Some wins were bluffs, so the witness comes from the scholar whom `claim_side` names. */
     static const char sql[] =
         "SELECT c.id, json_build_object('truth', truth, 'derived', derived, 'belief', belief,"
         "    'games', games, 'derived_verdict', d, 'witness', ("
@@ -112,35 +114,30 @@ static bool answer_question(ScgRequest *request, GError **error)
         "    JOIN any_judged_game g USING (id)"
         "    WHERE truth IS NOT NULL AND (proof OR c.grounds IS DISTINCT FROM 'proof')"
         "      AND ($4 OR game_is_public(tournament_id))"
-        "    ORDER BY proof DESC, (SELECT lost FROM stance s"
-        "        WHERE (s.claim_id, verdict, scholar_id) = (c.id, truth, winner_id)),"
+        "    ORDER BY proof DESC, winner_id IS DISTINCT FROM ("
+        "        SELECT shown.winner_id FROM claim_side s JOIN any_judged_game shown"
+        "        ON shown.id = witness[3] WHERE s.claim_id = c.id AND verdict = truth),"
         "        merit DESC, w.id LIMIT 1)),"
         "    c.id, family, params, status_json(c.id, status, grounds),"
-        "    coalesce(" SCG_IMPLIED_BY_SQL(
-            "$4") ", CASE WHEN proof_game IS NULL THEN $8::text END) "
-                  "FROM (SELECT c.*, own.*, b.belief, coalesce(b.games, 0) AS games, b.proof_game, "
-                  "d, derived,"
-                  "          truth, row_number() OVER (ORDER BY truth IS TRUE DESC, truth IS NULL,"
-                  "              array_position('{settled,proved,claimed}', best), b.games DESC "
-                  "NULLS LAST,"
-                  "              c.id) AS place"
-                  "      FROM (" ASKED_CLAIMS " OFFSET 0) c"
-                  "      LEFT JOIN belief b ON b.claim_id = c.id AND ($4 OR claim_is_public(c.id))"
-                  "      LEFT JOIN ordered_claim o ON o.claim_id = b.claim_id,"
-                  "      LATERAL derived_verdict(c.id, $5, $6) d,"
-                  "      LATERAL (SELECT CASE WHEN b.proof_game IS NULL AND $9::text IS NOT NULL "
-                  "THEN $9"
-                  "                           ELSE b.status END AS status,"
-                  "                      CASE WHEN $9 IS NULL THEN b.grounds ELSE 'proof' END AS "
-                  "grounds) own,"
-                  "      LATERAL (SELECT (NOT (d -> 'contradicted')::boolean AND (own.grounds IS "
-                  "NULL"
-                  "          OR grounds_rank(d ->> 'grounds') > grounds_rank(own.grounds))) IS TRUE"
-                  "          AS derived) how,"
-                  "      LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
-                  "                           ELSE held_verdict(own.status) END AS truth) answer"
-                  "      WHERE b.claim_id IS NOT NULL OR d IS NOT NULL OR $7 IS NOT NULL"
-                  "      ORDER BY place LIMIT 20) c ORDER BY place";
+        "    coalesce(" IMPLIED_BY ", CASE WHEN proof_game IS NULL THEN $8::text END) "
+        "FROM (SELECT c.*, own.*, b.belief, coalesce(b.games, 0) AS games, b.proof_game, d,"
+        "    derived, truth, row_number() OVER (ORDER BY truth IS TRUE DESC, truth IS NULL,"
+        "        array_position('{settled,proved,claimed}', best), b.games DESC NULLS LAST, c.id)"
+        "        AS place"
+        "    FROM (" ASKED_CLAIMS " OFFSET 0) c"
+        "    LEFT JOIN belief b ON b.claim_id = c.id AND ($4 OR claim_is_public(c.id))"
+        "    LEFT JOIN ordered_claim o ON o.claim_id = b.claim_id,"
+        "    LATERAL derived_verdict(c.id, $5, $6) d,"
+        "    LATERAL (SELECT CASE WHEN b.proof_game IS NULL AND $9::text IS NOT NULL THEN $9"
+        "                         ELSE b.status END AS status,"
+        "                    CASE WHEN $9 IS NULL THEN b.grounds ELSE 'proof' END AS grounds) own,"
+        "    LATERAL (SELECT (NOT (d -> 'contradicted')::boolean AND (own.grounds IS NULL"
+        "        OR grounds_rank(d ->> 'grounds') > grounds_rank(own.grounds))) IS TRUE"
+        "        AS derived) how,"
+        "    LATERAL (SELECT CASE WHEN derived THEN (d -> 'truth')::boolean"
+        "                         ELSE held_verdict(own.status) END AS truth) answer"
+        "    WHERE b.claim_id IS NOT NULL OR d IS NOT NULL OR $7 IS NOT NULL"
+        "    ORDER BY place LIMIT 20) c ORDER BY place";
     ScgStoredLab lab;
     g_autoptr(json_t) body = scg_request_object(request, error);
     if (body == NULL || !scg_request_lab(request, &lab, error))
