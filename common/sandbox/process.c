@@ -4,6 +4,7 @@
 #include "sandbox/process.h"
 
 #include "base/interrupt.h"
+#include "base/time_slice.h"
 #include "sandbox/output.h"
 #include "sandbox/tray.h"
 #include "sandbox/wire.h"
@@ -209,6 +210,9 @@ static int patience_ms(Stopwatch *watch, pid_t pid)
     gint64 now_us = cpu_time_us(pid);
     if (watch->first_us < 0)
         watch->first_us = now_us;
+    if (now_us - watch->first_us >= SCG_LONG_COMPUTATION_US &&
+        watch->last_us - watch->first_us < SCG_LONG_COMPUTATION_US)
+        scg_time_slice_set(pid, true);
     if (now_us != watch->last_us)
         watch->stalled_ms = 0;
     watch->last_us = now_us;

@@ -20,13 +20,15 @@ static bool reply_story(ScgRequest *request, const Scg__Reply *reply, GError **e
                          : scg_fail(error, SCG_ERROR_UNAVAILABLE, "the referee told no story");
 }
 
+bool scg_story_within_rate(ScgRequest *request)
+{
+    g_autofree char *party = scg_request_party(request);
+    g_autofree char *key = g_strconcat("story for ", party, NULL);
+    return scg_request_within_rate(request, key, STORY_RATE, "stories");
+}
+
 bool scg_reply_story(ScgRequest *request, const char *bundle, Scg__StoryTask *game)
 {
-    const ScgCaller *caller = &request->caller;
-    g_autofree char *key = caller->account != 0 ? g_strconcat("story for ", caller->name, NULL)
-                                                : g_strconcat("story to ", caller->address, NULL);
-    if (!scg_request_within_rate(request, key, STORY_RATE, "stories"))
-        return true;
     Scg__Job job = SCG__JOB__INIT;
     job.lab = (char *)bundle;
     job.task_case = SCG__JOB__TASK_STORY;

@@ -52,10 +52,12 @@ static void note_stopped(const ScgJob *job, void *context)
 
 static bool may_take(const ScgJob *job, GBytes *worker, void *context)
 {
-    const ScgGate *gate = ((const ScgMatcher *)context)->gate;
+    const ScgMatcher *matcher = context;
+    const ScgGate *gate = matcher->gate;
     return !scg_gate_bars(gate, worker) &&
-           (job->spot_check == NULL ||
-            scg_spot_check_may_ask(job->spot_check, scg_gate_referee(gate, worker)));
+           (job->spot_check == NULL
+                ? !scg_recorder_is_full_for(matcher->recorder, job)
+                : scg_spot_check_may_ask(job->spot_check, scg_gate_referee(gate, worker)));
 }
 
 static bool send_for_relay(GBytes *peer, Scg__Envelope *envelope, void *context)
@@ -185,9 +187,9 @@ static long run_pass(ScgMatcher *matcher, bool batch_is_done)
         do_chores(matcher);
     hand_out_work(matcher);
 
-    bool busy = scg_workforce_census(matcher->workforce).running > 0;
-    gint64 due = scg_recorder_flush(matcher->recorder, busy, matcher->now);
-    if (busy)
+    g_autoptr(GPtrArray) coming = scg_workforce_jobs(matcher->workforce);
+    gint64 due = scg_recorder_flush(matcher->recorder, coming, matcher->now);
+    if (scg_workforce_census(matcher->workforce).running > 0)
         due = MIN(due, matcher->next_chores);
     return due == G_MAXINT64 ? -1 : MAX(0, (due - matcher->now + 999) / 1000);
 }
@@ -195,9 +197,11 @@ static long run_pass(ScgMatcher *matcher, bool batch_is_done)
 /* Stores what has been played, and leaves the rest for the other matchers to take at once. */
 static void hand_over(ScgMatcher *matcher)
 {
-    scg_outcomes_collect(matcher);
-    scg_recorder_flush(matcher->recorder, false, matcher->now);
-    scg_outcomes_collect(matcher);
+    while (scg_recorder_has_batch(matcher->recorder))
+        scg_outcomes_collect(matcher);
+    scg_recorder_flush(matcher->recorder, NULL, matcher->now);
+    while (scg_recorder_has_batch(matcher->recorder))
+        scg_outcomes_collect(matcher);
     scg_matcher_check(matcher, scg_accounting_save(matcher->accounting, &matcher->error));
     scg_matcher_check(matcher,
                       scg_supply_apply(matcher->supply, SCG_ENTRY_RELEASE, &matcher->error));

@@ -1,4 +1,4 @@
-/* One batch at a time is out with the thread, which then has it and `db` to itself. */
+/* A writer has one batch at a time out with a thread, which then has it and `db` to itself. */
 #include "matcher/recorder.h"
 
 #include "matcher/record.h"
@@ -8,20 +8,32 @@
 /* A commit costs as much as a hundred games, so results wait a little for company. */
 enum { GATHER_US = 50000, RETRY_US = 200000, BATCH_BYTES = 8 << 20 };
 
-typedef struct {
-    GPtrArray *unstored;
-    ScgReceipt *receipt;
-} Batch;
+/* Storing a larger result takes longer than a commit. */
+enum { LARGE_BYTES = 256 << 10 };
 
-struct ScgRecorder {
+typedef struct {
     ScgDb *db;
-    GThreadPool *thread;
-    int done_fd;
     GQueue waiting;
     size_t waiting_bytes;
     gint64 due;
     gint64 not_before;
     bool busy;
+} Writer;
+
+typedef struct {
+    Writer *writer;
+    GPtrArray *unstored;
+    ScgReceipt *receipt;
+} Batch;
+
+struct ScgRecorder {
+    Writer small;
+    Writer large;
+    /* The sources of all that `large` has been given since it was last idle. Their small results go
+     * there too, or they would hold up the other writer at their lab's lock. */
+    GHashTable *large_sources;
+    GThreadPool *threads;
+    int done_fd; /* counts the batches in `done` */
     GAsyncQueue *done;
 };
 
@@ -100,7 +112,7 @@ static void store_batch(void *data, void *context)
         for (gint64 id = tournament_id(jobs[next]);
              next < count && tournament_id(jobs[next]) == id;)
             g_ptr_array_add(group, jobs[next++]);
-        store_group(recorder->db, group, batch);
+        store_group(batch->writer->db, group, batch);
     }
     g_async_queue_push(recorder->done, batch);
     eventfd_write(recorder->done_fd, 1);
@@ -109,76 +121,132 @@ static void store_batch(void *data, void *context)
 ScgRecorder *scg_recorder_new(const char *database_url, GError **error)
 {
     ScgRecorder *recorder = g_new0(ScgRecorder, 1);
-    recorder->db = scg_db_new(database_url);
+    recorder->small.db = scg_db_new(database_url);
+    recorder->large.db = scg_db_new(database_url);
+    recorder->large_sources = g_hash_table_new(NULL, NULL);
     recorder->done = g_async_queue_new();
-    recorder->done_fd = eventfd(0, EFD_CLOEXEC);
+    recorder->done_fd = eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE);
     if (recorder->done_fd < 0)
         scg_fail(error, SCG_ERROR_IO, "could not make an eventfd: %s", g_strerror(errno));
     else
-        recorder->thread = g_thread_pool_new(store_batch, recorder, 1, true, error);
-    if (recorder->thread == NULL)
+        recorder->threads = g_thread_pool_new(store_batch, recorder, 2, true, error);
+    if (recorder->threads == NULL)
         g_clear_pointer(&recorder, scg_recorder_free);
     return recorder;
 }
 
+static void writer_clear(Writer *writer)
+{
+    g_queue_clear_full(&writer->waiting, (GDestroyNotify)scg_job_free);
+    scg_db_free(writer->db);
+}
+
 void scg_recorder_free(ScgRecorder *recorder)
 {
-    if (recorder->busy)
+    while (scg_recorder_has_batch(recorder))
         scg_receipt_free(scg_recorder_collect(recorder, 0));
-    if (recorder->thread != NULL)
-        g_thread_pool_free(recorder->thread, false, true);
+    if (recorder->threads != NULL)
+        g_thread_pool_free(recorder->threads, false, true);
     if (recorder->done_fd >= 0)
         close(recorder->done_fd);
-    g_queue_clear_full(&recorder->waiting, (GDestroyNotify)scg_job_free);
+    writer_clear(&recorder->small);
+    writer_clear(&recorder->large);
+    g_hash_table_unref(recorder->large_sources);
     g_async_queue_unref(recorder->done);
-    scg_db_free(recorder->db);
     g_free(recorder);
+}
+
+/* The lab that it writes to, or else its account, as a key. */
+static void *source_of(const ScgJob *job)
+{
+    gint64 lab_id = job->tournament != NULL ? job->tournament->lab_id : job->errand.lab_id;
+    return GSIZE_TO_POINTER(lab_id != 0 ? 2 * lab_id : 2 * job->share.account + 1);
+}
+
+static bool goes_with_large(const ScgRecorder *recorder, const ScgJob *job)
+{
+    return g_hash_table_contains(recorder->large_sources, source_of(job));
 }
 
 void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now)
 {
-    if (recorder->waiting.length == 0)
-        recorder->due = now + GATHER_US;
+    job->result_bytes = scg__envelope__get_packed_size(job->result);
+    if (job->result_bytes >= LARGE_BYTES)
+        g_hash_table_add(recorder->large_sources, source_of(job));
+    Writer *writer = goes_with_large(recorder, job) ? &recorder->large : &recorder->small;
+    if (writer->waiting.length == 0)
+        writer->due = now + GATHER_US;
     /* Someone outside waits for this. */
     if (job->tournament == NULL || job->step > 0 || scg_job_parked(job) != NULL)
-        recorder->due = now;
-    g_queue_push_tail(&recorder->waiting, job);
-    job->result_bytes = scg__envelope__get_packed_size(job->result);
-    recorder->waiting_bytes += job->result_bytes;
+        writer->due = now;
+    g_queue_push_tail(&writer->waiting, job);
+    writer->waiting_bytes += job->result_bytes;
 }
 
 bool scg_recorder_is_full(const ScgRecorder *recorder)
 {
-    return recorder->waiting_bytes >= BATCH_BYTES;
+    return recorder->small.waiting_bytes >= BATCH_BYTES;
+}
+
+bool scg_recorder_is_full_for(const ScgRecorder *recorder, const ScgJob *job)
+{
+    return recorder->large.waiting_bytes >= BATCH_BYTES && goes_with_large(recorder, job);
 }
 
 bool scg_recorder_is_busy(const ScgRecorder *recorder)
 {
-    return recorder->busy;
+    return recorder->small.busy;
 }
 
-gint64 scg_recorder_flush(ScgRecorder *recorder, bool expected, gint64 now)
+bool scg_recorder_has_batch(const ScgRecorder *recorder)
 {
-    if (recorder->busy || recorder->waiting.length == 0)
+    return recorder->small.busy || recorder->large.busy;
+}
+
+static gboolean are_of_one_tournament(gconstpointer one, gconstpointer other)
+{
+    return tournament_id(one) == tournament_id(other);
+}
+
+/* Otherwise a round would wait for the results of other tournaments. */
+static bool expects_more(const Writer *writer, const GPtrArray *coming)
+{
+    for (const GList *link = writer->waiting.head; link != NULL; link = link->next)
+        if (coming == NULL || !g_ptr_array_find_with_equal_func((GPtrArray *)coming, link->data,
+                                                                are_of_one_tournament, NULL))
+            return false;
+    return true;
+}
+
+static gint64 flush(ScgRecorder *recorder, Writer *writer, const GPtrArray *coming, gint64 now)
+{
+    if (writer->busy || writer->waiting.length == 0)
         return G_MAXINT64;
-    gint64 due = MAX(expected ? recorder->due : now, recorder->not_before);
+    gint64 due = MAX(expects_more(writer, coming) ? writer->due : now, writer->not_before);
     if (now < due)
         return due;
 
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){new_jobs(), g_new0(ScgReceipt, 1)};
+    *batch = (Batch){writer, new_jobs(), g_new0(ScgReceipt, 1)};
     batch->receipt->stored = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     batch->receipt->refused = g_array_new(false, false, sizeof(ScgRefusedJob));
     g_array_set_clear_func(batch->receipt->refused, clear_refused);
-    for (size_t bytes = 0; bytes < BATCH_BYTES && recorder->waiting.length > 0;) {
-        ScgJob *job = g_queue_pop_head(&recorder->waiting);
+    for (size_t bytes = 0; bytes < BATCH_BYTES && writer->waiting.length > 0;) {
+        ScgJob *job = g_queue_pop_head(&writer->waiting);
         g_ptr_array_add(batch->unstored, job);
         bytes += job->result_bytes;
-        recorder->waiting_bytes -= job->result_bytes;
+        writer->waiting_bytes -= job->result_bytes;
     }
-    recorder->busy = true;
-    g_thread_pool_push(recorder->thread, batch, NULL);
+    writer->busy = true;
+    g_thread_pool_push(recorder->threads, batch, NULL);
     return G_MAXINT64;
+}
+
+gint64 scg_recorder_flush(ScgRecorder *recorder, const GPtrArray *coming, gint64 now)
+{
+    gint64 small_due = flush(recorder, &recorder->small, coming, now);
+    gint64 large_due = flush(recorder, &recorder->large, NULL, now);
+    return MIN(small_due, large_due);
 }
 
 int scg_recorder_fd(const ScgRecorder *recorder)
@@ -188,16 +256,18 @@ int scg_recorder_fd(const ScgRecorder *recorder)
 
 ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now)
 {
-    if (!recorder->busy)
+    if (!scg_recorder_has_batch(recorder))
         return NULL;
     g_autofree Batch *batch = g_async_queue_pop(recorder->done);
     eventfd_t signals = 0;
     eventfd_read(recorder->done_fd, &signals);
-    recorder->busy = false;
+    batch->writer->busy = false;
     if (batch->unstored->len > 0)
-        recorder->not_before = now + RETRY_US;
+        batch->writer->not_before = now + RETRY_US;
     while (batch->unstored->len > 0)
         scg_recorder_add(recorder, g_ptr_array_steal_index_fast(batch->unstored, 0), now);
     g_ptr_array_unref(batch->unstored);
+    if (!recorder->large.busy && recorder->large.waiting.length == 0)
+        g_hash_table_remove_all(recorder->large_sources);
     return batch->receipt;
 }

@@ -1,5 +1,6 @@
 /* recorder.h - gathers results into batches, and stores them on a thread and a connection of its
- * own, so that workers are served while the disk is waited for. Times are in microseconds. */
+ * own, so that workers are served while the disk is waited for. Large results have a second one, so
+ * that small ones do not wait behind them. Times are in microseconds. */
 #pragma once
 #include "matcher/job.h"
 
@@ -22,20 +23,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgReceipt, scg_receipt_free)
 typedef struct ScgRecorder ScgRecorder;
 
 ScgRecorder *scg_recorder_new(const char *database_url, GError **error);
-/* Waits for the batch that is being stored, and drops the rest. */
+/* Waits for the batches that are being stored, and drops the rest. */
 void scg_recorder_free(ScgRecorder *recorder);
 
 /* Takes a job that has its result. */
 void scg_recorder_add(ScgRecorder *recorder, ScgJob *job, gint64 now);
 /* Whether so much waits that no more work should be started. */
 bool scg_recorder_is_full(const ScgRecorder *recorder);
-/* Whether a batch is out with the thread. */
+/* The same for this job alone, whose lab or account has large results waiting. */
+bool scg_recorder_is_full_for(const ScgRecorder *recorder, const ScgJob *job);
+/* Whether a batch of small results is being stored; and whether any is. */
 bool scg_recorder_is_busy(const ScgRecorder *recorder);
+bool scg_recorder_has_batch(const ScgRecorder *recorder);
 
-/* Starts a batch if one is due: at once, if no more results are `expected`. Returns when to call
- * again, or G_MAXINT64. */
-gint64 scg_recorder_flush(ScgRecorder *recorder, bool expected, gint64 now);
+/* Starts a batch if one is due: at once, if it has a tournament's last result, by the jobs that are
+ * `coming` (NULL for none). Returns when to call again, or G_MAXINT64. */
+gint64 scg_recorder_flush(ScgRecorder *recorder, const GPtrArray *coming, gint64 now);
 /* Readable when a receipt is ready. */
 int scg_recorder_fd(const ScgRecorder *recorder);
-/* Waits for the batch that is being stored; NULL if there is none. */
+/* Waits for a batch that is being stored; NULL if there is none. */
 ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now);

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "base/time_slice.h"
 #include "referee/task.h"
 
 #define REST_US (SCG_SLOT_REST_S * G_TIME_SPAN_SECOND)
@@ -18,6 +19,34 @@ void scg_slot_report_failure(ScgJob *job, const GError *error)
     scg_job_finish(job, &result);
 }
 
+typedef struct {
+    ScgJob *job;
+    gint64 began;
+    bool is_long;
+} Run;
+
+static bool must_stop(void *data)
+{
+    Run *run = data;
+    if (!run->is_long && g_get_monotonic_time() - run->began >= SCG_LONG_COMPUTATION_US) {
+        run->is_long = true;
+        scg_time_slice_set(0, true);
+    }
+    return scg_job_is_unwanted(run->job);
+}
+
+static void referee(ScgStock *stock, ScgJob *job)
+{
+    Run run = {job, g_get_monotonic_time(), false};
+    g_autoptr(GError) error = NULL;
+    scg_interrupt_when(must_stop, &run);
+    if (!scg_task_run(stock, job, &error))
+        scg_slot_report_failure(job, error);
+    scg_interrupt_when(NULL, NULL);
+    if (run.is_long)
+        scg_time_slice_set(0, false);
+}
+
 void scg_slot_referee(ScgDesk *desk, G_GNUC_UNUSED void *data)
 {
     g_autoptr(ScgStock) stock = scg_stock_new();
@@ -25,11 +54,8 @@ void scg_slot_referee(ScgDesk *desk, G_GNUC_UNUSED void *data)
     gint64 trimmed_at = 0;
     while (!scg_desk_is_closed(desk)) {
         g_autoptr(ScgJob) job = scg_desk_next_job(desk, TRIM_EVERY_US);
-        g_autoptr(GError) error = NULL;
-        scg_interrupt_when(scg_job_is_unwanted, job);
-        if (job != NULL && !scg_task_run(stock, job, &error))
-            scg_slot_report_failure(job, error);
-        scg_interrupt_when(NULL, NULL);
+        if (job != NULL)
+            referee(stock, job);
 
         gint64 now = g_get_monotonic_time();
         if (job != NULL)

@@ -278,6 +278,8 @@ static bool answer_practice(ScgRequest *request, GError **error)
 
 static bool get_practice_story(ScgRequest *request, GError **error)
 {
+    if (!scg_story_within_rate(request))
+        return true;
     gint64 number = 0;
     if (!scg_request_number(request, "number", 1, G_MAXINT32, &number, error))
         return false;

@@ -32,6 +32,8 @@ static PGresult *fetch_game(ScgRequest *request, const char *sql, GError **error
 static bool get_story(ScgRequest *request, GError **error)
 {
     enum { BUNDLE, FAMILY, PARAMS, MOVES, EXTERNS };
+    if (!scg_story_within_rate(request))
+        return true;
     g_autoptr(PGresult) row =
         fetch_game(request,
                    "SELECT v.bundle, c.family, c.params, g.moves, "

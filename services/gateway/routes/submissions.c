@@ -76,6 +76,7 @@ static bool on_stored(ScgRequest *request, const Scg__Reply *reply, GError **err
     static const char sql[] =
         "SELECT json_build_object('game', g.id, 'scholar', s.name, 'received_at', played_at,"
         "    'status', CASE winner WHEN 'verifier' THEN 'proved-true' ELSE 'proved-false' END,"
+        "    'grounds', 'proof',"
         "    'claim', json_build_object('id', replace(c.id::text, '-', ''), 'family', family,"
         "                               'params', params::json)) "
         "FROM any_judged_game g JOIN claim c ON c.id = claim_id JOIN scholar s ON s.id = winner_id "
