@@ -45,6 +45,7 @@ system-test: all
 chaos:
 	@ops/install-packages build run test
 	@$(MAKE) --no-print-directory all
+	PYTHONPATH=tests/system $(PYTHON) tests/chaos/slowdown.py
 	PYTHONPATH=tests/system $(PYTHON) tests/chaos/chaos.py --seed $(SEED)
 
 fuzz:

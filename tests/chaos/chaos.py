@@ -9,8 +9,9 @@ from typing import Iterator
 import psycopg2
 
 from cluster import Cluster, cluster
-from faults import catalogue
+from faults import UNRULY, catalogue
 from harness import Deployment, wait_until
+from unruly import Unruly
 from workload import Workload
 
 LONGEST_FAULT_S = 4  # twice the lease
@@ -41,8 +42,9 @@ def run(seed: int, least_faults: int, least_games: int, rounds: int) -> str:
             servers.add_referee(f"referee-{number}", hosts[number % 2])
         admin = hosts[0]
         work = Workload(hosts, servers.folder, seed, rounds)
+        unruly = Unruly(admin, servers.folder)
         chance = random.Random(seed)
-        faults = catalogue(servers, chance)
+        faults = catalogue(servers, unruly, chance)
         count = 0
         for hand in deal(list(faults), chance):
             work.keep_busy()
@@ -58,10 +60,15 @@ def run(seed: int, least_faults: int, least_games: int, rounds: int) -> str:
                     lasting.enter_context(faults[name]())
                 time.sleep(seconds)
             wait_until(lambda: is_back(servers, admin), "the first gateway is back")
+            if UNRULY in hand:
+                work.keep_busy()
+                unruly.wait_until_named()
+                unruly.stop()
 
         print("Letting the tournaments end, and checking them...", flush=True)
         work.finish()
         work.check_nobody_lost_by_us()
+        unruly.check_nobody_lost_by_them()
         answers = work.check_answers()
         audit = admin.json("audit", code=None, timeout=3600)
         assert audit["ok"] and audit["games"] == work.games() and not audit["unreplayed"], audit

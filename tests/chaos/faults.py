@@ -8,8 +8,10 @@ from functools import partial
 from typing import Callable, ContextManager, Iterator
 
 from cluster import SERVICES, Cluster, Server, family, send
+from unruly import Unruly
 
 Fault = Callable[[], ContextManager[None]]
+UNRULY = "unruly users"
 
 
 def pick(cluster: Cluster, kind: str, chance: random.Random) -> list[int]:
@@ -58,7 +60,14 @@ def cut(cluster: Cluster, chance: random.Random) -> Iterator[None]:
         cluster.network.connect(machine, True)
 
 
-def catalogue(cluster: Cluster, chance: random.Random) -> dict[str, Fault]:
+@contextmanager
+def unleash(unruly: Unruly) -> Iterator[None]:
+    """This one outlasts its context: it takes a working gateway to end it."""
+    unruly.start()
+    yield
+
+
+def catalogue(cluster: Cluster, unruly: Unruly, chance: random.Random) -> dict[str, Fault]:
     """Every fault, by name. Of those that come together, the earlier here must begin first."""
 
     def sandboxes() -> list[int]:
@@ -67,7 +76,10 @@ def catalogue(cluster: Cluster, chance: random.Random) -> dict[str, Fault]:
     def processes_of(server: Server) -> list[int]:
         return family(server.process.pid) if server.process.poll() is None else []
 
-    faults: dict[str, Fault] = {"empty redis": partial(empty_redis, cluster)}
+    faults: dict[str, Fault] = {
+        UNRULY: partial(unleash, unruly),
+        "empty redis": partial(empty_redis, cluster),
+    }
     finders = {k: partial(pick, cluster, k, chance) for k in [*SERVICES.split(","), "referee"]}
     for kind, find in {**finders, "sandboxes": sandboxes}.items():
         faults[f"kill {kind}"] = partial(kill, find)

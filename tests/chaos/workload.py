@@ -2,12 +2,14 @@
 
 import http.client
 import itertools
+import json
 import threading
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from harness import Deployment, write_files
+from unruly import Unruly
 
 HOSTED_LAB = {
     "lab.scg": "claim Even(n in int[0, 999]) = (exists half in int[0, 999]) 2 * half = n",
@@ -27,11 +29,13 @@ REMOTE_LAB = {
       value = function() return 0 end,
     }""",
 }
+ANSWER_BYTES = 100_000  # enough to compete with others' uploads
 STORED_PROGRAM = """while read -r prompt; do
     printf '%s' "$prompt" |
         jq -c '{id, answer: (if .kind == "position" then "verifier" else 0 end)}'
 done"""
 
+HONEST = f"lab_id IN (SELECT id FROM lab WHERE name NOT IN {Unruly.LABS})"
 # All that a seed decides of a lab's games.
 DIGEST = """
     SELECT count(*), md5(string_agg(line, '' ORDER BY line)) FROM (
@@ -59,7 +63,8 @@ class RemoteAvatar(threading.Thread):
         answers = [
             {"id": p["id"], "answer": moves.get(p["id"], "verifier")} for p in reply["prompts"]
         ]
-        status, reply = gateway.http("POST", "/answers", {"answers": answers}, timeout=2)
+        body = json.dumps({"answers": answers}).ljust(ANSWER_BYTES).encode()
+        status, reply = gateway.http("POST", "/answers", body, timeout=2)
         for result in reply["results"] if status == 200 else []:
             if result["id"] in moves and result["status"] in ("accepted", "repeated"):
                 self.acknowledged.add(moves[result["id"]])
@@ -89,25 +94,30 @@ class Workload:
             self.admin.http("PUT", f"/labs/remote/avatars/{avatar.name}", {"kind": "remote"})
             avatar.start()
 
-    def start_hosted(self, deployment: Deployment, lab: str) -> None:
+    def start_hosted(self, deployment: Deployment, lab: str) -> int:
         deployment.run("lab", "push", self.hosted_lab, "--name", lab, "--with-avatars")
+        seed = self.seed + self.hosted.index(lab)
         plan = f"--format swiss --rounds {self.rounds} --encounters 10 --param n=1..200"
-        deployment.run(
-            "tournament", "start", lab, *plan.split(), "--seed", self.seed + self.hosted.index(lab)
-        )
+        return int(deployment.json("tournament", "start", lab, *plan.split(), "--seed", seed)["id"])
+
+    def start_next_hosted(self) -> int:
+        self.hosted.append(f"hosted-{len(self.hosted)}")
+        return self.start_hosted(self.admin, self.hosted[-1])
+
+    def start_remote(self) -> int:
+        plan = "--format round-robin --cycles 2 --encounters 2 --param n=1..50"
+        return int(self.admin.json("tournament", "start", "remote", *plan.split())["id"])
 
     def running(self) -> dict[int, str]:
         sql = "SELECT t.id, name FROM tournament t, lab WHERE lab.id = lab_id AND ended_at IS NULL"
-        return {number: lab for number, lab in self.admin.sql(sql)}
+        return {number: lab for number, lab in self.admin.sql(f"{sql} AND {HONEST}")}
 
     def keep_busy(self) -> None:
         labs = list(self.running().values())
         if "remote" not in labs:
-            plan = "--format round-robin --cycles 2 --encounters 2 --param n=1..50"
-            self.admin.run("tournament", "start", "remote", *plan.split())
+            self.start_remote()
         for _ in range(2 - sum(lab != "remote" for lab in labs)):
-            self.hosted.append(f"hosted-{len(self.hosted)}")
-            self.start_hosted(self.admin, self.hosted[-1])
+            self.start_next_hosted()
 
     def games(self) -> int:
         return int(self.admin.sql("SELECT coalesce(sum(games), 0) FROM lab_head")[0][0])
@@ -129,15 +139,15 @@ class Workload:
         return len(acknowledged)
 
     def check_nobody_lost_by_us(self) -> None:
-        assert self.admin.sql("SELECT DISTINCT state, reason FROM tournament") == [
-            ("finished", None)
-        ]
-        unplayed = self.admin.sql("SELECT id, ended, reason FROM game WHERE ended <> 'leaf'")
+        ends = self.admin.sql(f"SELECT DISTINCT state, reason FROM tournament WHERE {HONEST}")
+        assert ends == [("finished", None)]
+        unplayed = self.admin.sql(
+            f"SELECT id, ended, reason FROM game WHERE ended <> 'leaf' AND {HONEST}"
+        )
         assert not unplayed, unplayed[:10]
         assert not self.admin.sql("SELECT * FROM dispute")
 
     def check_against(self, calm: Deployment) -> None:
         for lab in self.hosted:
-            self.start_hosted(calm, lab)
-            calm.run("tournament", "wait", self.hosted.index(lab) + 1)
+            calm.run("tournament", "wait", self.start_hosted(calm, lab))
             assert self.admin.sql(DIGEST, lab) == calm.sql(DIGEST, lab), f"{lab} came out otherwise"
