@@ -198,8 +198,10 @@ bool scg_write_game(GString *out, const PGresult *rows, int row)
     scg_write_json_member(out, "retired", field[RETIRED]);
     if (field[OLD_VERSION] != NULL)
         scg_write_json_member(out, "outdated_version", field[OLD_VERSION]);
-    if (field[SETTLING] != NULL)
+    if (field[SETTLING] != NULL) {
         scg_write_json_member(out, "settling", field[SETTLING]);
+        scg_write_string_member(out, "winning_side", field[WINNER]);
+    }
     if (field[REPLACES] != NULL)
         scg_write_json_member(out, "replaces", field[REPLACES]);
     if (field[PROPONENT_PAYOFF] != NULL)

@@ -176,7 +176,10 @@ static bool read_story(const json_t *game, ScgStory *story, GError **error)
                              : role == SCG_VERIFIER ? "the verifier"
                                                     : "the falsifier";
         story->forced[role] = name != NULL && g_strcmp0(name, scg_json_string(game, "forced")) == 0;
-        if (name != NULL && g_strcmp0(name, scg_json_string(game, "winner")) == 0)
+        /* In a settling game both seats may have one name. */
+        const char *side = scg_json_string(game, "winning_side");
+        if (side != NULL ? g_str_equal(side, scg_role_name(role))
+                         : name != NULL && g_strcmp0(name, scg_json_string(game, "winner")) == 0)
             story->outcome.winner = role;
     }
     const char *reason = scg_json_string(game, "reason");

@@ -57,6 +57,8 @@ export interface Game {
   falsifier: string | null;
   forced: string | null;
   winner: string | null;
+  /** Only in a settling game, where a scholar may meet itself. */
+  winning_side?: "verifier" | "falsifier" | null;
   margin: number | null;
   ended: string;
   reason: string | null;
