@@ -44,7 +44,9 @@ SELECT pair_id FROM (
 WHERE ask_again_at IS NULL OR ask_again_at <= now();
 
 -- Pending claims are settled first. Those that this cannot decide then get an ordinary tournament.
-ALTER TABLE wanted_play ADD format text NOT NULL DEFAULT 'settle';
+ALTER TABLE wanted_play
+    ADD format text NOT NULL DEFAULT 'settle',
+    ADD started_by integer; -- the owner of a meta-lab that asks
 
 -- The claims that meta-labs want played: the undecided sides of pairs, and both sides of conflicts.
 CREATE OR REPLACE VIEW pending_claim AS

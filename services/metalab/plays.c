@@ -10,7 +10,8 @@ bool scg_plays_want(ScgDb *db, const char *pairs, GError **error)
 {
     static const char sql[] =
         "WITH need AS ("
-        "    SELECT p.id, c.lab_id FROM pair p JOIN translation t USING (metalab_id, reduction)"
+        "    SELECT p.id, c.lab_id, (SELECT owner_id FROM lab WHERE id = p.metalab_id) AS asker"
+        "    FROM pair p JOIN translation t USING (metalab_id, reduction)"
         "    JOIN consent c ON c.metalab_id = p.metalab_id AND c.play"
         "    WHERE p.id = ANY ($1::bigint[]) AND plays < $2 AND played_for IS DISTINCT FROM status"
         "      AND CASE status WHEN 'conflict' THEN c.lab_id IN ("
@@ -22,8 +23,10 @@ bool scg_plays_want(ScgDb *db, const char *pairs, GError **error)
         "counted AS ("
         "    UPDATE pair SET played_for = status, plays = plays + 1"
         "    WHERE id = ANY (ARRAY(SELECT id FROM need))) "
-        "INSERT INTO wanted_play (lab_id) SELECT DISTINCT lab_id FROM need "
-        "ON CONFLICT (lab_id) DO UPDATE SET id = DEFAULT, key = DEFAULT, format = DEFAULT";
+        "INSERT INTO wanted_play (lab_id, started_by) "
+        "SELECT lab_id, min(asker) FROM need GROUP BY 1 "
+        "ON CONFLICT (lab_id) DO UPDATE SET id = DEFAULT, key = DEFAULT, format = DEFAULT,"
+        "    started_by = excluded.started_by";
     return scg_db_run(db, sql, SCG_ARGS(pairs, SCG_INT(MOST_PLAYS_OF_A_PAIR)), error);
 }
 
@@ -45,7 +48,7 @@ bool scg_plays_ask(ScgDb *db, zsock_t *matchers, GError **error)
         "    RETURNING *) "
         "SELECT w.id, key, lab_id, version, jsonb_build_object("
         "    'format', format, 'claims', 'pending', 'entrants', 'avatars', 'seed', w.id::text,"
-        "    'ranked', format <> 'settle',"
+        "    'ranked', format <> 'settle', 'started_by', started_by,"
         "    'family', families -> -1 -> 'name', 'family_given', false, 'proposed', false,"
         "    'cycles', 1, 'sweep', '[\"{}\"]'::jsonb) "
         "FROM taken w JOIN current_lab ON current_lab.id = lab_id";

@@ -13,7 +13,7 @@ function Solved({ lab, claim }: { lab: string; claim: SolvedClaim }) {
         In <a href={path`/labs/${lab}`}>{lab}</a>, {claim.family} is{" "}
         <Badge tone={claim.truth ? "good" : "bad"}>{String(claim.truth)}</Badge>
         {claim.moves.length > 0 &&
-          ` The ${claim.truth ? "verifier" : "falsifier"}'s moves are shown.`}
+          ` by these moves of the ${claim.truth ? "verifier" : "falsifier"}:`}
       </p>
       <ParamsAndMoves lab={lab} claim={claim} moves={claim.moves} />
       {claim.reason && <p class="muted">One game ends: {claim.reason}</p>}
