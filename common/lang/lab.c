@@ -198,6 +198,18 @@ static json_t *points_json(const Decl *family)
     return points;
 }
 
+bool scg_lab_points_fit(const ScgLab *lab, size_t most)
+{
+    size_t parts = 0;
+    for (guint i = 0; i < lab->families->len && parts <= most; i++) {
+        const Decl *family = lab->families->pdata[i];
+        g_autoptr(GArray) visits = scg_reachable_points(family->start);
+        for (guint k = 0; k < visits->len; k++)
+            parts += 1 + g_array_index(visits, Visit, k).place->decl->slot_count;
+    }
+    return parts <= most;
+}
+
 static json_t *lifts_json(const Decl *reduction)
 {
     json_t *lifts = json_array();

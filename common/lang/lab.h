@@ -41,6 +41,9 @@ const ScgLabSettings *scg_lab_settings(const ScgLab *lab);
  * the lab has raised them. The second tells whether either was lowered. */
 void scg_lab_cap_budget(ScgLab *lab);
 bool scg_lab_budget_is_capped(const ScgLab *lab);
+/* Whether the points that each family reaches, and the variables beside them, are `most` at most.
+ */
+bool scg_lab_points_fit(const ScgLab *lab, size_t most);
 /* "optimisation", "standard" or "bivalent". */
 const char *scg_lab_class(const ScgLab *lab);
 /* The names of the externs that model.lua must supply. Free it with g_strfreev. */

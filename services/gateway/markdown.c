@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Parsing is quadratic at worst. */
-enum { MAX_BYTES = 64 << 10, MAX_TABLE_CELLS = 50000 };
+enum { MAX_BYTES = 64 << 10, MAX_TABLE_CELLS = 50000, MAX_LINK_BYTES = 16 << 20 };
 
 /* Short rows are padded, so a wide header over many lines would make their product in cells. */
 static bool tables_are_small(const char *text)
@@ -22,6 +22,24 @@ static bool tables_are_small(const char *text)
         most_bars = MAX(most_bars, bars);
     }
     return most_bars * lines <= MAX_TABLE_CELLS;
+}
+
+/* Each use of a reference copies its definition, which begins with "]:" and has no empty line. */
+static bool references_are_small(const char *text)
+{
+    size_t brackets = 0;
+    size_t longest = 0;
+    const char *definition = NULL;
+    for (; *text != '\0'; text++) {
+        brackets += *text == ']';
+        if (definition == NULL && text[0] == ']' && text[1] == ':')
+            definition = text;
+        else if (text[0] == '\n' && (text[1] == '\n' || (text[1] == '\r' && text[2] == '\n')))
+            definition = NULL;
+        if (definition != NULL)
+            longest = MAX(longest, (size_t)(text - definition));
+    }
+    return brackets * longest <= MAX_LINK_BYTES;
 }
 
 static void replace(cmark_node *old, cmark_node *new)
@@ -73,7 +91,7 @@ static void tame(cmark_node *document)
 char *scg_markdown_html(const char *text)
 {
     size_t size = strlen(text);
-    if (size > MAX_BYTES)
+    if (size > MAX_BYTES || !references_are_small(text))
         return g_markup_printf_escaped("<pre>%s</pre>\n", text);
     static gsize registered;
     if (g_once_init_enter(&registered)) {

@@ -7,8 +7,8 @@
 #include <sodium.h>
 
 static const char *const GAMES[] = {[SCG_GAME_CAG] = "cag", [SCG_GAME_BINARY] = "binary", NULL};
-static const char *const ENTRANTS[] = {"all", "avatars", "people", "hosted", NULL};
-enum { ALL_ENTRANTS, HOSTED_ENTRANTS = 3 };
+static const char *const ENTRANTS[] = {"all", "avatars", "people", "hosted", "handed-in", NULL};
+enum { ALL_ENTRANTS, HOSTED_ENTRANTS = 3, HANDED_IN_ENTRANTS };
 
 typedef struct {
     const ScgRequest *request;
@@ -231,6 +231,10 @@ static bool add_posed(const Wishes *wishes, GError **error)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "open play shows each match as it ends, so it cannot keep a list hidden");
     json_object_set_new(wishes->plan, "hidden", json_boolean(scg_db_bool(rows, 0, 3)));
+    /* Whoever answers from outside is shown the claims, and can then work on them. */
+    if (scg_db_bool(rows, 0, 3) && takes(wishes, SCG_OPTION_AGAINST) &&
+        !is_asked(wishes, "entrants") && !is_asked(wishes, "strongest"))
+        json_object_set_new(wishes->plan, "entrants", json_string(ENTRANTS[HANDED_IN_ENTRANTS]));
     return json_object_set_new(wishes->plan, "posed", scg_json_parse(list, strlen(list), error)) ==
                0 &&
            check_proposals(wishes, scg_db_bool(rows, 0, 1), scg_db_bool(rows, 0, 2), error);

@@ -39,6 +39,34 @@ static ScgSource *read_source(const char *name, json_t *files, GError **error)
     return g_steal_pointer(&source);
 }
 
+/* A bundle holds a lab once for each way in which it is imported, so a few small labs could make a
+ * huge one. In JSON text this mark can only be a key. */
+static bool check_bundle_size(const ScgSource *source, GError **error)
+{
+    enum { MAX_COPIES = 1000, MAX_MB = 32 };
+    static const char mark[] = "\"imports\":[";
+    g_autofree char *bundle = scg_source_bundle(source);
+    int copies = 0;
+    for (const char *next = bundle; (next = strstr(next, mark)) != NULL; next++)
+        copies++;
+    return (copies <= MAX_COPIES && strlen(bundle) <= MAX_MB << 20) ||
+           scg_fail(error, SCG_ERROR_LIMIT,
+                    "%s with its imports is past the limit of %d labs or %d MiB, where a lab "
+                    "counts once for each way that it is imported; import fewer",
+                    scg_source_name(source), MAX_COPIES, MAX_MB);
+}
+
+/* Each family is described with all the points that it reaches, so that can grow as a square. */
+static bool check_points(const ScgLab *lab, GError **error)
+{
+    enum { MAX_PARTS = 100000 };
+    return scg_lab_points_fit(lab, MAX_PARTS) ||
+           scg_fail(error, SCG_ERROR_LIMIT,
+                    "the claims together reach more than the limit of %d points and variables; "
+                    "make a `def` of each claim that is only called",
+                    MAX_PARTS);
+}
+
 /* Notes the import's version in `versions`, and appends its meaning to `meanings`. */
 static bool attach_import(const ScgRequest *request, ScgSource *source, const char *import,
                           json_t *versions, GString *meanings, GError **error)
@@ -68,7 +96,7 @@ static bool attach_import(const ScgRequest *request, ScgSource *source, const ch
     scg_source_attach(source, imported);
     json_object_set_new(versions, import, json_integer(scg_db_int(rows, 0, 0)));
     g_string_append(meanings, scg_db_text(rows, 0, 1));
-    return true;
+    return check_bundle_size(source, error);
 }
 
 static bool compile(const ScgRequest *request, const char *name, json_t *files, Draft *draft,
@@ -93,7 +121,7 @@ static bool compile(const ScgRequest *request, const char *name, json_t *files, 
                         g_strchomp(text));
     }
     draft->meaning = scg_meaning(scg_lab_source(draft->lab), meanings->str);
-    return true;
+    return check_points(draft->lab, error);
 }
 
 json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *files, GError **error)
@@ -117,6 +145,8 @@ json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *fil
     }
     g_autoptr(GPtrArray) problems = scg_problems_new();
     g_autoptr(ScgLab) lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    if (lab != NULL && !check_points(lab, error))
+        return NULL;
     return json_pack("{sb so so}", "ok", lab != NULL, "families",
                      lab != NULL ? scg_lab_families_json(lab) : json_array(), "problems",
                      scg_problems_json(problems));

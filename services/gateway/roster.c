@@ -8,7 +8,8 @@ typedef struct {
     const ScgRequest *request;
     gint64 lab_id;
     bool invite_again;
-    json_t *places; /* {ACCOUNT NAME: its place in the list, from 1} */
+    json_t *places;  /* {ACCOUNT NAME: its place in the list, from 1} */
+    json_t *numbers; /* {STEM: the last number that a name got after it} */
 } Import;
 
 static bool read_person(const json_t *json, ScgNewAccount *person, GError **error)
@@ -43,18 +44,22 @@ static char *name_stem(const ScgNewAccount *person)
     return g_strdup(stem->len > 0 ? stem->str : "user");
 }
 
-static char *free_name(ScgDb *db, const ScgNewAccount *person, GError **error)
+static char *free_name(const Import *import, const ScgNewAccount *person, GError **error)
 {
     g_autofree char *stem = name_stem(person);
     g_autoptr(PGresult) row = scg_db_query(
-        db,
+        import->request->db,
         "WITH RECURSIVE tried (number, name) AS ("
-        "    SELECT 1, $1::text UNION ALL"
+        "    SELECT greatest($2, 1), $1::text || CASE WHEN $2 > 1 THEN '-' || $2 ELSE '' END UNION "
+        "ALL"
         "    SELECT number + 1, $1 || '-' || number + 1 FROM tried"
         "    WHERE EXISTS (SELECT FROM account WHERE lower(account.name) = tried.name)) "
-        "SELECT name FROM tried ORDER BY number DESC LIMIT 1",
-        SCG_ARGS(stem), error);
-    return row != NULL ? g_strdup(scg_db_text(row, 0, 0)) : NULL;
+        "SELECT name, number FROM tried ORDER BY number DESC LIMIT 1",
+        SCG_ARGS(stem, SCG_INT(json_integer_value(json_object_get(import->numbers, stem)))), error);
+    if (row == NULL)
+        return NULL;
+    json_object_set_new(import->numbers, stem, json_integer(scg_db_int(row, 0, 1)));
+    return g_strdup(scg_db_text(row, 0, 0));
 }
 
 /* No row, or the account's id, name, whether the caller may invite it again, and whether the caller
@@ -77,11 +82,12 @@ static PGresult *find_person(const ScgRequest *request, const ScgNewAccount *per
 #undef FOUND
 }
 
-static bool add_person(const ScgRequest *request, ScgNewAccount person, gint64 *id, char **name,
+static bool add_person(const Import *import, ScgNewAccount person, gint64 *id, char **name,
                        GError **error)
 {
+    const ScgRequest *request = import->request;
     person.name = *name =
-        person.name != NULL ? g_strdup(person.name) : free_name(request->db, &person, error);
+        person.name != NULL ? g_strdup(person.name) : free_name(import, &person, error);
     person.listed_by = request->caller.account;
     *id = *name != NULL ? scg_add_account(request->db, &person, error) : 0;
     return *id != 0;
@@ -134,7 +140,7 @@ static json_t *import_person(Import *import, const json_t *json, size_t place, G
     bool invited = created || (import->invite_again && scg_db_bool(found, 0, 2));
     bool must_accept = false;
     ScgSecret code;
-    if ((created && !add_person(request, person, &id, &name, error)) ||
+    if ((created && !add_person(import, person, &id, &name, error)) ||
         !note_place(import, name, place, error) ||
         (invited && !scg_invite(request, id, &code, error)) ||
         (import->lab_id != 0 &&
@@ -155,7 +161,8 @@ json_t *scg_import_roster(const ScgRequest *request, const json_t *people, gint6
     if (transaction == NULL)
         return NULL;
     g_autoptr(json_t) places = json_object();
-    Import import = {request, lab_id, invite_again, places};
+    g_autoptr(json_t) numbers = json_object();
+    Import import = {request, lab_id, invite_again, places, numbers};
     g_autoptr(json_t) users = json_array();
     for (size_t i = 0; i < json_array_size(people); i++) {
         json_t *user = import_person(&import, json_array_get(people, i), i + 1, error);

@@ -133,6 +133,32 @@ def test_a_labs_budget_does_not_raise_the_gateways(deployment):
     assert (status, posed.get("posed")) == (200, 1) or "limit of 20 seconds" in posed["detail"]
 
 
+def test_a_small_lab_cannot_grow_huge(deployment):
+    def push(name, text, readme=""):
+        files = {"lab.scg": text, "README.md": readme}
+        return deployment.http("PUT", f"/labs/{name}", {"files": files})
+
+    chain = "".join(f"claim C{i + 1}(n in nat) = C{i}(n) and C{i}(n + 1)\n" for i in range(1900))
+    status, problem = push("chain", f"claim C0(n in nat) = (exists k in nat) k = n\n{chain}")
+    assert status == 413 and "points" in problem["detail"]
+
+    imports, statuses = "", []
+    for level in range(10):
+        statuses += [push(f"{side}{level}", imports + LAB)[0] for side in "ab"]
+        imports = f'import "a{level}"\nimport "b{level}"\n'
+    assert statuses == [200] * 18 + [413] * 2
+
+    push("linked", LAB, "[x]: https://example.org/" + "u" * 30000 + "\n\n" + "[x] " * 8000)
+    assert len(deployment.http("GET", "/labs/linked")[1]["readme_html"]) < 100_000
+
+
+def test_namesakes_on_a_roster_are_numbered_in_turn(deployment):
+    deployment.user("user-3")
+    people = [{"full_name": "?" * length} for length in range(1, 5)]
+    users = deployment.http("POST", "/roster", {"people": people})[1]["users"]
+    assert [user["name"] for user in users] == ["user", "user-2", "user-4", "user-5"]
+
+
 def test_open_connections_keep_nobody_else_out(deployment, tmp_path):
     watcher, honest = deployment.user("watcher"), deployment.user("passer-by")
     assert deployment.http("PUT", "/labs/watched", {"files": {"lab.scg": LAB}})[0] == 200

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import datetime, timezone
 from types import SimpleNamespace
 
 import pytest
@@ -123,6 +124,33 @@ def entrants(cast, lab, tournament):
     return {row["name"] for row in rows if int(row["encounters"]) > 0} - {"key", "novice"}
 
 
+def test_only_what_was_handed_in_plays_a_hidden_gauntlet(deployment, cast):
+    open_class(cast, "exam", "entries_per_user = 3")
+    ok(cast.ada, "PUT", "/labs/exam/avatars/handed", {"source": RIGHT})
+    ok(cast.ada, "PUT", "/labs/exam/avatars/changed", {"source": RIGHT})
+    ok(cast.bob, "PUT", "/labs/exam/avatars/remote", {"kind": "remote"})
+    cast.bob.run("lab", "join", "exam", "--play")
+    # A stored program's prompts would go to its author, were it to become a remote avatar.
+    ok(cast.bob, "PUT", "/labs/exam/avatars/turncoat", {"kind": "remote"})
+    deployment.sql(
+        "UPDATE avatar_version SET kind = 'stored' FROM scholar s "
+        "WHERE s.id = scholar_id AND name = 'turncoat'"
+    )
+    deadline = ("--deadline", datetime.now(timezone.utc).isoformat())
+    ok(cast.ada, "PUT", "/labs/exam/avatars/changed", {"kind": "remote"})
+    tournament = start_gauntlet(cast, "exam", *deadline, "--wait", "--timeout", 60)
+    assert entrants(cast, "exam", tournament) == {"handed", "changed"}
+
+    later = start_gauntlet(cast, "exam", *deadline, "--at", "2999-01-01T00:00:00Z")
+    status, problem = cast.ada.http("PUT", "/labs/exam/avatars/handed", {"kind": "remote"})
+    assert status == 409 and f"tournament {later}" in problem["detail"]
+    cast.teacher.run("tournament", "cancel", later)
+
+    named = start_gauntlet(cast, "exam", "--entrants", "people")
+    assert ok(cast.bob, "GET", "/prompts?lab=exam&wait=60")["prompts"][0]["scholar"] == "bob"
+    cast.teacher.run("tournament", "cancel", named)
+
+
 def test_a_private_avatar_answers_only_its_owner(deployment, cast):
     open_class(cast, "drill")
     tries = [("practice", {}), ("trials", {"source": RIGHT, "encounters": 1})]
@@ -217,7 +245,7 @@ def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finish
     game = cast.teacher.export("hush")[0]
     names = {"lab": "hush", "tournament": tournament, "game": game["id"], "user": "ada"}
     names |= {"claim": game["claim"]["id"], "name": "by-ada"}
-    clue = re.compile(r"424242|737373|'passed': [1-9]|'breakthroughs': [1-9]")
+    clue = re.compile(r"424242|737373|31337|'passed': [1-9]|'breakthroughs': [1-9]")
 
     def leaks(caller):
         seen = all_that_shows(deployment, caller, names)
@@ -247,3 +275,14 @@ def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finish
     assert (board["by-ada"]["encounters"], board["by-ada"]["passed"]) == (2, 2)
     assert [claim["games"] for claim in cast.visitor.json("beliefs", "hush")["claims"]] == [4, 4]
     assert deployment.json("audit")["problems"] == []
+
+
+def test_a_cancelled_hidden_claim_is_not_dealt_in_public(cast):
+    open_class(cast, "dealt")
+    ok(cast.bob, "PUT", "/labs/dealt/avatars/late", {"kind": "remote"})
+    hidden = start_gauntlet(cast, "dealt", "--entrants", "all")
+    wait_until(lambda: cast.teacher.export("dealt"), "the house avatars hold positions")
+    cast.teacher.run("tournament", "cancel", hidden)
+    options = "--claims battleship --param n=2 --entrants hosted --wait".split()
+    cast.teacher.run("tournament", "start", "dealt", *options)
+    assert {game["claim"]["params"]["n"] for game in cast.visitor.export("dealt")} == {2}

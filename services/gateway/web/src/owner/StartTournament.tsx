@@ -20,6 +20,8 @@ import {
 } from "./plan";
 
 const ENTRANTS = [
+  ["", "Everyone; in a hidden gauntlet, what was handed in"],
+  ["handed-in", "Avatars that were handed in"],
   ["all", "Everyone"],
   ["avatars", "Avatars"],
   ["hosted", "Hosted avatars"],
