@@ -131,6 +131,13 @@ static const char PAIRS[] =
     "    SELECT metalab_id, reduction FROM lagging_translation UNION ALL"
     "    SELECT metalab_id, reduction FROM outdated_translation)"
     "  AND p.status <> pair_status(t, source_id, target_id)";
+
+static const char FAILED_LIFTS[] =
+    "SELECT metalab_id, format('the pair of claim %s under %s has lift_failed = %s, but its lifts "
+    "say otherwise'," CLAIM("source_id") ", reduction, lift_failed) "
+    "FROM pair p WHERE lift_failed <> EXISTS ("
+    "    SELECT FROM lift l JOIN game g ON g.id = game_id"
+    "    WHERE pair_id = p.id AND l.status = 'fault' AND g.proof)";
 /* clang-format on */
 
 const ScgAuditQuery scg_audit_derived_queries[] = {
@@ -141,5 +148,6 @@ const ScgAuditQuery scg_audit_derived_queries[] = {
     {"feat", scg_audit_sides_sql},
     {"feat", scg_audit_first_encounters_sql},
     {"pair", PAIRS},
+    {"pair", FAILED_LIFTS},
     {0},
 };
