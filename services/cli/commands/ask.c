@@ -25,11 +25,19 @@ static json_t *look_up(const Question *question, GError **error)
                            question->body, error);
 }
 
+/* What the answer's truth rests on; "" for nothing, as when it hangs on an untested reduction. */
+static const char *grounds_of(const json_t *answer)
+{
+    bool derived = scg_true_at(answer, "derived");
+    return scg_text_at(derived ? json_object_get(answer, "derived_verdict") : answer, "grounds");
+}
+
 /* Where parameters are left out, only a true claim says what they are. */
 static bool settles(const Question *question, const json_t *answer)
 {
     const json_t *truth = json_object_get(answer, "truth");
-    return question->complete ? json_is_boolean(truth) : json_is_true(truth);
+    return *grounds_of(answer) != '\0' &&
+           (question->complete ? json_is_boolean(truth) : json_is_true(truth));
 }
 
 static const json_t *best_of(const json_t *reply)
@@ -41,7 +49,7 @@ static const json_t *best_of(const json_t *reply)
  * so there a belief is all that play could give. */
 static bool is_enough(const Question *question, const json_t *answer)
 {
-    const char *grounds = scg_text_at(answer, "grounds");
+    const char *grounds = grounds_of(answer);
     return settles(question, answer) &&
            (g_str_equal(grounds, "proof") || g_str_equal(grounds, "settled") ||
             scg_family_has_secrets(question->family));
