@@ -21,6 +21,10 @@ HOSTED_LAB = {
         for number in range(8)
     },
 }
+# Both sides move, so no proof cuts a settling short.
+SETTLED_LAB = HOSTED_LAB | {
+    "lab.scg": "claim Sum(n in nat) = (exists x in nat) (forall y in nat) (x + y + n) mod 3 = 0"
+}
 # Any move is legal here, so an outsider moves with its prompt's id, which marks the stored game.
 REMOTE_LAB = {
     "lab.scg": "claim Mark(n in nat) = (exists x in nat) (forall y in nat) (x + y + n) mod 2 = 0",
@@ -85,6 +89,7 @@ class Workload:
     def __init__(self, gateways: list[Deployment], folder: Path, seed: int, rounds: int) -> None:
         self.admin, self.seed, self.rounds = gateways[0], seed, rounds
         self.hosted_lab = write_files(folder / "hosted", HOSTED_LAB)
+        self.settled_lab = write_files(folder / "settled", SETTLED_LAB)
         self.hosted: list[str] = []
         self.admin.run("lab", "push", write_files(folder / "remote", REMOTE_LAB), "--with-avatars")
         program = write_files(folder / "stored", {"run.sh": STORED_PROGRAM})
@@ -95,13 +100,16 @@ class Workload:
             avatar.start()
 
     def start_hosted(self, deployment: Deployment, lab: str) -> int:
-        deployment.run("lab", "push", self.hosted_lab, "--name", lab, "--with-avatars")
-        seed = self.seed + self.hosted.index(lab)
+        folder = self.hosted_lab
         plan = f"--format swiss --rounds {self.rounds} --encounters 10 --param n=1..200"
+        if lab.startswith("settled"):
+            folder, plan = self.settled_lab, f"--format settle --param n=1..{self.rounds}"
+        deployment.run("lab", "push", folder, "--name", lab, "--with-avatars")
+        seed = self.seed + self.hosted.index(lab)
         return int(deployment.json("tournament", "start", lab, *plan.split(), "--seed", seed)["id"])
 
-    def start_next_hosted(self) -> int:
-        self.hosted.append(f"hosted-{len(self.hosted)}")
+    def start_next_hosted(self, kind: str = "hosted") -> int:
+        self.hosted.append(f"{kind}-{len(self.hosted)}")
         return self.start_hosted(self.admin, self.hosted[-1])
 
     def start_remote(self) -> int:
@@ -116,8 +124,9 @@ class Workload:
         labs = list(self.running().values())
         if "remote" not in labs:
             self.start_remote()
-        for _ in range(2 - sum(lab != "remote" for lab in labs)):
-            self.start_next_hosted()
+        for kind in ("hosted", "settled"):
+            if not any(lab.startswith(kind) for lab in labs):
+                self.start_next_hosted(kind)
 
     def games(self) -> int:
         return int(self.admin.sql("SELECT coalesce(sum(games), 0) FROM lab_head")[0][0])
