@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-/* The claims of the lab $1's series $2, each with its ScgKnown; $3 says whether verdicts count. */
+/* The claims of the lab $1's series $2, each with its ScgKnown; $3 says whether verdicts count.
+ * A claim with secret moves cannot be settled, so there belief stands in for that. */
 static const char SERIES[] =
     "SELECT o.claim_id, series, family, params, known, best, was_record, distance, implied_by,"
     "       implied "
@@ -14,6 +15,8 @@ static const char SERIES[] =
     "LATERAL (SELECT CASE WHEN proof_game IS NOT NULL"
     "                     THEN CASE WHEN held_verdict(status) THEN 3 ELSE 4 END"
     "    WHEN $3 AND (SELECT truth AND NOT disputed FROM current_verdict WHERE claim_id = c.id)"
+    "    THEN 2 WHEN (status, grounds) = ('believed-true', 'belief')"
+    "        AND has_secret_moves((SELECT families FROM current_lab WHERE id = $1), family)"
     "    THEN 2 WHEN status IN ('believed-true', 'open') AND belief > 0.5 THEN 1"
     "    ELSE 0 END AS known OFFSET 0) k "
     "WHERE o.lab_id = $1 AND series = ANY ($2) "

@@ -121,7 +121,7 @@ static bool store_cursor(const ScgEvidence *evidence, const Cursor *cursor, GErr
                       error);
 }
 
-/* A new proof may decide other claims, which are then weighed too. */
+/* A new proof may decide other claims, which are then weighed too. They bring no more proofs. */
 static bool weigh(Memory *memory, const Goal *goal, GHashTable *claims, GError **error)
 {
     ScgEvidence *evidence = &memory->evidence;
@@ -136,7 +136,7 @@ static bool weigh(Memory *memory, const Goal *goal, GHashTable *claims, GError *
     ScgRecords records = {evidence->db, evidence->lab_id, memory->order, rule};
     g_autoptr(GHashTable) implied = scg_claim_set_new();
     return memory->order != NULL && scg_records_update(&records, claims, implied, error) &&
-           scg_evidence_weigh(evidence, implied, rule, error);
+           weigh(memory, goal, implied, error);
 }
 
 static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError **error)

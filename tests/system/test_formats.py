@@ -291,21 +291,12 @@ def test_a_crowd_strengthens_its_way_to_the_worst_case(deployment, lab_of):
     lab = climbers(lab_of, (1, 2, 3, 4))
     for _ in range(3):
         options = "--game binary --rounds 1 --encounters 2 --param n=4"
-        tournament = lab.start(options)
-        deployment.run("tournament", "wait", tournament)
-        deployment.sql(
-            "INSERT INTO verdict SELECT claim_id, 1, lab_id, %s, true, false, 4, 0 FROM belief"
-            " WHERE belief = 1 AND lab_id = (SELECT id FROM lab WHERE name = %s)"
-            " ON CONFLICT DO NOTHING",
-            tournament,
-            lab.name,
-        )
-        deployment.run("tournament", "wait", tournament)
+        deployment.run("tournament", "wait", lab.start(options))
     claims = [record["claim"] for record in deployment.json("records", lab.name)["records"]]
     assert [claim["params"] for claim in claims] == [{"n": 4, "q": 4 * 4 - 4 + 1}]
 
     record, firsts = 0, set()
-    for game in deployment.export(lab.name):
+    for game in sorted(deployment.export(lab.name), key=lambda game: game["match"]):
         if game["claim"]["params"]["q"] > record:
             record = game["claim"]["params"]["q"]
             firsts.add(game["verifier"])

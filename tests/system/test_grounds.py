@@ -18,6 +18,10 @@ claim Reach(q in nat) =
 """
 LAZY = 'return { position = function() return "falsifier" end, value = function() return 0 end }'
 BLUFFER = LAZY.replace("falsifier", "verifier")
+EXPERT = """return {
+  position = function(p) return p.params.q <= 20 and "verifier" or "falsifier" end,
+  value = function(p) return p.point == "Reach.x" and 20 or 7 end,
+}"""
 
 
 @pytest.fixture
@@ -102,6 +106,20 @@ def test_a_bluff_is_only_claimed(new_lab):
     assert ask(lab)[0]["claim"]["params"] == {"q": 5}
     assert lab.column("breakthroughs") == {"lazy": 1, "bluffer": 0}
 
+    lab.enter(expert=EXPERT)
+    lab.json("settle")
+    assert listed() == {"records": [5], "claimed": []}
+    lab.json("ask", "--param", "q=12")
+    assert listed() == {"records": [5, 12], "claimed": []}
+    assert "q = 12)  unrefuted by 3, settled true among 3 scholars" in lab.text("records")
+    settled = ask(lab)[0]
+    assert (*held(settled), settled["witness"]["by"]) == ("believed-true", "settled", "expert")
+    assert lab.column("breakthroughs") == {"lazy": 1, "bluffer": 0, "expert": 1}
+
+    lab.push(BLUFF, "belief = proofs")
+    lab.deployment.run("tournament", "wait", lab.last)
+    assert listed()["records"] == [5]
+
 
 def give_verdict(lab, claim, truth, disputed=False):
     """Stores one as the matcher would, and waits as `--wait` does."""
@@ -114,7 +132,8 @@ def give_verdict(lab, claim, truth, disputed=False):
     lab.deployment.run("tournament", "wait", lab.last)
 
 
-def test_a_verdict_outranks_the_number(deployment, tmp_path):
+def test_a_verdict_outranks_the_number(deploy, tmp_path):
+    deployment = deploy()  # of its own, since an audit would refuse verdicts that nobody played
     lab = Lab(deployment, tmp_path / "verdicts", EVEN, "")
     lab.enter(a=RIGHT, b=RIGHT)
     lab.play("--param", "n=2")
@@ -138,6 +157,3 @@ def test_a_verdict_outranks_the_number(deployment, tmp_path):
     lab.push(EVEN, "belief = proofs")
     deployment.run("tournament", "wait", lab.last)
     assert {held(row) for row in lab.beliefs("n").values()} == {("open", None)}
-    assert [p for p in deployment.json("audit", code=None)["problems"] if p["code"] != "hash"] == []
-    deployment.sql("DELETE FROM verdict; DELETE FROM belief WHERE claim_id = %s", unplayed)
-    deployment.sql("DELETE FROM claim WHERE id = %s", unplayed)

@@ -7,17 +7,16 @@
 
 enum { WITNESS_WIDTH = 200 };
 
-static void print_record(ScgClaimWords *words, const char *lab, const json_t *record)
+static void print_record(ScgClaimWords *words, const char *lab, const json_t *record, bool claimed)
 {
     g_autofree char *claim = scg_claim_in_words(words, lab, json_object_get(record, "claim"));
     g_autofree char *status = scg_status_words(record);
-    const char *grounds = scg_text_at(record, "grounds");
-    if (g_str_equal(grounds, "proof"))
-        scg_say("%s  best known, %s", claim, status);
-    else if (g_str_equal(grounds, "settled"))
-        scg_say("%s  unrefuted by %lld, %s", claim, scg_int_at(record, "unrefuted_by"), status);
-    else
+    if (claimed)
         scg_say("%s  claimed, %s", claim, status);
+    else if (g_str_equal(scg_text_at(record, "grounds"), "proof"))
+        scg_say("%s  best known, %s", claim, status);
+    else
+        scg_say("%s  unrefuted by %lld, %s", claim, scg_int_at(record, "unrefuted_by"), status);
     const json_t *witness = json_object_get(record, "witness");
     if (!json_is_array(witness)) {
         scg_say("  It has no witness yet that you may see: games are shown when their tournament "
@@ -78,7 +77,7 @@ static bool run(ScgCli *cli, GError **error)
     }
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
     for (size_t i = 0; i < json_array_size(records); i++)
-        print_record(words, lab, json_array_get(records, i));
+        print_record(words, lab, json_array_get(records, i), false);
     if (json_array_size(records) == 0)
         scg_say("%s has no records: they are the strongest claims that are proved or settled, "
                 "in a family with `stronger`.",
@@ -86,7 +85,7 @@ static bool run(ScgCli *cli, GError **error)
     if (json_array_size(claimed) > 0)
         scg_say("\nThese are only claimed. To put them to every scholar: scg settle %s", lab);
     for (size_t i = 0; i < json_array_size(claimed); i++)
-        print_record(words, lab, json_array_get(claimed, i));
+        print_record(words, lab, json_array_get(claimed, i), true);
     return true;
 }
 
