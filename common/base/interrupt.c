@@ -1,16 +1,16 @@
 #include "base/interrupt.h"
 
-static _Thread_local ScgInterruptTest is_interrupted;
-static _Thread_local void *test_data;
+static _Thread_local ScgInterrupt current;
 
-void scg_interrupt_when(ScgInterruptTest test, void *data)
+ScgInterrupt scg_interrupt_when(ScgInterrupt interrupt)
 {
-    is_interrupted = test;
-    test_data = data;
+    ScgInterrupt before = current;
+    current = interrupt;
+    return before;
 }
 
 bool scg_may_go_on(GError **error)
 {
-    return is_interrupted == NULL || !is_interrupted(test_data) ||
+    return current.test == NULL || !current.test(current.data) ||
            scg_fail(error, SCG_ERROR_UNAVAILABLE, "the computation was interrupted");
 }

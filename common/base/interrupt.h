@@ -5,10 +5,13 @@
 #pragma once
 #include "base/error.h"
 
-typedef bool (*ScgInterruptTest)(void *data);
+typedef struct {
+    bool (*test)(void *data); /* or NULL */
+    void *data;
+} ScgInterrupt;
 
-/* For the calling thread, in place of its last. NULL sets none. */
-void scg_interrupt_when(ScgInterruptTest test, void *data);
+/* For the calling thread. Returns the one that it had, to put back. */
+ScgInterrupt scg_interrupt_when(ScgInterrupt interrupt);
 
 /* Fails with SCG_ERROR_UNAVAILABLE if the thread's test is true. */
 G_GNUC_WARN_UNUSED_RESULT

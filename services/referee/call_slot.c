@@ -67,9 +67,9 @@ void scg_call_slot_work(ScgDesk *desk, void *command)
         g_autoptr(GError) error = NULL;
         if (program == NULL)
             program = scg_extern_program_new(command, &error);
-        scg_interrupt_when(scg_job_is_unwanted, job);
+        ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){scg_job_is_unwanted, job});
         if (program == NULL || !answer(program, job, &error))
             scg_slot_report_failure(job, error);
-        scg_interrupt_when(NULL, NULL);
+        scg_interrupt_when(outer);
     }
 }

@@ -68,7 +68,7 @@ ScgJob *scg_desk_next_job(ScgDesk *desk, gint64 timeout_us);
 bool scg_desk_is_closed(ScgDesk *desk);
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_job_is_wanted(ScgJob *job, GError **error);
-/* Once it is abandoned or cancelled. An ScgInterruptTest. */
+/* Once it is abandoned or cancelled. A test for an ScgInterrupt. */
 bool scg_job_is_unwanted(void *job);
 /* Waits for the blob, unless it is kept. A NUL follows its last byte. */
 GBytes *scg_job_fetch_blob(ScgJob *job, const char *hash, GError **error);

@@ -39,10 +39,10 @@ static void referee(ScgStock *stock, ScgJob *job)
 {
     Run run = {job, g_get_monotonic_time(), false};
     g_autoptr(GError) error = NULL;
-    scg_interrupt_when(must_stop, &run);
+    ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){must_stop, &run});
     if (!scg_task_run(stock, job, &error))
         scg_slot_report_failure(job, error);
-    scg_interrupt_when(NULL, NULL);
+    scg_interrupt_when(outer);
     if (run.is_long)
         scg_time_slice_set(0, false);
 }

@@ -35,9 +35,9 @@ static void timed_answer(ScgPlayer *player, const ScgPrompt *const *prompts, siz
     bool had_outage = timed->task->outage != NULL;
     gint64 began = g_get_monotonic_time();
     timed->stop_at = began + (gint64)allowed_ms(timed) * 1000 - (gint64)timed->cost->time_us;
-    scg_interrupt_when(must_stop, timed);
+    ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){must_stop, timed});
     timed->avatar->answer(timed->avatar, prompts, count, replies);
-    scg_interrupt_when(scg_job_is_unwanted, timed->task->job);
+    scg_interrupt_when(outer);
     timed->cost->time_us += (guint64)(g_get_monotonic_time() - began);
     if (!timed->cost->out_of_time)
         return;

@@ -233,6 +233,17 @@ def test_a_worker_that_dies_in_a_call_makes_nobody_lose(lab_of):
     assert lab.outcomes(tournament) == [("yes", "leaf")]
 
 
+def test_a_cancelled_match_frees_the_worker_that_it_was_calling(deployment, lab_of):
+    lab = lab_of("freed", "extern_time_ms=600000")
+    home = lab.hire("only", "stall")[1]
+    tournament = lab.start("--param", "n=6")
+    wait_until((home / "called").exists, "the call has begun")
+    busy = "SELECT busy FROM live_worker WHERE 'freed/1' = ANY (offers)"
+    wait_until(lambda: deployment.sql(busy) == [(1,)], "the worker is seen to be busy")
+    deployment.run("tournament", "cancel", tournament)
+    wait_until(lambda: deployment.sql(busy) == [(0,)], "the worker is free")
+
+
 def test_a_sound_worker_covers_for_a_crashing_and_a_slow_one(lab_of):
     lab = lab_of("covers", "extern_time_ms=300")
     homes = [lab.hire(fault, fault)[1] for fault in ("crash", "stall")]

@@ -181,8 +181,8 @@ def test_one_user_may_have_only_so_many_requests_waiting(scripted, tmp_path):
     with ExitStack() as requests:
         for _ in range(65):
             requests.enter_context(unanswered(unruly, path, body))
-        limits = wait_until(lambda: over_limit(deployment, unruly.name), "one is refused")
-    assert limits & {"requests that wait for a referee", "a share of the referees"}
+        limit = "requests that wait for a referee"
+        wait_until(lambda: limit in over_limit(deployment, unruly.name), "one is refused")
 
 
 def test_a_full_store_refuses_only_its_user_and_only_what_is_new(deployment, tmp_path):
@@ -197,6 +197,59 @@ def test_a_full_store_refuses_only_its_user_and_only_what_is_new(deployment, tmp
     assert other.http("POST", "/values", first[:2000])[0] == 200
     assert over_limit(deployment, greedy.name) == {"storage"}
     assert not over_limit(deployment, other.name)
+
+
+def test_large_proposals_are_charged_to_their_proposer_who_then_sits_out(deployment, tmp_path):
+    def proposing(text):
+        return f"""return {{
+            propose = function(p) return {{t = {text}}} end,
+            position = function() return "verifier" end,
+            value = function() return 0 end,
+        }}"""
+
+    owner = deployment.user("host", "owner")
+    claim = "claim Text(t in string) = (exists x in nat) x = 0"
+    house = {name: proposing(f'"{name}"') for name in "ab"}
+    lab = ParityLab(owner, tmp_path, house, claim, {"lab.conf": "max_size = 1000000"})
+    wordy = member(deployment, lab)
+    enter(wordy, lab, proposing('string.rep("x", 4000000) .. p.seed'))
+
+    def players():
+        owner.run("tournament", "wait", lab.start("--format round-robin --encounters 2"))
+        games = owner.export(lab.name)
+        last = [game for game in games if game["tournament"] == games[-1]["tournament"]]
+        assert {game["ended"] for game in last} == {"leaf"}
+        return {game[side] for game in last for side in ("verifier", "falsifier")}
+
+    assert players() == {"a", "b", f"{wordy.name}-bot"}
+    wait_until(lambda: "storage" in over_limit(deployment, wordy.name), "they are named")
+    assert "storage" not in over_limit(deployment, owner.name)
+    assert players() == {"a", "b"}
+    # An owner's tournaments cannot spend what a member has for their own use.
+    assert wordy.http("POST", "/values", list(range(3000)))[0] == 200
+
+
+def test_a_starters_full_quota_holds_up_only_their_tournaments(deployment, tmp_path):
+    owner = deployment.user("spender", "owner")
+    lab = ParityLab(owner, tmp_path, {"house": avatar()})
+    lab.enter_remote("far")
+    held = lab.start(ONE_MATCH)
+    prompts = wait_until(lambda: owner.http("GET", "/prompts")[1]["prompts"], "it is asked")
+    assert owner.http("POST", "/values", "y" * 2**20)[0] == 200
+    assert "owner_storage_mb" in owner.run("tournament", "start", lab.name, code=1).stderr
+    witness = member(deployment, lab)
+    used = "SELECT 1 FROM usage JOIN account ON id = account_id WHERE name = %s AND compute_us > 0"
+    assert witness.http("POST", f"/labs/{lab.name}/trials", {"source": avatar()})[0] == 200
+    wait_until(lambda: deployment.sql(used, witness.name), "the matcher has done its accounts")
+
+    answers = [{"id": prompt["id"], "answer": "verifier"} for prompt in prompts]
+    assert owner.http("POST", "/answers", {"answers": answers})[0] == 200
+    state = "SELECT state, step FROM match WHERE tournament_id = %s"
+    wait_until(lambda: deployment.sql(state, held) == [("queued", 1)], "its next step is queued")
+    assert ParityLab(deployment, tmp_path, 2).play(ONE_MATCH)
+    assert deployment.sql(state, held) == [("queued", 1)]
+    deployment.sql("UPDATE account SET role = 'admin' WHERE name = 'spender'")
+    wait_until(lambda: deployment.sql(state, held) != [("queued", 1)], "it goes on")
 
 
 def test_a_days_compute_runs_out_and_comes_back(deployment, tmp_path):
