@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-/* `account` is 0 where no quota applies. */
 static bool put(ScgDb *db, gint64 account, const char *body, ScgHash *hash, gint64 *added,
                 GError **error)
 {
@@ -19,11 +18,6 @@ static bool put(ScgDb *db, gint64 account, const char *body, ScgHash *hash, gint
     return (account == 0 || scg_quota_store(db, account, size, error)) &&
            scg_db_run(db, "INSERT INTO blob VALUES ($1, $2) ON CONFLICT DO NOTHING",
                       SCG_ARGS(hash->text, body), error);
-}
-
-bool scg_blob_put(ScgDb *db, const char *body, ScgHash *hash, GError **error)
-{
-    return put(db, 0, body, hash, &(gint64){0}, error);
 }
 
 bool scg_blob_put_for(ScgDb *db, gint64 account, const char *body, ScgHash *hash, GError **error)

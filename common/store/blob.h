@@ -3,11 +3,8 @@
 #include "base/hash.h"
 #include "store/db.h"
 
-/* Stores the UTF-8 `body` unless it is there, and gives its `hash`. */
-G_GNUC_WARN_UNUSED_RESULT
-bool scg_blob_put(ScgDb *db, const char *body, ScgHash *hash, GError **error);
-/* The same for what a user sends. If it is new it counts towards `account`'s quota, and is refused
- * when that is full. */
+/* Stores the UTF-8 `body` unless it is there, and gives its `hash`. If it is new it counts towards
+ * the quota of `account` (0 for none), and is refused when that is full. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_blob_put_for(ScgDb *db, gint64 account, const char *body, ScgHash *hash, GError **error);
 /* The same for what has been played, which is never refused. Adds its size to `added` if it is new.

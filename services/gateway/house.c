@@ -46,7 +46,7 @@ bool scg_house_match_read(ScgRequest *request, const ScgStoredLab *lab, const js
     match->family = g_strdup(scg_db_text(row, 0, FAMILY));
     const char *source = scg_db_text(row, 0, OPPONENT_SOURCE);
     if (source == NULL)
-        return scg_blob_put(request->db, RANDOM_AVATAR, &match->opponent, error);
+        return scg_blob_put_for(request->db, 0, RANDOM_AVATAR, &match->opponent, error);
     g_strlcpy(match->opponent.text, source, sizeof match->opponent.text);
     return true;
 }

@@ -259,7 +259,7 @@ static bool add_sweep(const Wishes *wishes, GError **error)
                         "the sweep has %zu combinations, and a tournament settles at most %d; "
                         "narrow it",
                         json_array_size(sweep), SCG_MAX_LISTED_CLAIMS);
-    return scg_store_large_values(wishes->request->db, large, error);
+    return scg_store_large_values(wishes->request, large, error);
 }
 
 json_t *scg_plan_tournament(const ScgRequest *request, gint64 lab_id, const ScgLab *lab,

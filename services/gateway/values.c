@@ -23,14 +23,14 @@ ScgValue *scg_read_uploaded_value(const ScgRequest *request, const char *text, c
     return scg_value_parse(text, strlen(text), type, error);
 }
 
-bool scg_store_large_values(ScgDb *db, GHashTable *large, GError **error)
+bool scg_store_large_values(const ScgRequest *request, GHashTable *large, GError **error)
 {
     GHashTableIter values;
     g_hash_table_iter_init(&values, large);
     for (void *value; g_hash_table_iter_next(&values, NULL, &value);) {
         g_autofree char *text = scg_value_text(value);
         ScgHash hash;
-        if (!scg_blob_put(db, text, &hash, error))
+        if (!scg_blob_put_for(request->db, request->caller.account, text, &hash, error))
             return false;
     }
     return true;

@@ -12,4 +12,4 @@ ScgValue *scg_read_uploaded_value(const ScgRequest *request, const char *text, c
                                   GError **error);
 /* Stores a table from scg_large_values_new. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_store_large_values(ScgDb *db, GHashTable *large, GError **error);
+bool scg_store_large_values(const ScgRequest *request, GHashTable *large, GError **error);

@@ -193,6 +193,10 @@ def test_a_full_store_refuses_only_its_user_and_only_what_is_new(deployment, tmp
     status, refusal = greedy.http("POST", "/values", first[:2000])
     assert status == 403 and "scholar_storage_mb" in refusal["detail"]
     assert greedy.http("PUT", f"/labs/{lab.name}/avatars/x", {"source": avatar(half=7)})[0] == 403
+    proof = {"params": {"n": 8}, "moves": [{"point": "Even.half", "value": first[:3000]}]}
+    blobs = deployment.sql("SELECT count(*) FROM blob")
+    assert greedy.http("POST", f"/labs/{lab.name}/submissions", proof)[0] == 403
+    assert deployment.sql("SELECT count(*) FROM blob") == blobs
     assert greedy.http("POST", "/values", first)[0] == 200
     assert other.http("POST", "/values", first[:2000])[0] == 200
     assert over_limit(deployment, greedy.name) == {"storage"}

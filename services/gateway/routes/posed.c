@@ -56,7 +56,7 @@ static json_t *check_claims(const ScgRequest *request, const ScgStoredLab *store
             return NULL;
         }
     }
-    return scg_store_large_values(request->db, large, error) ? g_steal_pointer(&rows) : NULL;
+    return scg_store_large_values(request, large, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 static json_t *summary_json(const json_t *rows, bool hidden)

@@ -182,7 +182,7 @@ static char *read_given(ScgRequest *request, const ScgStoredLab *stored, const c
                                   ? scg_expand_sweep(request, scg_lab_family(lab, family, NULL),
                                                      params, NULL, large, error)
                                   : NULL;
-    if (texts == NULL || !scg_store_large_values(request->db, large, error))
+    if (texts == NULL || !scg_store_large_values(request, large, error))
         return NULL;
     return g_strdup(json_string_value(json_array_get(texts, 0)));
 }

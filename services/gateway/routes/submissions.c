@@ -105,7 +105,7 @@ static bool ask(ScgRequest *request, const ScgStoredLab *stored, const json_t *b
     g_autoptr(GPtrArray) moves =
         params != NULL ? read_moves(request, json_object_get(body, "moves"), large, error) : NULL;
     gint64 author = 0;
-    if (moves == NULL || !scg_store_large_values(request->db, large, error) ||
+    if (moves == NULL || !scg_store_large_values(request, large, error) ||
         !find_author(request, stored, scg_json_string(body, "scholar"), &author, error))
         return false;
 
