@@ -141,13 +141,7 @@ static const char FAILED_LIFTS[] =
 /* clang-format on */
 
 const ScgAuditQuery scg_audit_derived_queries[] = {
-    {"cursor", CURSORS},
-    {"rivalry", RIVALRIES},
-    {"rivalry", TOURNAMENT_RIVALRIES},
-    {"belief", BELIEFS},
-    {"feat", scg_audit_sides_sql},
-    {"feat", scg_audit_first_encounters_sql},
-    {"pair", PAIRS},
-    {"pair", FAILED_LIFTS},
-    {0},
+    {"cursor", CURSORS}, {"rivalry", RIVALRIES},        {"rivalry", TOURNAMENT_RIVALRIES},
+    {"belief", BELIEFS}, {"feat", scg_audit_sides_sql}, {"feat", scg_audit_first_encounters_sql},
+    {"pair", PAIRS},     {"pair", FAILED_LIFTS},        {0},
 };
