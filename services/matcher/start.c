@@ -5,8 +5,7 @@
 #include "matcher/settle.h"
 
 /* The lock on the lab keeps a push from changing its meaning before the tournament can be seen.
- * Private avatars play only for the owner, and so not where a meta-lab asks for play. Of the others
- * only the `strongest`, if given. */
+ * Private avatars play only for the owner, and of the others only the `strongest`, if given. */
 static const char INSERT_TOURNAMENT[] =
     "INSERT INTO tournament (key, lab_id, lab_version, plan, state, hidden, against, deadline,"
     "                        starts_at, started_by, excused) "
@@ -21,8 +20,7 @@ static const char INSERT_TOURNAMENT[] =
     "FROM lab, jsonb_to_record($4) AS p (hidden boolean, against integer, at timestamptz,"
     "    deadline timestamptz, strongest integer, started_by integer), account starter,"
     "LATERAL (SELECT ARRAY(SELECT id FROM scholar WHERE lab_id = lab.id AND private"
-    "    AND (p.started_by IS NULL OR starter.id <> lab.owner_id AND starter.role <> 'admin'))"
-    "    AS back) kept "
+    "    AND starter.id <> lab.owner_id AND starter.role <> 'admin') AS back) kept "
     "WHERE lab.id = $2 AND lab.version = coalesce($3, lab.version)"
     "  AND starter.id = coalesce(p.started_by, lab.owner_id) "
     "FOR SHARE OF lab RETURNING id, starts_at <= now()";
