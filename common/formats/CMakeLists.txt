@@ -1,1 +1,1 @@
-scg_library(formats scg_value ${CSV_LIBRARY})
+scg_library(formats scg_value ${CSV_LIBRARY} PkgConfig::expat PkgConfig::zlib)

@@ -1,4 +1,4 @@
-#include "formats/readers.h"
+#include "formats/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,31 +7,44 @@
 
 #define MAX_NAME_BYTES 1024
 
+/* What is known of a named node. */
+enum { DECLARED = 1, SPELT_PLAINLY = 2, SPELT_WITH_POINT = 4 };
+
 struct ScgBuilder {
+    ScgInput *input;
     ScgKind kind;
-    size_t max_edges;
-    size_t max_nodes;
     size_t node_count;
+    bool numbered;
+    guint32 first_number;
     GHashTable *by_name; /* name to node + 1; `names` owns the keys */
-    GPtrArray *names;    /* by node; the labels, if nodes are numbered */
+    GPtrArray *names;    /* by node; empty if the nodes are numbered */
+    GByteArray *flags;   /* likewise */
+    GPtrArray *labels;   /* by node, as far as any has one */
+    size_t declared;
     GArray *edges;
     GArray *lines; /* of each edge */
-    bool weighted;
+    size_t given;  /* edges, as the file counts them */
+    gint64 expected_nodes, expected_edges;
+    bool weighted, weights_left_out, has_both_ways;
+    bool has_loose_name;    /* one that is not a plain integer */
     size_t text_names;      /* that are not integers */
-    const char *first_text; /* of those */
-    size_t first_text_line;
+    const char *first_word; /* of those */
+    size_t first_word_line;
 };
 
-ScgBuilder *scg_builder_new(ScgKind kind, size_t max_edges, size_t max_nodes)
+ScgBuilder *scg_builder_new(ScgInput *input, ScgKind kind)
 {
     ScgBuilder *builder = g_new(ScgBuilder, 1);
-    *builder = (ScgBuilder){.kind = kind,
-                            .max_edges = max_edges,
-                            .max_nodes = max_nodes,
+    *builder = (ScgBuilder){.input = input,
+                            .kind = kind,
                             .by_name = g_hash_table_new(scg_text_hash, g_str_equal),
                             .names = g_ptr_array_new_null_terminated(1, g_free, TRUE),
+                            .flags = g_byte_array_new(),
+                            .labels = g_ptr_array_new_null_terminated(1, g_free, TRUE),
                             .edges = g_array_new(FALSE, FALSE, sizeof(ScgEdge)),
-                            .lines = g_array_new(FALSE, FALSE, sizeof(guint32))};
+                            .lines = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                            .expected_nodes = -1,
+                            .expected_edges = -1};
     return builder;
 }
 
@@ -39,9 +52,16 @@ void scg_builder_free(ScgBuilder *builder)
 {
     g_hash_table_unref(builder->by_name);
     g_ptr_array_unref(builder->names);
+    g_byte_array_unref(builder->flags);
+    g_ptr_array_unref(builder->labels);
     g_array_unref(builder->edges);
     g_array_unref(builder->lines);
     g_free(builder);
+}
+
+bool scg_builder_is_directed(const ScgBuilder *builder)
+{
+    return builder->kind == SCG_KIND_DIGRAPH;
 }
 
 /* Why `name` cannot be a node's, or NULL. */
@@ -52,95 +72,153 @@ static const char *fault_in_name(const char *name)
     for (const char *c = name; *c != '\0'; c = g_utf8_next_char(c))
         if (g_unichar_iscntrl(g_utf8_get_char(c)))
             return "has a control character; look for a stray quote or a second separator";
-    if (strchr(name, ' ') != NULL && name[strspn(name, "0123456789 ")] == '\0')
-        return "is several numbers; use one separator throughout";
     return NULL;
 }
 
-/* One spelling for what is one name: spreadsheets turn 7 into 7.0, and accents have two forms. */
-static char *respell(const char *name)
+static bool check_node_count(const ScgBuilder *builder, gint64 count, GError **error)
 {
+    const ScgReadLimits *limits = &builder->input->file->limits;
+    size_t most = 2 * limits->max_edges + limits->max_declared;
+    if (count > SCG_GRAPH_MAX_NODES)
+        return scg_fail(error, SCG_ERROR_LIMIT, "a graph may have %d nodes", SCG_GRAPH_MAX_NODES);
+    return (size_t)count <= most ||
+           scg_fail_past_limit(limits, most, "nodes", "SCG_MAX_EDGES", error);
+}
+
+static bool add_name(ScgBuilder *builder, const char *name, size_t line, GError **error)
+{
+    const char *fault = fault_in_name(name);
+    if (fault != NULL)
+        return scg_text_refuse(line, name, fault, error);
+    if (!check_node_count(builder, (gint64)builder->node_count + 1, error))
+        return false;
+    char *copy = g_strdup(name);
     gint64 number;
-    if (strchr(name, '.') != NULL && scg_text_to_int(name, &number))
-        return g_strdup_printf("%ld", number);
-    /* Normalising takes quadratic time on a long run of accents. */
-    return g_str_is_ascii(name) || strlen(name) > MAX_NAME_BYTES
-               ? NULL
-               : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    if (!scg_text_to_int(name, &number) && builder->text_names++ == 0) {
+        builder->first_word = copy;
+        builder->first_word_line = line;
+    }
+    builder->has_loose_name |=
+        builder->text_names > 0 || name[0] == '+' || (name[0] == '0' && name[1] != '\0');
+    g_ptr_array_add(builder->names, copy);
+    g_byte_array_append(builder->flags, &(guint8){0}, 1);
+    g_hash_table_insert(builder->by_name, copy, GSIZE_TO_POINTER(++builder->node_count));
+    return true;
 }
 
 bool scg_builder_name(ScgBuilder *builder, const char *name, size_t line, guint32 *node,
                       GError **error)
 {
-    g_autofree char *respelled = respell(name);
+    /* One spelling for what is one name: spreadsheets turn 7 into 7.0, and accents have two forms.
+     */
+    gint64 number;
+    bool has_point = builder->input->exact_names != SCG_YES && strchr(name, '.') != NULL &&
+                     scg_text_to_int(name, &number);
+    g_autofree char *respelled = has_point              ? g_strdup_printf("%ld", number)
+                                 : g_str_is_ascii(name) ? NULL
+                                                        : scg_text_compose(name);
     name = respelled != NULL ? respelled : name;
     size_t found = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->by_name, name));
-    if (found == 0) {
-        const char *fault = fault_in_name(name);
-        if (fault != NULL)
-            return scg_text_refuse(line, name, fault, error);
-        if (builder->node_count == SCG_GRAPH_MAX_NODES)
-            return scg_fail(error, SCG_ERROR_LIMIT, "a graph may have %d nodes",
-                            SCG_GRAPH_MAX_NODES);
-        char *copy = g_strdup(name);
-        gint64 number;
-        if (!scg_text_to_int(name, &number) && builder->text_names++ == 0) {
-            builder->first_text = copy;
-            builder->first_text_line = line;
-        }
-        found = ++builder->node_count;
-        g_ptr_array_add(builder->names, copy);
-        g_hash_table_insert(builder->by_name, copy, GSIZE_TO_POINTER(found));
-    }
-    *node = (guint32)(found - 1);
+    if (found == 0 && !add_name(builder, name, line, error))
+        return false;
+    *node = (guint32)(found == 0 ? builder->node_count : found) - 1;
+    builder->flags->data[*node] |= has_point ? SPELT_WITH_POINT : SPELT_PLAINLY;
     return true;
 }
 
-bool scg_builder_read_size(ScgBuilder *builder, const ScgRows *rows, size_t column, GError **error)
+bool scg_builder_declare(ScgBuilder *builder, const char *name, size_t line, guint32 *node,
+                         GError **error)
 {
-    gint64 count;
-    if (!scg_rows_int(rows, column, 0, SCG_GRAPH_MAX_NODES, "a count of nodes", &count, error) ||
-        !scg_check_declared(count, builder->max_nodes, "nodes", error))
+    if (!scg_builder_name(builder, name, line, node, error))
         return false;
+    if (builder->flags->data[*node] & DECLARED)
+        return scg_text_refuse(line, name, "is the name of two nodes", error);
+    builder->flags->data[*node] |= DECLARED;
+    builder->declared++;
+    return true;
+}
+
+bool scg_builder_number(ScgBuilder *builder, gint64 count, guint32 first, GError **error)
+{
+    if (!scg_input_check_declared(builder->input, count, "nodes", error) ||
+        !check_node_count(builder, count, error))
+        return false;
+    builder->numbered = true;
     builder->node_count = (size_t)count;
-    g_ptr_array_set_size(builder->names, (gint)count);
+    builder->first_number = first;
     return true;
 }
 
 bool scg_builder_read_node(const ScgBuilder *builder, const ScgRows *rows, size_t column,
                            guint32 *node, GError **error)
 {
-    gint64 number;
-    if (!scg_rows_int(rows, column, 1, (gint64)builder->node_count, "a node", &number, error))
+    gint64 number, first = builder->first_number;
+    if (!scg_rows_int(rows, column, first, first + (gint64)builder->node_count - 1, "a node",
+                      &number, error))
         return false;
-    *node = (guint32)(number - 1);
+    *node = (guint32)(number - first);
     return true;
 }
 
 void scg_builder_label(ScgBuilder *builder, guint32 node, const char *label)
 {
-    if (builder->names->pdata[node] == NULL && *label != '\0' && fault_in_name(label) == NULL)
-        builder->names->pdata[node] = g_utf8_normalize(label, -1, G_NORMALIZE_NFC);
+    if (node >= builder->labels->len)
+        g_ptr_array_set_size(builder->labels, (gint)node + 1);
+    if (builder->labels->pdata[node] == NULL && *label != '\0' && fault_in_name(label) == NULL)
+        builder->labels->pdata[node] = scg_text_compose(label);
 }
 
-bool scg_fail_too_many_edges(size_t max_edges, GError **error)
+void scg_builder_expect(ScgBuilder *builder, gint64 nodes, gint64 edges)
 {
-    return scg_fail(error, SCG_ERROR_LIMIT,
-                    "the graph has more than %zu edges; raise SCG_MAX_EDGES to read it", max_edges);
+    builder->expected_nodes = nodes >= 0 ? nodes : builder->expected_nodes;
+    builder->expected_edges = edges >= 0 ? edges : builder->expected_edges;
+}
+
+bool scg_builder_read_weight(ScgBuilder *builder, const char *text, ScgFileEdge *edge,
+                             GError **error)
+{
+    const ScgInput *input = builder->input;
+    bool unsaid = input->weighted == SCG_UNSAID;
+    edge->weight = 1;
+    if (input->weighted == SCG_NO || (unsaid && input->file->weights == SCG_WEIGHTS_UNUSED)) {
+        builder->weights_left_out = true;
+        return true;
+    }
+    ScgWhole whole = scg_text_to_whole(text, &edge->weight);
+    if (whole == SCG_WHOLE_ROUNDED)
+        return scg_text_refuse(edge->line, text, SCG_ROUNDED_PROBLEM, error);
+    if (whole == SCG_WHOLE_NOT)
+        return scg_input_ask(input, edge->line, text, "is not an integer weight", "unweighted",
+                             error);
+    if (input->separator != 0 && input->separator != ' ' && scg_text_may_be_thousands(text))
+        return scg_text_refuse(edge->line, text, "may be thousands; write it with no point", error);
+    if (unsaid && input->file->weights == SCG_WEIGHTS_UNKNOWN && edge->weight != 1)
+        return scg_input_ask(input, edge->line, text,
+                             "is a weight, which the lab may or may not use", "weighted unweighted",
+                             error);
+    return true;
+}
+
+static void append_edge(ScgBuilder *builder, ScgEdge edge, guint32 line)
+{
+    g_array_append_val(builder->edges, edge);
+    g_array_append_val(builder->lines, line);
 }
 
 bool scg_builder_add(ScgBuilder *builder, ScgFileEdge edge, GError **error)
 {
-    if (builder->edges->len >= builder->max_edges)
-        return scg_fail_too_many_edges(builder->max_edges, error);
-    guint32 line = (guint32)edge.line;
-    g_array_append_val(builder->edges, ((ScgEdge){edge.from, edge.to, edge.weight}));
-    g_array_append_val(builder->lines, line);
+    const ScgReadLimits *limits = &builder->input->file->limits;
+    int directed = builder->input->directed;
+    append_edge(builder, (ScgEdge){edge.from, edge.to, edge.weight}, (guint32)edge.line);
+    if ((directed == SCG_UNSAID ? edge.both_ways : directed == SCG_NO) &&
+        scg_builder_is_directed(builder)) {
+        append_edge(builder, (ScgEdge){edge.to, edge.from, edge.weight}, (guint32)edge.line);
+        builder->has_both_ways = true;
+    }
+    builder->given++;
     builder->weighted |= edge.weight != 1;
-    if (!edge.both_ways || builder->kind == SCG_KIND_GRAPH)
-        return true;
-    return scg_builder_add(builder, (ScgFileEdge){edge.to, edge.from, edge.weight, line, false},
-                           error);
+    return builder->edges->len <= limits->max_edges ||
+           scg_fail_past_limit(limits, limits->max_edges, "edges", "SCG_MAX_EDGES", error);
 }
 
 typedef struct {
@@ -181,26 +259,37 @@ static void sort_names(ScgBuilder *builder)
     }
 }
 
-static void settle_labels(ScgBuilder *builder)
+/* Labels become the names if every node has one of its own. */
+static void take_labels(ScgBuilder *builder)
 {
-    void **names = builder->names->pdata;
-    bool distinct = true;
-    for (size_t i = 0; distinct && i < builder->node_count; i++)
-        distinct = names[i] != NULL && g_hash_table_add(builder->by_name, names[i]);
     g_hash_table_remove_all(builder->by_name);
-    for (size_t i = 0; !distinct && i < builder->node_count; i++) {
-        g_free(names[i]);
-        names[i] = g_strdup_printf("%zu", i + 1);
+    bool distinct = builder->labels->len == builder->node_count;
+    void **labels = builder->labels->pdata;
+    for (size_t i = 0; distinct && i < builder->node_count; i++)
+        distinct = labels[i] != NULL && g_hash_table_add(builder->by_name, labels[i]);
+    if (distinct) {
+        GPtrArray *names = builder->names;
+        builder->names = builder->labels;
+        builder->labels = names;
     }
+}
+
+static char *name_of(const ScgBuilder *builder, size_t node)
+{
+    return builder->names->len > 0 ? g_strdup(builder->names->pdata[node])
+                                   : g_strdup_printf("%zu", node + builder->first_number);
 }
 
 static char **steal_names(ScgBuilder *builder)
 {
-    for (size_t i = 0; i < builder->node_count; i++) {
+    GPtrArray *names = builder->names;
+    while (builder->first_number > 0 && names->len < builder->node_count)
+        g_ptr_array_add(names, g_strdup_printf("%u", names->len + builder->first_number));
+    for (size_t i = 0; i < names->len; i++) {
         char number[24];
         g_snprintf(number, sizeof number, "%zu", i);
-        if (strcmp(builder->names->pdata[i], number) != 0)
-            return (char **)g_ptr_array_steal(builder->names, NULL);
+        if (strcmp(names->pdata[i], number) != 0)
+            return (char **)g_ptr_array_steal(names, NULL);
     }
     return NULL;
 }
@@ -216,12 +305,13 @@ static void blame_weights(const ScgBuilder *builder, GError **error)
             *edge = (ScgEdge){edge->to, edge->from, edge->weight};
         const ScgEdge *earlier = g_tree_lookup(seen, edge);
         if (earlier != NULL && earlier->weight != edge->weight) {
+            g_autofree char *from = name_of(builder, edge->from);
+            g_autofree char *to = name_of(builder, edge->to);
             g_clear_error(error);
             scg_fail(error, SCG_ERROR_INVALID,
                      "line %u: the edge from \"%s\" to \"%s\" weighs %ld, but %ld on line %u; "
                      "keep one",
-                     lines[edge - edges], (char *)builder->names->pdata[edge->from],
-                     (char *)builder->names->pdata[edge->to], edge->weight, earlier->weight,
+                     lines[edge - edges], from, to, edge->weight, earlier->weight,
                      lines[earlier - edges]);
             return;
         }
@@ -229,9 +319,25 @@ static void blame_weights(const ScgBuilder *builder, GError **error)
     }
 }
 
-/* What is left of a name without its case, its width and a full stop. */
+static bool check_declared_names(const ScgBuilder *builder, GError **error)
+{
+    for (size_t i = 0; i < builder->node_count; i++)
+        if (!(builder->flags->data[i] & DECLARED))
+            return scg_text_refuse(
+                0, builder->names->pdata[i],
+                "is an end of an edge, but not among the nodes that the file lists", error);
+    return true;
+}
+
+/* What is left of a name without its case, its width, a full stop, and a number's spelling. */
 static char *loosen(const char *name)
 {
+    gint64 number;
+    if (scg_text_to_whole(name, &number) == SCG_WHOLE_EXACT)
+        return g_strdup_printf("%ld", number);
+    /* Like mathematicians, tell a from A. */
+    if (strlen(name) < 2)
+        return g_strdup(name);
     g_autofree char *narrow = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
     char *loose = g_utf8_casefold(narrow, -1);
     if (g_str_has_suffix(loose, "."))
@@ -239,60 +345,83 @@ static char *loosen(const char *name)
     return loose;
 }
 
-static void note_lookalikes(const ScgBuilder *builder, GString *notes)
+static bool check_lookalikes(const ScgBuilder *builder, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(scg_text_hash, g_str_equal, g_free, NULL);
-    for (char **name = (char **)builder->names->pdata; *name != NULL; name++) {
-        g_autofree char *loose = loosen(*name);
+    for (size_t i = 0; i < builder->node_count; i++) {
+        char *name = builder->names->pdata[i];
+        g_autofree char *loose = loosen(name);
         const char *other = g_hash_table_lookup(seen, loose);
+        g_autofree char *pointed =
+            builder->text_names > 0 && builder->flags->data[i] == (SPELT_PLAINLY | SPELT_WITH_POINT)
+                ? g_strconcat(name, ".0", NULL)
+                : NULL;
+        other = other != NULL ? other : pointed;
         if (other != NULL) {
-            g_string_append_printf(notes, "; note that \"%s\" and \"%s\" are two nodes", other,
-                                   *name);
-            return;
+            scg_fail(error, SCG_ERROR_INVALID,
+                     "\"%s\" and \"%s\" may be one node, or two; spell one node alike throughout",
+                     other, name);
+            return scg_input_offer(builder->input, "exact-names", error);
         }
-        g_hash_table_insert(seen, g_steal_pointer(&loose), *name);
+        g_hash_table_insert(seen, g_steal_pointer(&loose), name);
     }
-}
-
-/* Any text can be a name, so a slip of the hand makes a new node. This points out likely ones. */
-static bool check_names(const ScgBuilder *builder, GString *notes, GError **error)
-{
-    if (builder->text_names == 0)
-        return true;
-    if (builder->text_names * 2 > builder->node_count) {
-        note_lookalikes(builder, notes);
-        return true;
-    }
-    if (builder->first_text[0] == '#' ||
-        scg_text_is_heading(builder->first_text, "na|nan|null|none|inf|infinity"))
-        return scg_text_refuse(builder->first_text_line, builder->first_text,
-                               "is a missing number, not a node; mend or remove the row", error);
-    g_string_append_printf(notes, "; note that \"%s\" on line %zu is a node among numbered ones",
-                           builder->first_text, builder->first_text_line);
     return true;
 }
 
-ScgReading *scg_builder_finish(ScgBuilder *builder, const char *format, const char *notes,
-                               GError **error)
+/* Where no list of nodes says what the names are, a slip of the hand makes a new node. */
+static bool check_free_names(const ScgBuilder *builder, GError **error)
 {
-    g_autoptr(GString) all_notes = g_string_new(notes);
-    if (!check_names(builder, all_notes, error))
+    if (builder->node_count == 0)
+        return scg_fail(error, SCG_ERROR_INVALID, "the file has no nodes");
+    if (builder->input->exact_names == SCG_YES || !builder->has_loose_name)
+        return true;
+    const char *word = builder->first_word;
+    /* One letter among numbers, such as s or t, is meant. */
+    if (builder->text_names > 0 && builder->text_names * 2 <= builder->node_count &&
+        (word[1] != '\0' || !g_ascii_isalpha(word[0])))
+        return scg_input_ask(builder->input, builder->first_word_line, word,
+                             "is no integer, though most nodes are; mend or remove the row",
+                             "exact-names", error);
+    return check_lookalikes(builder, error);
+}
+
+/* A file that gives an undirected edge in both directions may count it once. */
+static bool check_counts(const ScgBuilder *builder, const ScgValue *graph, GError **error)
+{
+    gint64 distinct = 0, edges = builder->expected_edges, nodes = builder->expected_nodes;
+    const ScgEdge *all = scg_graph_edges(graph);
+    for (size_t i = 0; edges >= 0 && i < scg_graph_edge_count(graph); i++)
+        distinct += !builder->has_both_ways || all[i].from <= all[i].to;
+    return (edges < 0 || edges == distinct ||
+            scg_input_check_count(builder->input, edges, (gint64)builder->given, "edges", error)) &&
+           (nodes < 0 || scg_input_check_count(builder->input, nodes, (gint64)builder->node_count,
+                                               "nodes", error));
+}
+
+ScgValue *scg_builder_finish(ScgBuilder *builder, char ***names, GError **error)
+{
+    GString *notes = builder->input->notes;
+    if (builder->has_both_ways)
+        g_string_append(notes, ", undirected edges run both ways");
+    if (builder->weighted || builder->weights_left_out)
+        g_string_append(notes, builder->weighted ? ", with weights" : ", weights not read");
+    if (!builder->numbered && !(builder->declared > 0 ? check_declared_names(builder, error)
+                                                      : check_free_names(builder, error)))
         return NULL;
-    if (g_hash_table_size(builder->by_name) > 0)
+    take_labels(builder);
+    if (!builder->numbered && builder->node_count > 0)
         sort_names(builder);
-    else
-        settle_labels(builder);
 
     /* Only weights can clash, and then the edges are needed again to say where. */
-    size_t given = builder->edges->len;
-    ScgEdge *edges = builder->weighted ? g_memdup2(builder->edges->data, given * sizeof(ScgEdge))
+    size_t count = builder->edges->len;
+    ScgEdge *edges = builder->weighted ? g_memdup2(builder->edges->data, count * sizeof(ScgEdge))
                                        : g_array_steal(builder->edges, NULL);
-    ScgValue *graph = scg_value_graph(builder->kind, builder->node_count, edges, given, error);
-    if (graph == NULL) {
+    g_autoptr(ScgValue) graph =
+        scg_value_graph(builder->kind, builder->node_count, edges, count, error);
+    if (graph == NULL)
         blame_weights(builder, error);
+    if (graph == NULL || !check_counts(builder, graph, error))
         return NULL;
-    }
-    ScgReading *reading = scg_reading_new(graph, format, all_notes->str);
-    reading->names = steal_names(builder);
-    return reading;
+    *names = steal_names(builder);
+    return g_steal_pointer(&graph);
 }

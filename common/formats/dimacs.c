@@ -1,5 +1,4 @@
-/* DIMACS CNF and QDIMACS. Published files often have wrong counts in their "p" line, so what is
- * really there decides, and the summary says where the two differ. */
+/* DIMACS CNF and QDIMACS. */
 #include <stdlib.h>
 
 #include "formats/readers.h"
@@ -8,23 +7,35 @@
 typedef struct {
     ScgKind kind;
     bool has_header;
+    gint64 promised_variables;
     gint64 variables;
     gint64 promised_clauses;
     gint64 clauses;
-    size_t open_clause_line; /* of a clause that has no 0 yet, or 0 */
+    size_t empty_clause_line; /* of the last one, or 0 */
+    size_t open_clause_line;  /* of a clause that has no 0 yet, or 0 */
     GArray *literals;
     GArray *prefix;
 } Dimacs;
 
+static bool refuse_weighted(const ScgRows *rows, GError **error)
+{
+    return scg_fail(error, SCG_ERROR_INVALID,
+                    "line %zu: weighted CNF is not read; give each clause with no weight, under "
+                    "\"p cnf VARIABLES CLAUSES\"",
+                    rows->line);
+}
+
 static bool read_header(Dimacs *dimacs, const ScgRows *rows, GError **error)
 {
+    if (scg_text_is_heading(scg_rows_field(rows, 1), "wcnf"))
+        return refuse_weighted(rows, error);
     if (dimacs->has_header || !scg_text_is_heading(scg_rows_field(rows, 1), "cnf"))
         return scg_fail(error, SCG_ERROR_INVALID,
                         "line %zu: a formula has one header, \"p cnf VARIABLES CLAUSES\"",
                         rows->line);
     dimacs->has_header = true;
     return scg_rows_int(rows, 2, 0, SCG_FORMULA_MAX_VARIABLES, "a count of variables",
-                        &dimacs->variables, error) &&
+                        &dimacs->promised_variables, error) &&
            scg_rows_int(rows, 3, 0, G_MAXINT64, "a count of clauses", &dimacs->promised_clauses,
                         error);
 }
@@ -54,6 +65,8 @@ static void add_literal(Dimacs *dimacs, gint32 literal, size_t line)
     g_array_append_val(dimacs->literals, literal);
     dimacs->variables = MAX(dimacs->variables, abs(literal));
     dimacs->clauses += literal == 0;
+    if (literal == 0 && dimacs->open_clause_line == 0)
+        dimacs->empty_clause_line = line;
     dimacs->open_clause_line = literal == 0 ? 0 : line;
 }
 
@@ -63,6 +76,8 @@ static bool read_row(Dimacs *dimacs, const ScgRows *rows, GError **error)
     gint64 literal;
     if (g_ascii_strcasecmp(word, "p") == 0)
         return read_header(dimacs, rows, error);
+    if (g_str_equal(word, "h"))
+        return refuse_weighted(rows, error);
     bool quantifier = g_ascii_strcasecmp(word, "a") == 0 || g_ascii_strcasecmp(word, "e") == 0;
     if (!dimacs->has_header) {
         /* Other text up here is a title. */
@@ -84,11 +99,14 @@ static bool read_row(Dimacs *dimacs, const ScgRows *rows, GError **error)
 static bool read_rows(Dimacs *dimacs, const char *text, GError **error)
 {
     g_autoptr(ScgRows) rows = scg_rows_new(text, ' ', (const char *const[]){"c", "C", "#", NULL});
-    while (scg_rows_next(rows)) {
-        /* SATLIB's files end in "%" and a "0" that is no clause. */
-        if (dimacs->has_header && rows->count == 1 && g_str_equal(rows->fields[0], "%"))
-            break;
-        if (rows->fields[0][0] != '%' && !read_row(dimacs, rows, error))
+    /* SATLIB's files end in "%" and a "0" that is no clause. */
+    for (bool ended = false; scg_rows_next(rows);) {
+        const char *word = rows->fields[0];
+        if (ended && !(rows->count == 1 && g_str_equal(word, "0")))
+            return scg_text_refuse(rows->line, word, "comes after the \"%\" that ends the formula",
+                                   error);
+        ended |= dimacs->has_header && rows->count == 1 && g_str_equal(word, "%");
+        if (!ended && word[0] != '%' && !read_row(dimacs, rows, error))
             return false;
     }
     if (!scg_rows_finish(rows, error))
@@ -106,26 +124,41 @@ static bool read_rows(Dimacs *dimacs, const char *text, GError **error)
     return true;
 }
 
-ScgReading *scg_read_dimacs(const char *text, ScgKind kind, size_t max_variables, GError **error)
+static bool check_counts(const Dimacs *dimacs, ScgInput *input, GError **error)
+{
+    gint64 promised = dimacs->promised_clauses;
+    if (dimacs->clauses > promised && dimacs->empty_clause_line > 0 && input->counts != SCG_NO)
+        return scg_fail(
+            error, SCG_ERROR_INVALID,
+            "line %zu: a 0 by itself is an empty clause, which is false, and surplus to "
+            "the %ld that the header declares; remove it, or count it",
+            dimacs->empty_clause_line, promised);
+    if (dimacs->clauses != promised)
+        g_string_append_printf(input->notes, " (the header says %ld)", promised);
+    /* Published QDIMACS files have two slips that lose nothing: too few variables, and the count
+     * of variables written twice. */
+    bool quantified = dimacs->prefix->len > 0;
+    return ((quantified && promised == dimacs->promised_variables) ||
+            scg_input_check_count(input, promised, dimacs->clauses, "clauses", error)) &&
+           (quantified || scg_input_check_count(input, dimacs->promised_variables,
+                                                dimacs->variables, "variables", error));
+}
+
+ScgValue *scg_read_dimacs(ScgInput *input, ScgKind kind, GError **error)
 {
     g_autoptr(GArray) literals = g_array_new(FALSE, FALSE, sizeof(gint32));
     g_autoptr(GArray) prefix = g_array_new(FALSE, FALSE, sizeof(ScgQuantified));
     Dimacs dimacs = {.kind = kind, .literals = literals, .prefix = prefix};
-    if (!read_rows(&dimacs, text, error) ||
-        !scg_check_declared(dimacs.variables, max_variables, "variables", error))
+    if (!read_rows(&dimacs, input->text, error))
+        return NULL;
+    dimacs.variables = MAX(dimacs.variables, dimacs.promised_variables);
+    if (!check_counts(&dimacs, input, error) ||
+        (kind == SCG_KIND_QBF &&
+         !scg_input_check_declared(input, dimacs.variables, "variables", error)))
         return NULL;
     g_autoptr(ScgValue) cnf =
         scg_value_cnf((size_t)dimacs.variables, (gint32 *)literals->data, literals->len, error);
-    if (cnf == NULL)
-        return NULL;
-    ScgValue *formula = kind == SCG_KIND_CNF
-                            ? scg_value_ref(cnf)
-                            : scg_value_qbf(cnf, (ScgQuantified *)prefix->data, prefix->len, error);
-    if (formula == NULL)
-        return NULL;
-    g_autofree char *notes =
-        dimacs.clauses == dimacs.promised_clauses
-            ? g_strdup("")
-            : g_strdup_printf(" (the header says %ld)", dimacs.promised_clauses);
-    return scg_reading_new(formula, kind == SCG_KIND_CNF ? "DIMACS" : "QDIMACS", notes);
+    if (cnf == NULL || kind == SCG_KIND_CNF)
+        return g_steal_pointer(&cnf);
+    return scg_value_qbf(cnf, (ScgQuantified *)prefix->data, prefix->len, error);
 }

@@ -1,344 +1,526 @@
-/* Edge lists and CSV. A first look at the top of the file tells titles and a heading from edges. */
+/* Edge lists and CSV. The top of the file shows where the edges start and which columns hold them.
+ * Where it leaves that open, the file's owner is asked. */
 #include <string.h>
 
+#include "formats/delimited.h"
 #include "formats/readers.h"
 
 #define SAMPLE_ROWS 200
 #define MAX_TITLE_ROWS 10
+#define NO_COLUMN G_MAXSIZE
 
-#define USUAL_WORDS "source|target|from|to|origin|destination"
-#define FROM_WORDS "source|src|from|origin|tail|parent|sender|node1|vertex1|id1|nodea"
-#define TO_WORDS \
-    "target|tgt|to|destination|dest|dst|head|child|receiver|recipient|node2|vertex2|id2|nodeb"
+#define INDEX_WORDS "|id|index|no|nr|row|edge|edgeid|key|unnamed0"
+#define MISSING_WORDS "|na|nan|null|none|unknown"
 
-const char *const scg_graph_comment_marks[] = {"#", "%", "//", "```", NULL};
-
-/* The first rows of the file. */
 typedef struct {
-    char **rows[SAMPLE_ROWS];
-    size_t lines[SAMPLE_ROWS];
-    size_t widths[SAMPLE_ROWS];
+    char **cells;
+    size_t width;
+    size_t line;
+    bool has_attributes;
+} Row;
+
+typedef struct {
+    ScgInput *input;
+    Row sample[SAMPLE_ROWS];
     size_t count;
-} Sample;
-
-static void clear_sample(Sample *sample)
-{
-    for (size_t i = 0; i < sample->count; i++)
-        g_strfreev(sample->rows[i]);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, clear_sample)
-
-static ScgRows *open_rows(const char *text)
-{
-    char separator = scg_rows_detect_separator(text, scg_graph_comment_marks);
-    ScgRows *rows = scg_rows_new(text, separator, scg_graph_comment_marks);
-    rows->tabs_may_be_spaces = true;
-    return rows;
-}
-
-static void take_sample(const char *text, Sample *sample)
-{
-    g_autoptr(ScgRows) rows = open_rows(text);
-    for (; sample->count < SAMPLE_ROWS && scg_rows_next(rows); sample->count++) {
-        sample->rows[sample->count] = g_strdupv(rows->fields);
-        sample->lines[sample->count] = rows->line;
-        sample->widths[sample->count] = rows->count;
-    }
-}
-
-static const char *cell(const Sample *sample, size_t row, size_t column)
-{
-    return column < sample->widths[row] ? sample->rows[row][column] : "";
-}
-
-static bool is_number(const char *text)
-{
-    return strpbrk(text, "0123456789") != NULL && text[strspn(text, "+-.,eE0123456789")] == '\0' &&
-           !g_ascii_isalpha(text[0]);
-}
-
-/* A missing number is not text. */
-static bool is_text(const char *text)
-{
-    return *text != '\0' && !is_number(text) && strpbrk(text, "-?") != text &&
-           !scg_text_is_heading(text, "na|nan|null|none");
-}
-
-/* Matches "Source", "source_id" and "FromNodeId" alike. */
-static bool find_word(char *const *row, const char *words, size_t *column)
-{
-    static const char *const ENDINGS[] = {"", "id", "node", "nodeid", "name", "vertex"};
-    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
-        g_autofree char *joint = g_strconcat(ENDINGS[i], "|", NULL);
-        g_autoptr(GString) headings = g_string_append_c(g_string_new(words), '|');
-        g_string_replace(headings, "|", joint, 0);
-        g_string_truncate(headings, headings->len - 1);
-        for (*column = 0; row[*column] != NULL; ++*column)
-            if (scg_text_is_heading(row[*column], headings->str))
-                return true;
-    }
-    return false;
-}
-
-/* Whether `row` has the headings that the user named or, if none, a usual word for each end. */
-static bool names_columns(char *const *row, ScgColumns *columns)
-{
-    ScgColumns found = *columns;
-    if (columns->wanted != NULL && !scg_columns_resolve(&found, NULL, NULL))
-        return scg_columns_resolve(&found, row, NULL);
-    if (!find_word(row, FROM_WORDS, &found.from) || !find_word(row, TO_WORDS, &found.to))
-        return false;
-    *columns = found;
-    return true;
-}
-
-/* Whether either of the row's ends is an end in a later row too. */
-static bool reappears(const Sample *sample, size_t row, const ScgColumns *columns)
-{
-    const char *ends[] = {cell(sample, row, columns->from), cell(sample, row, columns->to), NULL};
-    for (size_t later = row + 1; later < sample->count; later++)
-        if (g_strv_contains(ends, cell(sample, later, columns->from)) ||
-            g_strv_contains(ends, cell(sample, later, columns->to)))
-            return true;
-    return false;
-}
-
-/* The first row of the unbroken numbers that end the sample's `column`, or the sample's count. */
-static size_t numbers_start(const Sample *sample, size_t column)
-{
-    size_t start = sample->count;
-    for (size_t row = sample->count; row-- > 0 && !is_text(cell(sample, row, column));)
-        if (is_number(cell(sample, row, column)))
-            start = row;
-    return start;
-}
-
-/* Whether `row` is text over a column of numbers, or has a usual word that is no node's name. */
-static bool looks_like_heading(const Sample *sample, size_t row, const ScgColumns *columns)
-{
-    const char *from = cell(sample, row, columns->from), *to = cell(sample, row, columns->to);
-    if (!is_text(from) || !is_text(to))
-        return false;
-    for (size_t column = 0; column < sample->widths[row] && row + 1 < sample->count; column++)
-        if (is_text(cell(sample, row, column)) && numbers_start(sample, column) == row + 1)
-            return true;
-    return (scg_text_is_heading(from, USUAL_WORDS) || scg_text_is_heading(to, USUAL_WORDS)) &&
-           !reappears(sample, row, columns);
-}
-
-/* Whether `row` can only be an edge, so that no title or heading can come after it. */
-static bool is_surely_edge(const Sample *sample, size_t row, const ScgColumns *columns)
-{
-    const char *from = cell(sample, row, columns->from), *to = cell(sample, row, columns->to);
-    return (is_number(from) && is_number(to)) ||
-           (*from != '\0' && *to != '\0' && reappears(sample, row, columns));
-}
-
-/* The heading's row, or the sample's count. A heading's usual words choose the columns. */
-static size_t find_heading(const Sample *sample, ScgColumns *columns)
-{
-    size_t found = sample->count;
-    const ScgColumns given = *columns;
-    for (size_t row = 0; row < MIN(sample->count, MAX_TITLE_ROWS + 1); row++) {
-        bool as_wide_as_edges = sample->widths[row] == sample->widths[sample->count - 1];
-        if (names_columns(sample->rows[row], columns) ||
-            (found == sample->count && looks_like_heading(sample, row, &given))) {
-            found = row;
-            /* Otherwise it may be a title, such as "Links from page to page". */
-            if (as_wide_as_edges)
-                break;
-        } else if (found < sample->count || is_surely_edge(sample, row, &given)) {
-            break;
-        }
-    }
-    return found;
-}
-
-/* Whether every row from `first` on has `width` fields. */
-static bool all_as_wide(const Sample *sample, size_t first, size_t width)
-{
-    for (size_t row = first; row < sample->count; row++)
-        if (sample->widths[row] != width)
-            return false;
-    return true;
-}
-
-/* Counts the titles of a file that has no heading. */
-static bool count_titles(const Sample *sample, const ScgColumns *columns, size_t *titles,
-                         GError **error)
-{
-    size_t numbers = MAX(numbers_start(sample, columns->from), numbers_start(sample, columns->to));
-    *titles = 0;
-    for (size_t row = 0; row + 1 < MIN(sample->count, MAX_TITLE_ROWS + 1); row++) {
-        if (is_surely_edge(sample, row, columns))
-            break;
-        size_t width = sample->widths[row + 1];
-        bool odd = sample->widths[row] != width && all_as_wide(sample, row + 1, width);
-        bool over_numbers = numbers == row + 1 && sample->widths[row] > 2 && odd;
-        if ((sample->widths[row] == 1 && *titles == row) || over_numbers ||
-            (odd && sample->lines[row + 1] > sample->lines[row] + 1))
-            *titles = row + 1;
-        else if (odd && row + 3 < sample->count && columns->wanted == NULL)
-            return scg_fail(error, SCG_ERROR_INVALID,
-                            "line %zu has %zu fields, but the lines below have %zu; start a title "
-                            "with #, or name the columns (1,2) if it is an edge",
-                            sample->lines[row], sample->widths[row], width);
-    }
-    return true;
-}
-
-static bool is_size_line(const Sample *sample, size_t row, gint64 *nodes, gint64 *edges)
-{
-    return sample->widths[row] == 2 && scg_text_to_int(cell(sample, row, 0), nodes) &&
-           scg_text_to_int(cell(sample, row, 1), edges) && *nodes > 0 && *edges > 0;
-}
-
-static bool read_name(ScgBuilder *builder, const ScgRows *rows, size_t column, guint32 *node,
-                      GError **error)
-{
-    const char *name = scg_rows_field(rows, column);
-    if (*name == '\0')
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "line %zu: column %zu is empty; an edge needs two nodes", rows->line,
-                        column + 1);
-    if (strcmp(name, "->") == 0 || strcmp(name, "--") == 0)
-        return scg_text_refuse(rows->line, name, "is not a node; name the columns (1,3)", error);
-    return scg_builder_name(builder, name, rows->line, node, error);
-}
-
-static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgColumns *columns,
-                      GError **error)
-{
-    ScgFileEdge edge = {.line = rows->line};
-    return read_name(builder, rows, columns->from, &edge.from, error) &&
-           read_name(builder, rows, columns->to, &edge.to, error) &&
-           scg_columns_read_weight(columns, rows, 0, &edge.weight, error) &&
-           scg_builder_add(builder, edge, error);
-}
-
-/* Where the edges are. */
-typedef struct {
-    ScgColumns columns;
+    size_t top;     /* the first row below the titles */
+    size_t first;   /* the first edge */
     char **heading; /* or NULL */
-    size_t titles;
-    size_t first; /* row */
+    bool ends_are_named;
+    size_t from, to, weight, direction;
 } Layout;
 
-static bool find_layout(const Sample *sample, Layout *layout, GError **error)
+static void clear_layout(Layout *layout)
 {
-    ScgColumns *columns = &layout->columns;
-    ScgColumns numbered = *columns;
-    if (scg_columns_resolve(&numbered, NULL, NULL))
-        *columns = numbered;
-    size_t heading = find_heading(sample, columns);
-    if (heading < sample->count) {
-        layout->heading = sample->rows[heading];
-        layout->titles = heading;
-        layout->first = heading + 1;
-    } else {
-        if (!count_titles(sample, columns, &layout->titles, error))
-            return false;
-        layout->first = layout->titles;
-    }
-    if (heading < sample->count && columns->wanted == NULL &&
-        scg_text_is_heading(cell(sample, heading, columns->to), "weight"))
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "line %zu: column 2 holds weights; an edge needs two columns of nodes",
-                        sample->lines[heading]);
-    return scg_columns_resolve(columns, layout->heading, error);
+    for (size_t i = 0; i < layout->count; i++)
+        g_strfreev(layout->sample[i].cells);
 }
 
-/* Two names that are in no other edge may as well be a heading that has none of the usual words. */
-static bool may_be_heading(const Sample *sample, const Layout *layout)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, clear_layout)
+
+/* How many fields come before networkx's attributes, or before a comment. */
+static size_t width_of(const ScgRows *rows)
 {
-    const ScgColumns *columns = &layout->columns;
-    return layout->heading == NULL && columns->wanted == NULL &&
-           layout->first + 1 < sample->count &&
-           is_text(cell(sample, layout->first, columns->from)) &&
-           is_text(cell(sample, layout->first, columns->to)) &&
-           !reappears(sample, layout->first, columns);
+    size_t width = MIN(rows->count, 2);
+    while (width < rows->count && !scg_starts_attributes(rows->fields[width]) &&
+           !(rows->separator == ' ' && g_str_equal(rows->fields[width], "#")))
+        width++;
+    return width;
 }
 
-static char *describe_layout(const Sample *sample, const Layout *layout, size_t comments)
+static bool take_sample(Layout *layout, GError **error)
 {
-    size_t width = sample->widths[layout->first];
-    const ScgColumns *columns = &layout->columns;
-    GString *notes = g_string_new(layout->heading != NULL ? ", a heading" : ", no heading");
-    g_string_append_printf(notes, ", columns %zu,%zu", columns->from + 1, columns->to + 1);
-    if (columns->weighted)
-        g_string_append_printf(notes, " and weights in %zu", columns->weight + 1);
-    else if (width > 2)
-        g_string_append_printf(notes, " of %zu (no weights)", width);
-    if (layout->titles > 0)
-        scg_text_append_count(notes, layout->titles, "title row");
-    if (comments > 0)
-        scg_text_append_count(notes, comments, "comment line");
-    if (may_be_heading(sample, layout))
-        g_string_append_printf(notes,
-                               "; line %zu is read as an edge, though its names may be a heading: "
-                               "if so, give them as FILE:FROM,TO",
-                               sample->lines[layout->first]);
-    return g_string_free(notes, FALSE);
-}
-
-/* A spreadsheet's last row often sums up the others, and would pass for an edge. */
-static bool is_footer(const ScgRows *rows)
-{
-    return rows->rest[strspn(rows->rest, " \t\n,;")] == '\0' &&
-           scg_text_is_heading(rows->fields[0], "total|totals|grandtotal|sum");
-}
-
-/* Reads from the current row to the end. Returns how many rows were edges, or -1. */
-static gint64 read_edges(ScgBuilder *builder, ScgRows *rows, const Layout *layout, GError **error)
-{
-    gint64 count = 0;
-    do {
-        /* Files joined end to end repeat their heading. */
-        if (layout->heading != NULL &&
-            g_strv_equal((const char *const *)rows->fields, (const char *const *)layout->heading))
-            continue;
-        if (is_footer(rows)) {
-            scg_text_refuse(rows->line, rows->fields[0],
-                            "looks like a footer; remove the row, or move it up if it is an edge",
-                            error);
-            return -1;
+    g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
+    while (layout->count < SAMPLE_ROWS && scg_rows_next(rows)) {
+        size_t width = width_of(rows);
+        if (rows->count > SCG_MAX_COLUMNS) {
+            scg_fail(error, SCG_ERROR_LIMIT, "line %zu: an edge list may have %d columns",
+                     rows->line, SCG_MAX_COLUMNS);
+            return scg_input_offer(layout->input, "adjlist matrix", error);
         }
-        if (!read_edge(builder, rows, &layout->columns, error))
-            return -1;
-        count++;
-    } while (scg_rows_next(rows));
-    return scg_rows_finish(rows, error) ? count : -1;
+        layout->sample[layout->count++] = (Row){g_strdupv(rows->fields), width, rows->line,
+                                                scg_starts_attributes(scg_rows_field(rows, width))};
+    }
+    return scg_rows_finish(rows, error) &&
+           (layout->count > 0 || scg_fail(error, SCG_ERROR_INVALID, "the file has no edges"));
 }
 
-ScgReading *scg_read_edge_list(const char *text, ScgColumns columns, ScgBuilder *builder,
-                               GError **error)
+static const char *cell(const Layout *layout, size_t row, size_t column)
 {
-    g_auto(Sample) sample = {.count = 0};
-    take_sample(text, &sample);
-    Layout layout = {.columns = columns};
-    if (!find_layout(&sample, &layout, error))
-        return NULL;
-    g_autoptr(ScgRows) rows = open_rows(text);
-    for (size_t row = 0; row <= layout.first; row++) {
-        if (!scg_rows_next(rows))
-            return scg_rows_finish(rows, error)
-                       ? scg_fail_null(error, SCG_ERROR_INVALID, "the file has no edges")
-                       : NULL;
-    }
+    return row < layout->count && column < layout->sample[row].width
+               ? layout->sample[row].cells[column]
+               : "";
+}
 
-    gint64 nodes, edges;
-    bool sized = columns.wanted == NULL && is_size_line(&sample, layout.first, &nodes, &edges);
-    if (sized && layout.first + 1 < sample.count && all_as_wide(&sample, layout.first + 1, 3))
-        return scg_read_gset(rows, builder, error);
-    gint64 count = read_edges(builder, rows, &layout, error);
-    if (count < 0)
-        return NULL;
-    if (sized && edges == count - 1 && edges > nodes && nodes > 2)
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "line %zu could count the nodes and edges, or be an edge; start it "
-                             "with #, or name the columns (1,2) if it is an edge",
-                             sample.lines[layout.first]);
-    g_autofree char *notes = describe_layout(&sample, &layout, rows->comments);
-    return scg_builder_finish(builder, "edge list", notes, error);
+static bool is_word(const char *text)
+{
+    return !scg_text_is_number(text) && !scg_text_is_heading(text, MISSING_WORDS);
+}
+
+static bool ends_are_numbers(const Layout *layout, size_t row)
+{
+    return scg_text_is_number(cell(layout, row, layout->from)) &&
+           scg_text_is_number(cell(layout, row, layout->to));
+}
+
+/* Whether `column` has numbers, and no word, from `row` down. */
+static bool holds_numbers(const Layout *layout, size_t row, size_t column)
+{
+    bool any = false;
+    for (; row < layout->count; row++) {
+        if (is_word(cell(layout, row, column)))
+            return false;
+        any |= scg_text_is_number(cell(layout, row, column));
+    }
+    return any;
+}
+
+/* What `column` holds from `row` down. Its keys are borrowed. */
+static GHashTable *values_of(const Layout *layout, size_t row, size_t column)
+{
+    GHashTable *values = g_hash_table_new(scg_text_hash, g_str_equal);
+    for (; row < layout->count; row++)
+        g_hash_table_add(values, (char *)cell(layout, row, column));
+    return values;
+}
+
+/* Finds the columns that the owner gave, by number or in `heading` (which may be NULL). */
+static bool find_given(Layout *layout, char *const *heading, GError **error)
+{
+    char **given = layout->input->columns;
+    return scg_find_column(given[0], heading, &layout->from, error) &&
+           scg_find_column(given[1], heading, &layout->to, error) &&
+           (given[2] == NULL || scg_find_column(given[2], heading, &layout->weight, error));
+}
+
+/* Whether `row` has the headings that the owner gave or, if none, the usual words. */
+static bool names_ends(Layout *layout, size_t row)
+{
+    size_t from, to;
+    if (row >= layout->count)
+        return false;
+    if (layout->input->columns != NULL && !find_given(layout, NULL, NULL))
+        return find_given(layout, layout->sample[row].cells, NULL);
+    return scg_find_usual_ends(layout->sample[row].cells, &from, &to);
+}
+
+/* Whether the rows above `top` cannot be edges, nodes or a count. */
+static bool are_titles(const Layout *layout, size_t top, bool over_heading)
+{
+    g_autoptr(GHashTable) sources = values_of(layout, top, layout->from);
+    g_autoptr(GHashTable) targets = values_of(layout, top, layout->to);
+    for (size_t i = 0; i < top; i++) {
+        const Row *row = &layout->sample[i];
+        bool apart = over_heading && layout->sample[top].line > layout->sample[top - 1].line + 1;
+        if (scg_text_is_number(row->cells[0]) ||
+            (row->width == layout->sample[top].width && !apart))
+            return false;
+        for (size_t column = 0; !over_heading && column < row->width; column++)
+            if (g_hash_table_contains(sources, row->cells[column]) ||
+                g_hash_table_contains(targets, row->cells[column]))
+                return false;
+    }
+    return true;
+}
+
+/* Titles stand above a heading that names the ends, or above numbered edges. */
+static size_t count_titles(Layout *layout)
+{
+    for (size_t row = 0; row < MIN(layout->count, MAX_TITLE_ROWS + 1); row++) {
+        size_t width = layout->sample[row].width;
+        /* "Links from page to page" has the usual words too. */
+        if (names_ends(layout, row) &&
+            !(names_ends(layout, row + 1) && layout->sample[row + 1].width != width))
+            return are_titles(layout, row, true) ? row : 0;
+        if (ends_are_numbers(layout, row)) {
+            size_t top = row - (row > 0 && layout->sample[row - 1].width == width);
+            return holds_numbers(layout, row, layout->from) && are_titles(layout, top, false) ? top
+                                                                                              : 0;
+        }
+    }
+    return 0;
+}
+
+/* Files joined end to end repeat their heading. */
+static bool repeats(const ScgRows *rows, char *const *row)
+{
+    return row != NULL && g_strv_equal((const char *const *)rows->fields, (const char *const *)row);
+}
+
+/* Whether one of the top row's cells is an end of an edge anywhere below. */
+static bool top_recurs(const Layout *layout, size_t from, size_t to)
+{
+    const Row *top = &layout->sample[layout->top];
+    const char *ends[] = {cell(layout, layout->top, from), cell(layout, layout->top, to), NULL};
+    /* Beside a word, a number may be a count, and that it recurs shows nothing. */
+    for (size_t i = 0; i < 2; i++)
+        if (scg_text_is_number(ends[i]))
+            ends[i] = ends[1 - i];
+    g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
+    while (scg_rows_next(rows))
+        if (rows->line > top->line && !repeats(rows, top->cells) &&
+            (g_strv_contains(ends, scg_rows_field(rows, from)) ||
+             g_strv_contains(ends, scg_rows_field(rows, to))))
+            return true;
+    return false;
+}
+
+/* Whether the top row is a heading, as far as the file shows. */
+static ScgSaid judge_top(Layout *layout)
+{
+    size_t top = layout->top, from = layout->from, to = layout->to;
+    const Row *row = &layout->sample[top];
+    if (row->has_attributes || g_str_has_suffix(cell(layout, top, 0), ":"))
+        return SCG_NO;
+    if (row->width > 2 && *row->cells[0] == '\0')
+        return SCG_YES;
+    if (ends_are_numbers(layout, top) && ends_are_numbers(layout, top + 1))
+        return SCG_NO;
+    bool has_number = false, over_numbers = false;
+    for (size_t column = 0; column < row->width; column++) {
+        has_number |= scg_text_is_number(row->cells[column]);
+        over_numbers |= is_word(row->cells[column]) && holds_numbers(layout, top + 1, column);
+    }
+    bool usual = scg_find_usual_ends(row->cells, &from, &to);
+    if (usual && over_numbers)
+        return SCG_YES;
+    bool from_word = scg_text_is_heading(cell(layout, top, from), "source|src|from|origin");
+    bool to_word = scg_text_is_heading(cell(layout, top, to), "target|dst|to|destination");
+    if (top_recurs(layout, from, to))
+        return from_word && to_word ? SCG_UNSAID : SCG_NO;
+    if (usual || ((over_numbers || to_word) && !has_number))
+        return SCG_YES;
+    /* Either "nodes 5" over numbers, or pandas' "0,1" over names, may be a heading all the same. */
+    bool unlike_the_rest = ends_are_numbers(layout, top) || (holds_numbers(layout, top + 1, from) &&
+                                                             holds_numbers(layout, top + 1, to));
+    return top + 1 == layout->count || (has_number && !unlike_the_rest) ? SCG_NO : SCG_UNSAID;
+}
+
+static bool find_heading(Layout *layout, GError **error)
+{
+    ScgInput *input = layout->input;
+    bool by_name = input->columns != NULL && !find_given(layout, NULL, NULL);
+    layout->top = input->heading == SCG_NO ? 0 : count_titles(layout);
+    const Row *top = &layout->sample[layout->top];
+    int said = input->heading != SCG_UNSAID ? input->heading
+               : by_name                    ? SCG_YES
+                                            : (int)judge_top(layout);
+    if (said == SCG_UNSAID)
+        return scg_input_ask(input, top->line, cell(layout, layout->top, 0),
+                             "may start a heading, or an edge", "heading no-heading", error);
+    layout->heading = said == SCG_YES ? top->cells : NULL;
+    layout->first = layout->top + (said == SCG_YES);
+    return layout->first < layout->count ||
+           scg_fail(error, SCG_ERROR_INVALID, "the file has no edges");
+}
+
+static size_t headed(const Layout *layout, const char *words)
+{
+    for (size_t i = 0; layout->heading != NULL && layout->heading[i] != NULL; i++)
+        if (i != layout->from && i != layout->to && scg_text_is_heading(layout->heading[i], words))
+            return i;
+    return NO_COLUMN;
+}
+
+static bool find_ends(Layout *layout, GError **error)
+{
+    char **heading = layout->heading;
+    const Row *top = &layout->sample[layout->top];
+    layout->ends_are_named = true;
+    if (layout->input->columns != NULL)
+        return find_given(layout, heading, error) &&
+               (layout->from != layout->to ||
+                scg_fail(error, SCG_ERROR_INVALID,
+                         "the two ends of an edge need different columns"));
+    if (heading != NULL && scg_find_usual_ends(heading, &layout->from, &layout->to)) {
+        /* An arc runs from its tail, but a triple from its head. */
+        return layout->to != 0 || !scg_text_is_heading(heading[0], "head") ||
+               scg_input_ask(layout->input, top->line, heading[0], "may be either end",
+                             layout->from == 1 ? "1,2 2,1" : "1,3 3,1", error);
+    }
+    layout->ends_are_named = false;
+    if (heading == NULL)
+        return true;
+    if (top->width > 2 && scg_text_is_heading(heading[0], INDEX_WORDS) &&
+        holds_numbers(layout, layout->first, 0)) {
+        layout->from = 1;
+        layout->to = 2;
+    }
+    const char *to = cell(layout, layout->top, layout->to);
+    if (*heading[layout->from] == '\0' ||
+        scg_text_is_heading(to, "weight|label|neighbours|neighbors|successors|targets"))
+        return scg_input_ask(layout->input, top->line, to, "may not head the far ends of edges",
+                             "1,2 heading:adjlist matrix", error);
+    return true;
+}
+
+static bool ask_which_columns(const Layout *layout, size_t line, const char *text,
+                              const char *problem, GError **error)
+{
+    const char *options = layout->from == 1         ? "2,3 1,2"
+                          : layout->heading != NULL ? "1,2 2,3 1,3"
+                                                    : "1,2 adjlist sif";
+    return scg_input_ask(layout->input, line, text, problem, options, error);
+}
+
+/* Whether rows of numbers could each be a node and its neighbours. */
+static bool may_be_adjacency_list(const Layout *layout, GHashTable *sources)
+{
+    for (size_t row = layout->first; row < layout->count; row++) {
+        char **cells = layout->sample[row].cells;
+        for (size_t column = 0; column < MIN(layout->sample[row].width, 3); column++)
+            if (g_strv_contains((const char *const *)cells + column + 1, cells[column]))
+                return false;
+    }
+    return layout->heading == NULL && layout->input->format == NULL &&
+           layout->input->weighted == SCG_UNSAID &&
+           g_hash_table_size(sources) == layout->count - layout->first;
+}
+
+/* Whether the rows are mostly zeros, or every edge would end in 0 or 1: a matrix with a flaw. */
+static bool may_be_matrix(const Layout *layout)
+{
+    size_t cells = 0, zeros = 0, large = 0, rows = layout->count - layout->first;
+    for (size_t row = layout->first; row < layout->count; row++) {
+        for (size_t column = layout->to; column < layout->sample[row].width; column++, cells++) {
+            gint64 number;
+            bool whole = scg_text_to_whole(cell(layout, row, column), &number) == SCG_WHOLE_EXACT;
+            zeros += whole && number == 0;
+            large += column == layout->to && whole && number != 0 && number != 1;
+        }
+    }
+    return rows > 2 && cells > rows && layout->input->format == NULL &&
+           (zeros * 2 > cells || (large == 0 && zeros * 4 > cells &&
+                                  holds_numbers(layout, layout->count - 1, layout->to)));
+}
+
+/* Where nothing names the ends, they are the first two columns only if no later one has nodes. */
+static bool check_other_columns(const Layout *layout, GError **error)
+{
+    if (layout->ends_are_named)
+        return true;
+    if (may_be_matrix(layout)) {
+        scg_fail(error, SCG_ERROR_INVALID,
+                 "the rows look like an adjacency matrix, but are not a square of numbers alone");
+        return scg_input_offer(layout->input, "matrix edges", error);
+    }
+    g_autoptr(GHashTable) sources = values_of(layout, layout->first, layout->from);
+    g_autoptr(GHashTable) targets = values_of(layout, layout->first, layout->to);
+    bool ends_meet = false;
+    for (size_t row = layout->first; row < layout->count; row++)
+        ends_meet |= g_hash_table_contains(sources, cell(layout, row, layout->to));
+    bool numbers_may_be_nodes = may_be_adjacency_list(layout, sources) ||
+                                (!ends_meet && holds_numbers(layout, layout->first, layout->from) &&
+                                 !holds_numbers(layout, layout->first, layout->to));
+    for (size_t row = layout->first; row < layout->count; row++) {
+        for (size_t column = layout->to + 1; column < layout->sample[row].width; column++) {
+            const char *text = cell(layout, row, column);
+            bool is_node =
+                g_hash_table_contains(sources, text) || g_hash_table_contains(targets, text);
+            if (is_word(text) ? is_node || !ends_meet : is_node && numbers_may_be_nodes)
+                return ask_which_columns(layout, layout->sample[row].line, text,
+                                         "may be a node, or say something of an edge", error);
+        }
+    }
+    return true;
+}
+
+/* A column of numbers that is not headed "weight" may hold weights, or years. */
+static bool find_weights(Layout *layout, GError **error)
+{
+    ScgInput *input = layout->input;
+    if (layout->weight == NO_COLUMN)
+        layout->weight = headed(layout, "weight|weights|edgeweight");
+    bool wanted = input->weighted == SCG_YES ||
+                  (input->weighted == SCG_UNSAID && input->file->weights != SCG_WEIGHTS_UNUSED);
+    if (layout->weight != NO_COLUMN || !wanted)
+        return true;
+    for (size_t row = layout->first; row < layout->count; row++) {
+        for (size_t column = 0; column < layout->sample[row].width; column++) {
+            const char *text = cell(layout, row, column);
+            if (column == layout->from || column == layout->to || !scg_text_is_number(text) ||
+                (layout->heading != NULL &&
+                 scg_text_is_heading(cell(layout, layout->top, column), INDEX_WORDS)))
+                continue;
+            layout->weight = column;
+            g_autofree char *options = g_strdup_printf("%zu,%zu,%zu unweighted", layout->from + 1,
+                                                       layout->to + 1, column + 1);
+            return input->weighted == SCG_YES ||
+                   scg_input_ask(input, layout->sample[row].line, text,
+                                 "may be a weight, or another number", options, error);
+        }
+    }
+    return true;
+}
+
+/* Takes in what the comments and titles say, as SNAP's do, of direction and size. */
+static bool read_preamble(Layout *layout, ScgBuilder *builder, GError **error)
+{
+    ScgInput *input = layout->input;
+    const char *end = input->text;
+    for (size_t line = 1; line < layout->sample[layout->top].line; line++)
+        end = strchr(end, '\n') + 1;
+    g_autofree char *text = g_strndup(input->text, MIN(end - input->text, SCG_SIGNATURE_BYTES));
+    g_auto(GStrv) counts =
+        scg_text_match(text, "\\bnodes: ?(\\d{1,18})[ ,;\t]+edges: ?(\\d{1,18})");
+    if (counts != NULL)
+        scg_builder_expect(builder, g_ascii_strtoll(counts[1], NULL, 10),
+                           g_ascii_strtoll(counts[2], NULL, 10));
+    if (input->directed != SCG_UNSAID || !scg_builder_is_directed(builder) ||
+        strcasestr(text, "undirected") == NULL)
+        return true;
+    input->directed = SCG_NO;
+    if (scg_text_matches(text, "^\"?[#%] ?undirected graph\\b"))
+        return true;
+    scg_fail(error, SCG_ERROR_INVALID, "the lines above the edges say \"undirected\"");
+    return scg_input_offer(input, "undirected directed", error);
+}
+
+static bool is_one_of(const char *text, const char *const *words)
+{
+    while (*words != NULL && g_ascii_strcasecmp(text, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+/* Gephi has a column Type, and Cytoscape one called directed. */
+static bool read_direction(const Layout *layout, const ScgRows *rows, bool *both_ways,
+                           GError **error)
+{
+    static const char *const UNDIRECTED[] = {"undirected", "mutual", "<->", NULL};
+    static const char *const NO[] = {"false", "no", "0", "both", NULL};
+    static const char *const YES[] = {"directed", "true", "yes", "1", "->", "", NULL};
+    for (size_t column = 0; column < rows->count; column++)
+        *both_ways |= column != layout->from && column != layout->to &&
+                      is_one_of(rows->fields[column], UNDIRECTED);
+    const char *text = scg_rows_field(rows, layout->direction);
+    *both_ways |= is_one_of(text, NO);
+    return *both_ways || is_one_of(text, YES) ||
+           scg_input_ask(layout->input, rows->line, text, "is no direction that is known",
+                         "directed undirected", error);
+}
+
+static bool read_weight(const Layout *layout, ScgBuilder *builder, const ScgRows *rows,
+                        ScgFileEdge *edge, GError **error)
+{
+    static const char KEY[] = "'weight': ";
+    if (layout->weight != NO_COLUMN)
+        return scg_builder_read_weight(builder, scg_rows_field(rows, layout->weight), edge, error);
+    const char *key = rows->count > 2 ? strstr(rows->buffer->str, KEY) : NULL;
+    if (key == NULL)
+        return true;
+    g_autofree char *text = g_strndup(key + strlen(KEY), strcspn(key + strlen(KEY), ",}"));
+    return scg_builder_read_weight(builder, text, edge, error);
+}
+
+static bool check_row(const Layout *layout, const ScgRows *rows, GError **error)
+{
+    static const char *const ARROWS[] = {"->", "--", "<-", "<->", "=>", "-->", "→", NULL};
+    const Row *top = &layout->sample[layout->top];
+    size_t width = width_of(rows);
+    const char *to = scg_rows_field(rows, layout->to);
+    if (!g_ascii_isalnum(*to) && g_strv_contains(ARROWS, to))
+        return scg_input_ask(layout->input, rows->line, to, "is not a node", "sif", error);
+    /* A spreadsheet's last row often sums up the others. */
+    if (rows->rest[strspn(rows->rest, " \t\n,;")] == '\0' &&
+        scg_text_is_heading(rows->fields[0], "total|totals|grandtotal|sum"))
+        return scg_text_refuse(
+            rows->line, rows->fields[0],
+            "looks like a footer; remove the row, or move it up if it is an edge", error);
+    if (layout->heading != NULL)
+        return width <= top->width ||
+               scg_fail(error, SCG_ERROR_INVALID,
+                        "line %zu has %zu fields, but the heading has %zu; put quotes round a name "
+                        "that holds the separator",
+                        rows->line, width, top->width);
+    if (layout->input->columns != NULL)
+        return true;
+    if (g_str_has_suffix(rows->fields[0], ":"))
+        return ask_which_columns(layout, rows->line, rows->fields[0],
+                                 "may be a node before its neighbours", error);
+    if (width == (top->has_attributes ? 2 : top->width))
+        return true;
+    scg_fail(error, SCG_ERROR_INVALID,
+             "line %zu has %zu field%s, but line %zu makes an edge %zu; start a title with #, and "
+             "quote a name that holds the separator",
+             rows->line, width, width == 1 ? "" : "s", top->line,
+             top->has_attributes ? 2 : top->width);
+    return scg_input_offer(layout->input, "adjlist 1,2", error);
+}
+
+/* A line was not surely a comment if a node starts as it does, or if networkx, which writes none,
+ * wrote the file. */
+static bool check_comments(const Layout *layout, const ScgRows *rows, bool marked_node,
+                           GError **error)
+{
+    int said = layout->input->comments;
+    if (rows->comments == 0 || said == SCG_YES ||
+        !(marked_node || layout->sample[layout->top].has_attributes))
+        return true;
+    scg_fail(error, SCG_ERROR_INVALID,
+             "a line that starts with # or %% may be a comment, or an edge");
+    return scg_input_offer(layout->input, "comments no-comments", error);
+}
+
+static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error)
+{
+    bool marked_node = false;
+    bool directions = layout->input->directed == SCG_UNSAID && scg_builder_is_directed(builder);
+    g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
+    while (scg_rows_next(rows)) {
+        if (rows->line < layout->sample[layout->first].line || repeats(rows, layout->heading))
+            continue;
+        const char *to = scg_rows_field(rows, layout->to);
+        marked_node |= (*to == '#' || *to == '%') && !scg_starts_marked_name(to);
+        ScgFileEdge edge = {.weight = 1, .line = rows->line};
+        if (!check_row(layout, rows, error) ||
+            !scg_delimited_read_node(builder, rows, layout->from, &edge.from, error) ||
+            !scg_delimited_read_node(builder, rows, layout->to, &edge.to, error) ||
+            !read_weight(layout, builder, rows, &edge, error) ||
+            (directions && rows->count > 2 &&
+             !read_direction(layout, rows, &edge.both_ways, error)) ||
+            !scg_builder_add(builder, edge, error))
+            return false;
+    }
+    GString *notes = layout->input->notes;
+    g_string_append_printf(notes, ", %s heading, columns %zu,%zu",
+                           layout->heading != NULL ? "a" : "no", layout->from + 1, layout->to + 1);
+    if (layout->sample[layout->top].width > 2)
+        g_string_append_printf(notes, " of %zu", layout->sample[layout->top].width);
+    if (layout->top > 0)
+        scg_text_append_count(notes, layout->top, "title row");
+    if (rows->comments > 0)
+        scg_text_append_count(notes, rows->comments, "comment line");
+    return scg_rows_finish(rows, error) && check_comments(layout, rows, marked_node, error);
+}
+
+bool scg_read_edge_list(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    g_auto(Layout) layout = {.input = input, .to = 1, .weight = NO_COLUMN};
+    if (!scg_delimited_settle(input, false, error) || !take_sample(&layout, error) ||
+        !find_heading(&layout, error) || !find_ends(&layout, error))
+        return false;
+    layout.direction = headed(&layout, "direction|directed|isdirected");
+    return check_other_columns(&layout, error) && find_weights(&layout, error) &&
+           read_preamble(&layout, builder, error) && read_edges(&layout, builder, error);
 }

@@ -1,85 +1,172 @@
-/* Graphs in JSON whose nodes go by name, as NetworkX and D3 write them. */
+/* Graphs in JSON: our own, a list of pairs, and the nodes and links of networkx, D3 and Cytoscape.
+ */
+#include <string.h>
+
 #include "formats/readers.h"
+#include "value/graph.h"
 #include "value/json.h"
 
-/* The first of the fields `a` and `b` that `value` has, or NULL. */
-static ScgValue *either_field(const ScgValue *value, const char *a, const char *b)
+typedef struct {
+    ScgInput *input;
+    ScgBuilder *builder;
+    const json_t *nodes; /* or NULL */
+    bool by_index;       /* whether a link gives its ends by their places in `nodes` */
+    bool undirected;
+} Graph;
+
+static json_t *either(const json_t *object, const char *a, const char *b)
 {
-    if (scg_value_kind(value) != SCG_KIND_RECORD)
-        return NULL;
-    return scg_value_field(value, a) != NULL ? scg_value_field(value, a)
-                                             : scg_value_field(value, b);
+    return json_object_get(object, a) != NULL ? json_object_get(object, a)
+                                              : json_object_get(object, b);
 }
 
-static bool is_kind(const ScgValue *value, ScgKind kind)
+/* Cytoscape wraps each node and edge in {"data": ...}. */
+static const json_t *item_at(const json_t *list, size_t index)
 {
-    return value != NULL && scg_value_kind(value) == kind;
+    const json_t *item = json_array_get(list, index), *data = json_object_get(item, "data");
+    return json_is_object(data) && either(item, "id", "source") == NULL ? data : item;
 }
 
-static bool read_name(ScgBuilder *builder, const ScgValue *name, guint32 *node)
+/* A string or a number as text, else NULL. Free it with g_free. */
+static char *text_of(const json_t *json)
 {
-    if (is_kind(name, SCG_KIND_STRING))
-        return scg_builder_name(builder, scg_value_as_text(name), 1, node, NULL);
-    if (!is_kind(name, SCG_KIND_INT) && !is_kind(name, SCG_KIND_REAL))
-        return false;
-    g_autofree char *digits = scg_value_text(name);
-    return scg_builder_name(builder, digits, 1, node, NULL);
+    if (!json_is_number(json))
+        return g_strdup(json_string_value(json));
+    g_autoptr(ScgValue) number = scg_value_from_json(json, NULL);
+    return scg_value_text(number);
 }
 
-static bool read_edge(ScgBuilder *builder, const ScgValue *item, ScgFileEdge *edge)
+static char *id_of(const json_t *node)
 {
-    size_t count = scg_value_count(item);
-    if (!is_kind(item, SCG_KIND_LIST))
-        return read_name(builder, either_field(item, "source", "from"), &edge->from) &&
-               read_name(builder, either_field(item, "target", "to"), &edge->to);
-    if (count == 3) {
-        g_autoptr(ScgValue) weight =
-            scg_value_cast(scg_value_at(item, 2), scg_type_basic(SCG_KIND_INT), NULL);
-        if (weight == NULL)
+    return text_of(json_is_object(node) ? either(node, "id", "name") : node);
+}
+
+static bool read_nodes(Graph *graph, bool labelled, GError **error)
+{
+    graph->by_index = json_array_size(graph->nodes) > 0;
+    for (size_t i = 0; i < json_array_size(graph->nodes); i++) {
+        const json_t *item = item_at(graph->nodes, i);
+        g_autofree char *id = id_of(item);
+        guint32 node;
+        if (!(id != NULL
+                  ? scg_builder_declare(graph->builder, id, 0, &node, error)
+                  : scg_fail(error, SCG_ERROR_INVALID, "expected a name or {\"id\": name}"))) {
+            g_prefix_error(error, "at nodes[%zu]: ", i);
             return false;
-        edge->weight = scg_value_as_int(weight);
+        }
+        graph->by_index &= !scg_text_is_number(id);
+        if (labelled && scg_json_string(item, "name") != NULL)
+            scg_builder_label(graph->builder, node, scg_json_string(item, "name"));
     }
-    return (count == 2 || count == 3) && read_name(builder, scg_value_at(item, 0), &edge->from) &&
-           read_name(builder, scg_value_at(item, 1), &edge->to);
+    return true;
 }
 
-static void *refuse(const char *list, size_t index, const ScgValue *item, const char *expected,
-                    GError **error)
+static bool read_end(const Graph *graph, const json_t *end, guint32 *node, GError **error)
 {
-    g_autofree char *found = scg_value_describe(item, 48);
-    return scg_fail_null(error, SCG_ERROR_INVALID, "at %s[%zu]: expected %s, not %s", list, index,
-                         expected, found);
+    size_t listed = json_array_size(graph->nodes);
+    if (graph->by_index && json_is_integer(end) && (size_t)json_integer_value(end) < listed) {
+        *node = (guint32)json_integer_value(end);
+        return true;
+    }
+    /* D3 replaces an end by the node itself. */
+    g_autofree char *name = id_of(end);
+    if (name == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "expected [from, to] or {\"source\": from, \"target\": to}");
+    return scg_builder_name(graph->builder, name, 0, node, error) &&
+           (graph->nodes == NULL || *node < listed ||
+            scg_text_refuse(0, name, "is not among the \"nodes\"", error));
 }
 
-ScgReading *scg_read_node_link(const ScgValue *plain, ScgBuilder *builder, GError **error)
+static bool read_link(const Graph *graph, const json_t *item, GError **error)
 {
-    const ScgValue *nodes = either_field(plain, "nodes", "vertices");
-    const ScgValue *edges =
-        is_kind(plain, SCG_KIND_LIST) ? plain : either_field(plain, "edges", "links");
-    if (!is_kind(edges, SCG_KIND_LIST) || (nodes != NULL && !is_kind(nodes, SCG_KIND_LIST)))
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "expected a graph such as {\"nodes\": 2, \"edges\": [[0, 1]]}");
-    guint32 listed = 0, node;
-    for (size_t i = 0; nodes != NULL && i < scg_value_count(nodes); i++) {
-        const ScgValue *item = scg_value_at(nodes, i), *id = either_field(item, "id", "name");
-        if (!read_name(builder, id != NULL ? id : item, &node))
-            return refuse("nodes", i, item, "a name or {\"id\": name}", error);
-        listed = MAX(listed, node + 1);
+    bool is_pair = json_is_array(item) && json_array_size(item) <= 3;
+    const json_t *directed = json_object_get(item, "directed");
+    const json_t *weight = is_pair ? json_array_get(item, 2) : either(item, "weight", "value");
+    ScgFileEdge edge = {
+        .weight = 1, .both_ways = directed != NULL ? json_is_false(directed) : graph->undirected};
+    g_autofree char *text = text_of(weight);
+    if (is_pair && weight != NULL) {
+        /* As in our own JSON, a third number is part of the graph in every lab. */
+        if (text == NULL || scg_text_to_whole(text, &edge.weight) != SCG_WHOLE_EXACT)
+            return scg_fail(error, SCG_ERROR_INVALID, "expected [from, to, integer weight]");
+        edge.weight = graph->input->weighted == SCG_NO ? 1 : edge.weight;
+    } else if (weight != NULL &&
+               !scg_builder_read_weight(graph->builder, text != NULL ? text : "", &edge, error)) {
+        return false;
     }
+    return read_end(graph, is_pair ? json_array_get(item, 0) : either(item, "source", "from"),
+                    &edge.from, error) &&
+           read_end(graph, is_pair ? json_array_get(item, 1) : either(item, "target", "to"),
+                    &edge.to, error) &&
+           scg_builder_add(graph->builder, edge, error);
+}
 
-    bool both_ways = either_field(plain, "directed", "directed") == scg_value_bool(false);
-    bool has_weights = false;
-    for (size_t i = 0; i < scg_value_count(edges); i++) {
-        const ScgValue *item = scg_value_at(edges, i);
-        ScgFileEdge edge = {.weight = 1, .line = 1, .both_ways = both_ways};
-        if (!read_edge(builder, item, &edge))
-            return refuse("edges", i, item, "[from, to] or {\"source\": from, \"target\": to}",
-                          error);
-        if (nodes != NULL && MAX(edge.from, edge.to) >= listed)
-            return refuse("edges", i, item, "ends that \"nodes\" lists", error);
-        if (!scg_builder_add(builder, edge, error))
-            return NULL;
-        has_weights |= either_field(item, "weight", "value") != NULL;
+/* Three rows of three numbers, with zeros down the diagonal or nothing but 0 and 1. */
+static bool may_be_matrix(const json_t *rows)
+{
+    bool bits = true, empty_diagonal = true;
+    for (size_t i = 0; i < 9; i++) {
+        const json_t *entry = json_array_get(json_array_get(rows, i / 3), i % 3);
+        if (!json_is_number(entry))
+            return false;
+        bits &= json_number_value(entry) == 0 || json_number_value(entry) == 1;
+        empty_diagonal &= i % 4 != 0 || json_number_value(entry) == 0;
     }
-    return scg_builder_finish(builder, "JSON", has_weights ? ", weights not read" : "", error);
+    return json_array_size(rows) == 3 && (bits || empty_diagonal);
+}
+
+static bool read_node_link(Graph *graph, const json_t *json, GError **error)
+{
+    const json_t *elements = json_object_get(json, "elements");
+    const json_t *lists = elements != NULL ? elements : json;
+    const json_t *links = json_is_array(json) ? json : either(lists, "edges", "links");
+    graph->nodes = either(lists, "nodes", "vertices");
+    graph->undirected = json_is_false(json_object_get(json, "directed"));
+    if (!json_is_array(links) || (graph->nodes != NULL && !json_is_array(graph->nodes)) ||
+        (!json_is_array(json) && links != either(lists, "links", "edges")) || may_be_matrix(json))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "expected one list of edges, and no adjacency list or matrix, as in "
+                        "{\"nodes\": 2, \"edges\": [[0, 1]]}");
+    if (!read_nodes(graph, elements != NULL, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(links); i++) {
+        if (!read_link(graph, item_at(links, i), error)) {
+            g_prefix_error(error, "at edges[%zu]: ", i);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* {"nodes": 3, "edges": [[0, 1]]} */
+static bool read_own(const Graph *graph, const json_t *json, GError **error)
+{
+    ScgKind kind = scg_builder_is_directed(graph->builder) ? SCG_KIND_DIGRAPH : SCG_KIND_GRAPH;
+    g_autoptr(ScgValue) plain = scg_value_from_json(json, error);
+    g_autoptr(ScgValue) value =
+        plain != NULL ? scg_value_cast(plain, scg_type_basic(kind), error) : NULL;
+    if (value == NULL ||
+        !scg_builder_number(graph->builder, (gint64)scg_graph_node_count(value), 0, error))
+        return false;
+    const ScgEdge *edges = scg_graph_edges(value);
+    for (size_t i = 0; i < scg_graph_edge_count(value); i++) {
+        ScgFileEdge edge = {.from = edges[i].from,
+                            .to = edges[i].to,
+                            .weight = graph->input->weighted == SCG_NO ? 1 : edges[i].weight};
+        if (!scg_builder_add(graph->builder, edge, error))
+            return false;
+    }
+    return true;
+}
+
+bool scg_read_json_graph(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    g_autoptr(json_t) json = scg_input_json(input, error);
+    if (json == NULL)
+        return false;
+    Graph graph = {.input = input, .builder = builder};
+    const json_t *nodes = json_object_get(json, "nodes");
+    return nodes != NULL && !json_is_array(nodes) ? read_own(&graph, json, error)
+                                                  : read_node_link(&graph, json, error);
 }

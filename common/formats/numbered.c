@@ -1,107 +1,243 @@
-/* Graph formats that say how many nodes there are, and number them from 1: Matrix Market, Gset,
+/* Graph formats that say how many nodes there are, and number them: Gset, KONECT, Matrix Market,
  * DIMACS and Pajek. */
 #include <string.h>
 
+#include "formats/delimited.h"
 #include "formats/readers.h"
 
+typedef struct {
+    size_t from, to, weight;
+} Columns;
+
+static bool find_columns(const ScgInput *input, Columns *columns, GError **error)
+{
+    *columns = (Columns){0, 1, 2};
+    size_t *places[] = {&columns->from, &columns->to, &columns->weight};
+    for (size_t i = 0; input->columns != NULL && i < 3 && input->columns[i] != NULL; i++)
+        if (!scg_find_column(input->columns[i], NULL, places[i], error))
+            return false;
+    return columns->from != columns->to ||
+           scg_fail(error, SCG_ERROR_INVALID, "the two ends of an edge need different columns");
+}
+
+/* Reads how many nodes there are from the row's `column`. They count from `first`. */
+static bool read_size(ScgBuilder *builder, const ScgRows *rows, size_t column, guint32 first,
+                      GError **error)
+{
+    gint64 count;
+    return scg_rows_int(rows, column, 0, G_MAXINT64, "a count of nodes", &count, error) &&
+           scg_builder_number(builder, count, first, error);
+}
+
+static bool read_edge_count(ScgBuilder *builder, const ScgRows *rows, size_t column, GError **error)
+{
+    gint64 count;
+    if (!scg_rows_int(rows, column, 0, G_MAXINT64, "a count of edges", &count, error))
+        return false;
+    scg_builder_expect(builder, -1, count);
+    return true;
+}
+
 /* Reads "from to [weight]", starting at the column `first`. */
-static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgColumns *columns,
+static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const Columns *columns,
                       size_t first, bool both_ways, GError **error)
 {
-    ScgFileEdge edge = {.line = rows->line, .both_ways = both_ways};
+    ScgFileEdge edge = {.weight = 1, .line = rows->line, .both_ways = both_ways};
+    const char *weight = scg_rows_field(rows, first + columns->weight);
     return scg_builder_read_node(builder, rows, first + columns->from, &edge.from, error) &&
            scg_builder_read_node(builder, rows, first + columns->to, &edge.to, error) &&
-           scg_columns_read_weight(columns, rows, first, &edge.weight, error) &&
+           (*weight == '\0' || scg_builder_read_weight(builder, weight, &edge, error)) &&
            scg_builder_add(builder, edge, error);
 }
 
-/* Reads the edges below the size line, whose last column says how many there are. A file that was
- * cut short must not pass for a smaller graph. */
-static bool read_counted_edges(ScgBuilder *builder, ScgRows *rows, const ScgColumns *columns,
-                               bool both_ways, GError **error)
+/* Reads the rows below the line of counts. Each has `width` fields, or if that is 0 as many as the
+ * first. */
+static bool read_counted_edges(const ScgInput *input, ScgBuilder *builder, ScgRows *rows,
+                               size_t width, bool both_ways, GError **error)
 {
-    size_t size_line = rows->line;
-    gint64 promised, found = 0;
-    if (!scg_rows_int(rows, rows->count - 1, 0, G_MAXINT64, "a count of edges", &promised, error) ||
-        !scg_builder_read_size(builder, rows, 0, error))
+    Columns columns;
+    if (!find_columns(input, &columns, error) ||
+        !read_edge_count(builder, rows, rows->count - 1, error))
         return false;
-    for (; scg_rows_next(rows); found++)
-        if (!read_edge(builder, rows, columns, 0, both_ways, error))
+    while (scg_rows_next(rows)) {
+        width = width > 0 ? width : CLAMP(rows->count, 2, 3);
+        if (rows->count != width)
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "line %zu has %zu fields, but an edge here has %zu", rows->line,
+                            rows->count, width);
+        if (!read_edge(builder, rows, &columns, 0, both_ways, error))
             return false;
-    return scg_rows_finish(rows, error) &&
-           (found == promised || scg_fail(error, SCG_ERROR_INVALID,
-                                          "line %zu: the size line promises %ld edges, but %ld "
-                                          "follow; the file may be cut short",
-                                          size_line, promised, found));
+    }
+    return scg_rows_finish(rows, error);
 }
 
-static const char *note_weights(const ScgColumns *columns, bool file_has_weights)
+/* Moves past any titles to "n m" or "n n m". */
+static bool find_counts(ScgRows *rows, gint64 *nodes, gint64 *edges)
 {
-    if (columns->weighted)
-        return ", with weights";
-    return file_has_weights ? ", weights not read (columns 1,2,3 would read them)" : "";
+    enum { MAX_TITLE_ROWS = 10 };
+    for (int titles = 0; titles <= MAX_TITLE_ROWS && scg_rows_next(rows); titles++)
+        if (scg_text_is_number(rows->fields[0]))
+            return (rows->count == 2 ||
+                    (rows->count == 3 && g_str_equal(rows->fields[0], rows->fields[1]))) &&
+                   scg_text_to_int(rows->fields[0], nodes) &&
+                   scg_text_to_int(rows->fields[rows->count - 1], edges);
+    return false;
 }
 
-ScgReading *scg_read_gset(ScgRows *rows, ScgBuilder *builder, GError **error)
+/* Whether the rest of the rows are `edges` edges among `nodes` nodes, which count from `first`. */
+static bool counts_hold(ScgRows *rows, gint64 nodes, gint64 edges, guint32 *first)
 {
-    const ScgColumns columns = {.from = 0, .to = 1, .weight = 2, .weighted = true};
-    if (!read_counted_edges(builder, rows, &columns, false, error))
-        return NULL;
-    return scg_builder_finish(builder, "Gset", note_weights(&columns, true), error);
-}
-
-ScgReading *scg_read_matrix_market(const char *text, ScgColumns columns, ScgBuilder *builder,
-                                   GError **error)
-{
-    const char *start = strcasestr(text, "%MatrixMarket");
-    g_autofree char *banner = g_ascii_strdown(start, (gssize)strcspn(start, "\n"));
-    if (strstr(banner, "coordinate") == NULL || strstr(banner, "skew") != NULL)
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "line 1: a graph is a coordinate matrix, general or symmetric");
-    char separator = scg_rows_detect_separator(text, scg_graph_comment_marks);
-    g_autoptr(ScgRows) rows = scg_rows_new(text, separator, scg_graph_comment_marks);
-    rows->tabs_may_be_spaces = true;
-    if (!scg_rows_next(rows) || rows->count != 3 || strcmp(rows->fields[0], rows->fields[1]) != 0)
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "line %zu: a graph is a square matrix; its size line is \"n n edges\"",
-                             MAX(rows->line, 1));
-    bool symmetric = strstr(banner, "symmetric") != NULL || strstr(banner, "hermitian") != NULL;
-    if (!scg_columns_resolve(&columns, NULL, error) ||
-        !read_counted_edges(builder, rows, &columns, symmetric, error))
-        return NULL;
-    return scg_builder_finish(builder, symmetric ? "symmetric Matrix Market" : "Matrix Market",
-                              note_weights(&columns, strstr(banner, "pattern") == NULL), error);
-}
-
-ScgReading *scg_read_dimacs_graph(const char *text, ScgColumns columns, ScgBuilder *builder,
-                                  GError **error)
-{
-    g_autoptr(ScgRows) rows = scg_rows_new(text, ' ', (const char *const[]){"c", "#", "%", NULL});
-    bool good = scg_columns_resolve(&columns, NULL, error), sized = false, has_weights = false;
-    while (good && scg_rows_next(rows)) {
-        const char *word = rows->fields[0];
-        if (!sized && strcmp(word, "p") == 0) {
-            good = sized = scg_builder_read_size(builder, rows, 2, error);
-        } else if (sized && (strcmp(word, "e") == 0 || strcmp(word, "a") == 0)) {
-            good = read_edge(builder, rows, &columns, 1, word[0] == 'e', error);
-            has_weights |= rows->count > 3;
-        } else if (strcmp(word, "n") != 0) {
-            good = scg_text_refuse(rows->line, word, "does not start an edge", error);
+    gint64 least = 1, most = 0, end;
+    for (; edges >= 0 && most <= nodes && scg_rows_next(rows); edges--) {
+        for (size_t i = 0; i < 2; i++) {
+            if (!scg_text_to_int(scg_rows_field(rows, i), &end) || end < 0)
+                return false;
+            least = MIN(least, end);
+            most = MAX(most, end);
         }
     }
-    if (!good || !scg_rows_finish(rows, error))
-        return NULL;
-    return scg_builder_finish(builder, "DIMACS", note_weights(&columns, has_weights), error);
+    *first = least > 0 || most >= nodes;
+    return edges == 0 && most - least < nodes;
+}
+
+ScgFit scg_fit_counted(const ScgInput *input)
+{
+    gint64 nodes, edges;
+    guint32 first;
+    g_autoptr(ScgRows) top = scg_delimited_rows(input);
+    if (!find_counts(top, &nodes, &edges) || nodes <= 0 || edges <= 0)
+        return SCG_FIT_NONE;
+    size_t width = top->count;
+    if (width == 2 && scg_rows_next(top) && top->count == 3 &&
+        !scg_starts_attributes(top->fields[2]) && (!scg_rows_next(top) || top->count == 3))
+        return SCG_FIT_ALONE;
+    g_autoptr(ScgRows) rows = scg_delimited_rows(input);
+    return find_counts(rows, &nodes, &edges) && counts_hold(rows, nodes, edges, &first)
+               ? SCG_FIT_BESIDE_EDGES
+               : SCG_FIT_NONE;
+}
+
+bool scg_read_counted(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    gint64 nodes, edges;
+    guint32 first = 1;
+    g_autoptr(ScgRows) ahead = scg_delimited_rows(input);
+    g_autoptr(ScgRows) rows = scg_delimited_rows(input);
+    if (!find_counts(ahead, &nodes, &edges) || !find_counts(rows, &nodes, &edges))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "the first row must count the nodes and the edges");
+    counts_hold(ahead, nodes, edges, &first);
+    /* Its weights are part of the graph in every lab. */
+    if (input->weighted == SCG_UNSAID)
+        input->weighted = SCG_YES;
+    return read_size(builder, rows, 0, first, error) &&
+           read_counted_edges(input, builder, rows, 0, false, error);
+}
+
+/* The two sides of a bipartite network each count their nodes from 1. */
+static bool name_konect_node(ScgBuilder *builder, const char *side, gint64 number, size_t line,
+                             guint32 *node, GError **error)
+{
+    char name[32];
+    g_snprintf(name, sizeof name, "%s%ld", side, number);
+    return scg_builder_name(builder, name, line, node, error);
+}
+
+/* The second line may be "% EDGES LEFT RIGHT". */
+static bool read_konect_counts(const ScgInput *input, ScgBuilder *builder, const char *const *sides,
+                               GError **error)
+{
+    g_auto(GStrv) counts =
+        scg_text_match(input->text, "^% ?(\\d{1,18})[ \t](\\d{1,9})[ \t](\\d{1,9})[ \t]*$");
+    gint64 total = 0;
+    for (size_t side = 0; counts != NULL && side < (*sides[0] != '\0' ? 2 : 1); side++) {
+        gint64 count = g_ascii_strtoll(counts[2 + side], NULL, 10);
+        total += count;
+        if (!scg_input_check_declared(input, total, "nodes", error))
+            return false;
+        guint32 node;
+        for (gint64 number = 1; number <= count; number++)
+            if (!name_konect_node(builder, sides[side], number, 2, &node, error))
+                return false;
+        scg_builder_expect(builder, total, g_ascii_strtoll(counts[1], NULL, 10));
+    }
+    return true;
+}
+
+bool scg_read_konect(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    g_auto(GStrv) banner = scg_text_match(input->text, SCG_KONECT_BANNER);
+    bool bipartite = banner != NULL && scg_text_starts(banner[1], "bip");
+    bool symmetric = banner != NULL && scg_text_starts(banner[1], "sym");
+    const char *sides[] = {bipartite ? "left-" : "", bipartite ? "right-" : ""};
+    Columns columns;
+    if (!find_columns(input, &columns, error) || !read_konect_counts(input, builder, sides, error))
+        return false;
+    g_autoptr(ScgRows) rows = scg_delimited_rows(input);
+    while (scg_rows_next(rows)) {
+        ScgFileEdge edge = {.weight = 1, .line = rows->line, .both_ways = symmetric};
+        const char *weight = scg_rows_field(rows, columns.weight);
+        gint64 from, to;
+        if (!scg_rows_int(rows, columns.from, 0, G_MAXINT64, "a node", &from, error) ||
+            !scg_rows_int(rows, columns.to, 0, G_MAXINT64, "a node", &to, error) ||
+            !name_konect_node(builder, sides[columns.from > 0], from, rows->line, &edge.from,
+                              error) ||
+            !name_konect_node(builder, sides[columns.to > 0], to, rows->line, &edge.to, error) ||
+            (*weight != '\0' && !scg_builder_read_weight(builder, weight, &edge, error)) ||
+            !scg_builder_add(builder, edge, error))
+            return false;
+    }
+    return scg_rows_finish(rows, error);
+}
+
+bool scg_read_matrix_market(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    g_auto(GStrv) banner = scg_text_match(
+        input->text,
+        "%MatrixMarket\\s+matrix\\s+coordinate\\s+(?:(pattern)|real|double|integer)\\s+"
+        "(?:(symmetric)|general)()");
+    if (banner == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "line 1: a graph is a coordinate matrix of real numbers, general or "
+                        "symmetric");
+    g_autoptr(ScgRows) rows = scg_delimited_rows(input);
+    if (!scg_rows_next(rows) || rows->count != 3 || strcmp(rows->fields[0], rows->fields[1]) != 0)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "line %zu: a graph is a square matrix; its size line is \"n n edges\"",
+                        MAX(rows->line, 1));
+    return read_size(builder, rows, 0, 1, error) &&
+           read_counted_edges(input, builder, rows, *banner[1] != '\0' ? 0 : 3, *banner[2] != '\0',
+                              error);
+}
+
+bool scg_read_dimacs_graph(ScgInput *input, ScgBuilder *builder, GError **error)
+{
+    g_autoptr(ScgRows) rows =
+        scg_rows_new(input->text, ' ', (const char *const[]){"c", "#", "%", NULL});
+    Columns columns;
+    bool good = find_columns(input, &columns, error), sized = false;
+    while (good && scg_rows_next(rows)) {
+        const char *word = rows->fields[0];
+        if (!sized && strcmp(word, "p") == 0)
+            good = sized =
+                read_size(builder, rows, 2, 1, error) && read_edge_count(builder, rows, 3, error);
+        else if (sized && (strcmp(word, "e") == 0 || strcmp(word, "a") == 0) && rows->count <= 4)
+            good = read_edge(builder, rows, &columns, 1, word[0] == 'e', error);
+        else if (strcmp(word, "n") != 0)
+            good = scg_text_refuse(rows->line, word,
+                                   "does not start \"p edge NODES EDGES\", or an edge below that",
+                                   error);
+    }
+    return good && scg_rows_finish(rows, error);
 }
 
 typedef enum { PAJEK_START, PAJEK_VERTICES, PAJEK_PAIRS, PAJEK_LISTS, PAJEK_OTHER } PajekSection;
 
 typedef struct {
     ScgBuilder *builder;
-    ScgColumns columns;
+    Columns columns;
     PajekSection section;
     bool both_ways;
-    bool has_weights;
 } Pajek;
 
 static bool open_section(Pajek *pajek, const ScgRows *rows, GError **error)
@@ -112,7 +248,7 @@ static bool open_section(Pajek *pajek, const ScgRows *rows, GError **error)
         return true;
     if (before == PAJEK_START && scg_text_is_heading(word, "vertices")) {
         pajek->section = PAJEK_VERTICES;
-        return scg_builder_read_size(pajek->builder, rows, 1, error);
+        return read_size(pajek->builder, rows, 1, 1, error);
     }
     if (before == PAJEK_START)
         return scg_text_refuse(rows->line, word, "comes before *Vertices", error);
@@ -134,11 +270,18 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
 {
     if (rows->fields[0][0] == '*')
         return open_section(pajek, rows, error);
-    if (pajek->section == PAJEK_START || pajek->section == PAJEK_OTHER)
+    /* Words above the vertices are a title. */
+    if (pajek->section == PAJEK_START)
+        return !scg_text_is_number(rows->fields[0]) ||
+               scg_text_refuse(rows->line, rows->fields[0], "comes before *Vertices", error);
+    if (pajek->section == PAJEK_OTHER)
         return true;
     if (pajek->section == PAJEK_PAIRS) {
-        pajek->has_weights |= rows->count > 2;
-        return read_edge(pajek->builder, rows, &pajek->columns, 0, pajek->both_ways, error);
+        /* How to draw the edge may stand in the place of its weight. */
+        Columns columns = pajek->columns;
+        if (g_ascii_isalpha(*scg_rows_field(rows, columns.weight)))
+            columns.weight = rows->count;
+        return read_edge(pajek->builder, rows, &columns, 0, pajek->both_ways, error);
     }
     guint32 node;
     if (!scg_builder_read_node(pajek->builder, rows, 0, &node, error))
@@ -146,22 +289,23 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
     if (pajek->section == PAJEK_VERTICES)
         scg_builder_label(pajek->builder, node, scg_rows_field(rows, 1));
     for (size_t i = 1; pajek->section == PAJEK_LISTS && i < rows->count; i++)
-        if (!read_edge(pajek->builder, rows, &(ScgColumns){.to = i}, 0, pajek->both_ways, error))
+        if (!read_edge(pajek->builder, rows, &(Columns){0, i, rows->count}, 0, pajek->both_ways,
+                       error))
             return false;
     return true;
 }
 
-ScgReading *scg_read_pajek(const char *text, ScgColumns columns, ScgBuilder *builder,
-                           GError **error)
+bool scg_read_pajek(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    if (!scg_columns_resolve(&columns, NULL, error))
-        return NULL;
-    Pajek pajek = {.builder = builder, .columns = columns};
-    g_autoptr(ScgRows) rows = scg_rows_new(text, ' ', scg_graph_comment_marks);
+    Pajek pajek = {.builder = builder};
+    if (!find_columns(input, &pajek.columns, error))
+        return false;
+    input->separator = ' ';
+    g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     while (scg_rows_next(rows))
         if (!read_pajek_row(&pajek, rows, error))
-            return NULL;
-    if (!scg_rows_finish(rows, error))
-        return NULL;
-    return scg_builder_finish(builder, "Pajek", note_weights(&columns, pajek.has_weights), error);
+            return false;
+    return scg_rows_finish(rows, error) &&
+           (pajek.section != PAJEK_START ||
+            scg_fail(error, SCG_ERROR_INVALID, "a Pajek file starts with *Vertices"));
 }

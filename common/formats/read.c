@@ -1,17 +1,57 @@
-/* Chooses a reader by what the text looks like. A file's name is no guide. */
+/* Chooses a reader: by the owner's option, else by what the file says that it is, else by its
+ * extension. What is left is delimited text, which is read only if it has just one shape. */
 #include <string.h>
 
+#include "formats/delimited.h"
+#include "formats/gzip.h"
 #include "formats/readers.h"
 #include "value/formula.h"
 #include "value/graph.h"
 #include "value/json.h"
 
 #define MEGABYTE ((size_t)1024 * 1024)
-/* A format shows itself within this many bytes. */
-#define SNIFF_BYTES 65536
+/* JSON under a comment is refused as JSON, which says so. */
+#define JSON_SIGNATURE "\\A(\\s*+(//|```).*+)*+\\s*+[[{]"
 
-ScgReading *scg_reading_new(ScgValue *value, const char *format, const char *notes)
+/* Where two signatures match, the first counts. */
+const ScgGraphFormat scg_graph_formats[] = {
+    {"json|cyjs", "JSON", JSON_SIGNATURE, scg_read_json_graph},
+    {"graphml|graphmlz", "GraphML", "\\A\\s*+<[^\\0]*?\\bgraphml\\b", scg_read_xml},
+    {"gexf", "GEXF", "\\A\\s*+<[^\\0]*?\\bgexf\\b", scg_read_xml},
+    {"html|xgmml", "XML other than GraphML and GEXF", "\\A\\s*+<([?!]|html|graph )", NULL},
+    {"mtx|matrix-market", "Matrix Market", "%MatrixMarket\\s+matrix", scg_read_matrix_market},
+    {"pajek|net|paj", "Pajek", "^[ \t]*+\\*vertices[ \t]+\\d", scg_read_pajek},
+    {"dimacs|col|clq", "DIMACS", "^p[ \t]+(edges?|col|sp)[ \t]+\\d+[ \t]+\\d",
+     scg_read_dimacs_graph},
+    {"max", "a DIMACS flow problem", "^p[ \t]+(max|min|asn)[ \t]+\\d+[ \t]+\\d", NULL},
+    {"cnf|wcnf|qdimacs", "a formula", "^p[ \t]+w?cnf[ \t]+\\d+[ \t]+\\d", NULL},
+    {"gml", "GML", "(^|[\"\\d] )[ \t]*+graph\\s*+\\[\\s*+(\\]|\\w+\\s)", scg_read_gml},
+    {"dot|gv", "DOT", "^[ \t]*+(strict )?(di)?graph\\b[^\n,;]{0,80}\n?[ \t]*+\\{(?![}'])", NULL},
+    {"konect", "KONECT", SCG_KONECT_BANNER, scg_read_konect},
+    {"multiline-adjlist", "a multiline adjacency list", SCG_NETWORKX_LIST "[^\\0]*? \\{['}]", NULL},
+    {"adjlist|adjacency-list", "adjacency list", SCG_NETWORKX_LIST, scg_read_adjacency_list},
+    {"g6|s6", "graph6 or sparse6", "\\A>>(graph|sparse)6<<", NULL},
+    {"leda|gw", "LEDA", "^LEDA\\.GRAPH$", NULL},
+    {"dl", "UCINET DL", "\\Adl[\\s,]+n ?=", NULL},
+    {"gdf", "GDF", "\\Anodedef>", NULL},
+    {"vna", "VNA", "^\\*(node|tie) data", NULL},
+    {"tlp", "Tulip", "\\A\\(tlp ", NULL},
+    {"tgf", "TGF", NULL, NULL},
+    {"metis", "METIS", NULL, NULL},
+    {"edges|edge-list", "edge list", NULL, scg_read_edge_list},
+    {"matrix|adjacency-matrix", "adjacency matrix", NULL, scg_read_matrix},
+    {"counted|gset", "edges under their counts, as in Gset", NULL, scg_read_counted},
+    {"sif", "SIF", NULL, scg_read_sif},
+    {"ncol", "NCOL", NULL, scg_read_ncol},
+    {"lgl", "LGL", NULL, scg_read_lgl},
+    {0},
+};
+
+/* Takes `value`, which is NULL after a failure. */
+static ScgReading *new_reading(ScgValue *value, const char *format, const ScgInput *input)
 {
+    if (value == NULL)
+        return NULL;
     GString *summary = g_string_new(format);
     ScgKind kind = scg_value_kind(value);
     if (kind == SCG_KIND_DIGRAPH || kind == SCG_KIND_GRAPH) {
@@ -27,7 +67,7 @@ ScgReading *scg_reading_new(ScgValue *value, const char *format, const char *not
     }
     ScgReading *reading = g_new0(ScgReading, 1);
     reading->value = value;
-    reading->summary = g_string_free(g_string_append(summary, notes), FALSE);
+    reading->summary = g_string_free(g_string_append(summary, input->notes->str), FALSE);
     return reading;
 }
 
@@ -57,8 +97,7 @@ static bool read_limit(const char *variable, size_t unit, size_t *limit, GError 
 
 bool scg_read_limits_from_environment(ScgReadLimits *limits, GError **error)
 {
-    *limits = (ScgReadLimits){SCG_READ_DEFAULT_MAX_BYTES, SCG_READ_DEFAULT_MAX_EDGES,
-                              SCG_READ_DEFAULT_MAX_DECLARED};
+    *limits = SCG_READ_DEFAULT_LIMITS;
     return read_limit("SCG_MAX_FILE_MB", MEGABYTE, &limits->max_bytes, error) &&
            read_limit("SCG_MAX_EDGES", 1, &limits->max_edges, error) &&
            read_limit("SCG_MAX_DECLARED", 1, &limits->max_declared, error);
@@ -66,154 +105,129 @@ bool scg_read_limits_from_environment(ScgReadLimits *limits, GError **error)
 
 bool scg_read_allows(const ScgReadLimits *limits, size_t size, GError **error)
 {
-    size_t most =
-        limits != NULL && limits->max_bytes > 0 ? limits->max_bytes : SCG_READ_DEFAULT_MAX_BYTES;
-    return size <= most ||
-           scg_fail(error, SCG_ERROR_LIMIT,
-                    "the file is larger than %zu MB; raise SCG_MAX_FILE_MB to read it",
-                    most / MEGABYTE);
+    return size <= limits->max_bytes || scg_fail_past_limit(limits, limits->max_bytes / MEGABYTE,
+                                                            "MB", "SCG_MAX_FILE_MB", error);
 }
 
-bool scg_check_declared(gint64 count, size_t most, const char *what, GError **error)
+static const ScgGraphFormat *format_by_signature(const char *text)
 {
-    return count <= (gint64)most ||
-           scg_fail(
-               error, SCG_ERROR_LIMIT,
-               "a file of this size may have %zu %s, not %ld; raise SCG_MAX_DECLARED to read it",
-               most, what, count);
+    for (const ScgGraphFormat *format = scg_graph_formats; format->names != NULL; format++)
+        if (format->signature != NULL && scg_text_matches(text, format->signature))
+            return format;
+    return NULL;
 }
 
-/* Parses JSON whose `field`, if it has one, may be a count. */
-static ScgValue *parse_counted(const char *text, const char *field, size_t most, GError **error)
+static const ScgGraphFormat *format_by_extension(const char *name)
 {
-    g_autoptr(ScgValue) plain = scg_value_parse(text, strlen(text), NULL, error);
+    g_auto(GStrv) found = name != NULL && g_utf8_validate(name, -1, NULL)
+                              ? scg_text_match(name, "\\.(?!gz$)(\\w+)(\\.gz)?$")
+                              : NULL;
+    return found != NULL ? scg_graph_format(found[1]) : NULL;
+}
+
+/* NULL, with `error` set, if the text has two shapes. */
+static const ScgGraphFormat *format_by_shape(ScgInput *input, GError **error)
+{
+    static const struct {
+        const char *name;
+        ScgFit (*fit)(const ScgInput *input);
+    } SHAPES[] = {{"matrix", scg_fit_matrix}, {"counted", scg_fit_counted}, {"lgl", scg_fit_lgl}};
+    if (input->columns != NULL || input->heading != SCG_UNSAID)
+        return scg_graph_format("edges");
+    if (!scg_delimited_settle(input, false, error))
+        return NULL;
+    g_autoptr(GString) options = g_string_new("edges");
+    for (size_t i = 0; i < G_N_ELEMENTS(SHAPES); i++) {
+        ScgFit fit = SHAPES[i].fit(input);
+        if (fit == SCG_FIT_ALONE)
+            return scg_graph_format(SHAPES[i].name);
+        if (fit == SCG_FIT_BESIDE_EDGES)
+            g_string_append_printf(options, " %s", SHAPES[i].name);
+    }
+    if (strchr(options->str, ' ') == NULL)
+        return scg_graph_format("edges");
+    scg_fail(error, SCG_ERROR_INVALID, "the file is ambiguous: it has more than one reading");
+    scg_input_offer(input, options->str, error);
+    return NULL;
+}
+
+static ScgReading *read_graph(ScgInput *input, const ScgType *type, GError **error)
+{
+    if (input->format == NULL)
+        input->format = format_by_signature(input->text);
+    if (input->format == NULL && input->columns == NULL)
+        input->format = format_by_extension(input->file->name);
+    const ScgGraphFormat *format =
+        input->format != NULL ? input->format : format_by_shape(input, error);
+    if (format == NULL)
+        return NULL;
+    if (format->read == NULL)
+        return scg_fail_null(error, SCG_ERROR_INVALID,
+                             "the file is %s, which is not read as a graph; export an edge list or "
+                             "GraphML",
+                             format->title);
+    g_autoptr(ScgBuilder) builder = scg_builder_new(
+        input, scg_type_kind(type) == SCG_KIND_GRAPH ? SCG_KIND_GRAPH : SCG_KIND_DIGRAPH);
+    g_auto(GStrv) names = NULL;
+    g_autoptr(ScgValue) graph =
+        format->read(input, builder, error) ? scg_builder_finish(builder, &names, error) : NULL;
+    if (graph == NULL) {
+        if (input->format != NULL)
+            g_prefix_error(error, "as %s: ", format->title);
+        return NULL;
+    }
+    ScgReading *reading = new_reading(scg_value_cast(graph, type, error), format->title, input);
+    if (reading != NULL)
+        reading->names = g_steal_pointer(&names);
+    return reading;
+}
+
+static ScgValue *read_json(const ScgInput *input, const ScgType *type, GError **error)
+{
+    g_autoptr(json_t) json = scg_input_json(input, error);
+    g_autoptr(ScgValue) plain = json != NULL ? scg_value_from_json(json, error) : NULL;
     if (plain == NULL)
         return NULL;
-    ScgValue *given =
-        scg_value_kind(plain) == SCG_KIND_RECORD ? scg_value_field(plain, field) : NULL;
+    /* A qbf lists each of its variables. */
+    ScgValue *given = scg_type_kind(type) == SCG_KIND_QBF && json_is_object(json)
+                          ? scg_value_field(plain, "variables")
+                          : NULL;
     g_autoptr(ScgValue) count =
         given != NULL ? scg_value_cast(given, scg_type_basic(SCG_KIND_INT), NULL) : NULL;
-    return count == NULL || scg_check_declared(scg_value_as_int(count), most, field, error)
-               ? g_steal_pointer(&plain)
+    return count == NULL ||
+                   scg_input_check_declared(input, scg_value_as_int(count), "variables", error)
+               ? scg_value_cast(plain, type, error)
                : NULL;
 }
 
-static bool looks_like(const char *start, const char *pattern)
+static char *decode(const ScgFile *file, GError **error)
 {
-    return g_regex_match_simple(pattern, start, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW,
-                                0);
+    if (!scg_is_gzip(file->bytes, file->size))
+        return scg_text_decode(file->bytes, file->size, error);
+    g_autoptr(GString) bytes = scg_gunzip(file, error);
+    return bytes != NULL ? scg_text_decode(bytes->str, bytes->len, error) : NULL;
 }
 
-static bool is_json(const char *text)
+ScgReading *scg_read_value(const ScgFile *file, const ScgType *type, json_t *choices,
+                           GError **error)
 {
-    /* JSON under a comment is refused as JSON, which says so, and not as an edge list. */
-    text += strspn(text, " \t\n");
-    while (g_str_has_prefix(text, "//") || g_str_has_prefix(text, "```")) {
-        text = strchrnul(text, '\n');
-        text += strspn(text, " \t\n");
-    }
-    return *text == '{' || *text == '[';
-}
-
-static ScgReading *read_json(const char *text, const ScgType *type, GError **error)
-{
-    ScgValue *value = scg_value_parse(text, strlen(text), type, error);
-    return value != NULL ? scg_reading_new(value, "JSON", "") : NULL;
-}
-
-static ScgReading *read_json_formula(const char *text, const ScgType *type, size_t max_variables,
-                                     GError **error)
-{
-    g_autoptr(ScgValue) plain = parse_counted(text, "variables", max_variables, error);
-    ScgValue *formula = plain != NULL ? scg_value_cast(plain, type, error) : NULL;
-    return formula != NULL ? scg_reading_new(formula, "JSON", "") : NULL;
-}
-
-static ScgReading *read_json_graph(const char *text, ScgKind kind, size_t max_edges,
-                                   size_t max_nodes, ScgBuilder *builder, GError **error)
-{
-    g_autoptr(ScgValue) plain = parse_counted(text, "nodes", max_nodes, error);
-    if (plain == NULL)
+    g_auto(ScgInput) input = {.file = file, .notes = g_string_new(NULL), .choices = choices};
+    if (!scg_read_allows(&file->limits, file->size, error) ||
+        !scg_input_parse_options(&input, error))
         return NULL;
-    const ScgValue *nodes =
-        scg_value_kind(plain) == SCG_KIND_RECORD ? scg_value_field(plain, "nodes") : NULL;
-    if (nodes == NULL || scg_value_kind(nodes) == SCG_KIND_LIST)
-        return scg_read_node_link(plain, builder, error);
-    g_autoptr(ScgValue) graph = scg_value_cast(plain, scg_type_basic(kind), error);
-    if (graph == NULL ||
-        (scg_graph_edge_count(graph) > max_edges && !scg_fail_too_many_edges(max_edges, error)))
-        return NULL;
-    return scg_reading_new(g_steal_pointer(&graph), "JSON", "");
-}
-
-static ScgReading *read_text_graph(const char *text, ScgColumns columns, ScgBuilder *builder,
-                                   GError **error)
-{
-    g_autofree char *start = g_strndup(text, strnlen(text, SNIFF_BYTES));
-    if (looks_like(start, "%MatrixMarket\\s+matrix"))
-        return scg_read_matrix_market(text, columns, builder, error);
-    if (looks_like(start, "^[ \t]*\\*vertices[ \t]+\\d"))
-        return scg_read_pajek(text, columns, builder, error);
-    if (looks_like(start, "^p[ \t]+(edges?|col|sp)[ \t]+\\d+[ \t]+\\d"))
-        return scg_read_dimacs_graph(text, columns, builder, error);
-    if (looks_like(start, "^p[ \t]+cnf[ \t]+\\d+[ \t]+\\d"))
-        return scg_fail_null(error, SCG_ERROR_INVALID, "the file is a formula, not a graph");
-    if (looks_like(start,
-                   "\\A\\s*<[?!gh]|^[ \t]*(strict )?(di)?graph\\b[^\n,;]{0,80}\n?[ \t]*[[{]"))
-        return scg_fail_null(error, SCG_ERROR_INVALID,
-                             "XML, HTML, DOT and GML cannot be read; export an edge list");
-    return scg_read_edge_list(text, columns, builder, error);
-}
-
-static ScgReading *read_graph(const char *text, const ScgType *type, const char *columns,
-                              size_t max_edges, size_t max_nodes, GError **error)
-{
-    g_auto(GStrv) wanted = columns != NULL ? g_strsplit(columns, ",", -1) : NULL;
-    if (wanted != NULL && (!g_utf8_validate(columns, -1, NULL) || g_strv_length(wanted) < 2 ||
-                           g_strv_length(wanted) > 3))
-        return scg_fail_null(error, SCG_ERROR_INVALID, "columns are FROM,TO or FROM,TO,WEIGHT");
-    for (char **column = wanted; column != NULL && *column != NULL; column++)
-        g_strstrip(*column);
-
-    ScgKind kind = scg_type_kind(type) == SCG_KIND_GRAPH ? SCG_KIND_GRAPH : SCG_KIND_DIGRAPH;
-    g_autoptr(ScgBuilder) builder = scg_builder_new(kind, max_edges, max_nodes);
-    g_autoptr(ScgReading) reading =
-        is_json(text)
-            ? read_json_graph(text, kind, max_edges, max_nodes, builder, error)
-            : read_text_graph(text, (ScgColumns){.wanted = wanted, .to = 1}, builder, error);
-    g_autoptr(ScgValue) checked =
-        reading != NULL ? scg_value_cast(reading->value, type, error) : NULL;
-    return checked != NULL ? g_steal_pointer(&reading) : NULL;
-}
-
-ScgReading *scg_read_value(const char *bytes, size_t size, const ScgType *type, const char *columns,
-                           const ScgReadLimits *limits, GError **error)
-{
-    if (!scg_read_allows(limits, size, error))
-        return NULL;
-    g_autofree char *text = scg_text_decode(bytes, size, error);
+    g_autofree char *text = decode(file, error);
     if (text == NULL)
         return NULL;
-    size_t max_edges =
-        limits != NULL && limits->max_edges > 0 ? limits->max_edges : SCG_READ_DEFAULT_MAX_EDGES;
-    size_t max_count = MIN(size, max_edges) + (limits != NULL && limits->max_declared > 0
-                                                   ? limits->max_declared
-                                                   : SCG_READ_DEFAULT_MAX_DECLARED);
+    input.text = text;
     ScgKind kind = scg_type_kind(type);
-    switch (kind) {
-    case SCG_KIND_DIGRAPH:
-    case SCG_KIND_GRAPH:
-    case SCG_KIND_DAG:
-        return read_graph(text, type, columns, max_edges, max_count, error);
-    case SCG_KIND_CNF:
-    case SCG_KIND_QBF:
-        return is_json(text) ? read_json_formula(text, type, max_count, error)
-                             : scg_read_dimacs(text, kind, max_count, error);
-    case SCG_KIND_STRING:
-        return scg_reading_new(scg_value_string(text), "text", "");
-    case SCG_KIND_ALGO:
-        return scg_reading_new(scg_value_algo(text), "Lua source", "");
-    default:
-        return read_json(text, type, error);
-    }
+    if (kind == SCG_KIND_DIGRAPH || kind == SCG_KIND_GRAPH || kind == SCG_KIND_DAG)
+        return read_graph(&input, type, error);
+    if (kind == SCG_KIND_STRING)
+        return new_reading(scg_value_string(text), "text", &input);
+    if (kind == SCG_KIND_ALGO)
+        return new_reading(scg_value_algo(text), "Lua source", &input);
+    if ((kind == SCG_KIND_CNF || kind == SCG_KIND_QBF) && !scg_text_matches(text, JSON_SIGNATURE))
+        return new_reading(scg_read_dimacs(&input, kind, error),
+                           kind == SCG_KIND_CNF ? "DIMACS" : "QDIMACS", &input);
+    return new_reading(read_json(&input, type, error), "JSON", &input);
 }

@@ -42,13 +42,19 @@ static void on_row_end(G_GNUC_UNUSED int terminator, void *data)
     ((ScgRows *)data)->in_row = false;
 }
 
+bool scg_starts_marked_name(const char *text)
+{
+    size_t mark = text[0] == '#' || text[0] == '%' ? 1 : text[0] == '/' && text[1] == '/' ? 2 : 0;
+    return mark > 0 && strchr(" \t\n#%/-=*!,;", text[mark]) == NULL &&
+           !scg_text_is_spreadsheet_error(text);
+}
+
 static bool is_comment(const char *line, const char *const *marks)
 {
-    static const char *const SPREADSHEET_ERRORS[] = {"#N/A",    "#REF!",  "#VALUE!",
-                                                     "#DIV/0!", "#NAME?", "#NUM!"};
-    for (size_t i = 0; line[0] == '#' && i < G_N_ELEMENTS(SPREADSHEET_ERRORS); i++)
-        if (scg_text_starts(line, SPREADSHEET_ERRORS[i]))
-            return false;
+    /* "#,from,to" heads a column of row numbers. */
+    if (line[0] == '#' && (scg_text_is_spreadsheet_error(line) ||
+                           ((line[1] == ',' || line[1] == ';') && g_ascii_isalpha(line[2]))))
+        return false;
     for (; *marks != NULL; marks++)
         if (line[0] == (*marks)[0] && strncmp(line, *marks, strlen(*marks)) == 0)
             return true;
@@ -75,7 +81,8 @@ static bool start_row(ScgRows *rows)
     const char *first = line + strspn(line, " \t");
     if (*first == '\0')
         return false;
-    if (is_comment(first, rows->comment_marks)) {
+    if (is_comment(first, rows->comment_marks) &&
+        !(rows->marks_may_start_names && scg_starts_marked_name(first))) {
         rows->comments++;
         return false;
     }
@@ -207,6 +214,11 @@ char scg_rows_detect_separator(const char *text, const char *const *comment_mark
             last--;
         if (!is_comment(text, comment_marks)) {
             lines++;
+            /* networkx puts the separator before an edge's attributes. */
+            const char *brace = last[-1] == '}' ? memchr(text, '{', (size_t)(last - text)) : NULL;
+            if (brace != NULL && brace > text && (brace[1] == '}' || brace[1] == '\'') &&
+                strchr(" \t;,|", brace[-1]) != NULL)
+                return brace[-1];
             /* A separator that only ends the line parts nothing. */
             for (size_t i = 0; SEPARATORS[i] != '\0'; i++)
                 votes[i] += separates(text, last - 1, SEPARATORS[i]);

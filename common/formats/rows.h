@@ -4,24 +4,28 @@
 
 #include "formats/text.h"
 
+/* How wide a table or an edge list may be. */
+#define SCG_MAX_COLUMNS 2000
+
 typedef struct {
     /* The current row: fields are trimmed, and empty ones at its end are dropped. */
     char **fields; /* ended by NULL */
     size_t count;
     size_t line;
-    size_t comments;         /* lines skipped so far */
-    GError *error;           /* why the rows ended early */
-    bool tabs_may_be_spaces; /* set it to split a line with no tab at its spaces */
+    size_t comments;            /* lines skipped so far */
+    GError *error;              /* why the rows ended early */
+    bool tabs_may_be_spaces;    /* set it to split a line with no tab at its spaces */
+    bool marks_may_start_names; /* set it to take a line like "#maths,ada" as a row */
+    const char *rest;           /* the text below the row */
+    GString *buffer;            /* its last line */
+    char separator;
 
     /* The rest is for rows.c. */
-    const char *rest;
     size_t lines_read;
-    char separator;
     const char *const *comment_marks;
     struct csv_parser parser;
     bool in_row;
-    GString *buffer; /* the line being parsed */
-    GString *cells;  /* the row's fields, each ended by NUL */
+    GString *cells; /* the row's fields, each ended by NUL */
     GPtrArray *pointers;
 } ScgRows;
 
@@ -41,5 +45,7 @@ const char *scg_rows_field(const ScgRows *rows, size_t column);
 bool scg_rows_int(const ScgRows *rows, size_t column, gint64 least, gint64 most, const char *what,
                   gint64 *number, GError **error);
 
+/* Whether `text` starts with a comment's mark that may as well be part of a name: "#maths". */
+bool scg_starts_marked_name(const char *text);
 /* The separator that most of the first lines have, or ' '. */
 char scg_rows_detect_separator(const char *text, const char *const *comment_marks);

@@ -20,6 +20,7 @@ typedef struct {
 struct ScgTable {
     char **heading;
     GArray *rows;
+    char separator;
 };
 
 static size_t count_columns(char *const *heading, const char *headings, int *first)
@@ -103,8 +104,7 @@ static bool add_row(ScgTable *table, const ScgRows *rows, GError **error)
     Row row = {g_new0(char *, rows->count + 1), rows->count, rows->line};
     for (size_t i = 0; i < rows->count; i++) {
         const char *cell = rows->fields[i];
-        row.cells[i] =
-            g_utf8_normalize(cell + (cell[0] == '\'' && starts_formula(cell)), -1, G_NORMALIZE_NFC);
+        row.cells[i] = scg_text_compose(cell + (cell[0] == '\'' && starts_formula(cell)));
     }
     g_array_append_val(table->rows, row);
     return true;
@@ -120,9 +120,13 @@ ScgTable *scg_table_read(const char *bytes, size_t size, const char *const *requ
     g_autoptr(ScgRows) rows = scg_rows_new(text, heading.separator, COMMENT_MARKS);
     while (rows->line < heading.line)
         scg_rows_next(rows);
+    if (rows->count > SCG_MAX_COLUMNS)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "line %zu: a table may have %d columns",
+                             rows->line, SCG_MAX_COLUMNS);
 
     g_autoptr(ScgTable) table = g_new(ScgTable, 1);
-    *table = (ScgTable){g_strdupv(rows->fields), g_array_new(FALSE, FALSE, sizeof(Row))};
+    *table = (ScgTable){g_strdupv(rows->fields), g_array_new(FALSE, FALSE, sizeof(Row)),
+                        heading.separator};
     g_array_set_clear_func(table->rows, clear_row);
     for (int column; *required != NULL; required++) {
         count_columns(table->heading, *required, &column);
@@ -143,6 +147,16 @@ void scg_table_free(ScgTable *table)
     g_strfreev(table->heading);
     g_array_unref(table->rows);
     g_free(table);
+}
+
+char *const *scg_table_heading(const ScgTable *table)
+{
+    return table->heading;
+}
+
+char scg_table_separator(const ScgTable *table)
+{
+    return table->separator;
 }
 
 int scg_table_column(const ScgTable *table, const char *headings)

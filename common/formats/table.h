@@ -17,6 +17,9 @@ ScgTable *scg_table_read(const char *bytes, size_t size, const char *const *requ
 void scg_table_free(ScgTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgTable, scg_table_free)
 
+/* Borrowed, and ended by NULL. */
+char *const *scg_table_heading(const ScgTable *table);
+char scg_table_separator(const ScgTable *table);
 /* The column's index, or -1. */
 int scg_table_column(const ScgTable *table, const char *headings);
 size_t scg_table_row_count(const ScgTable *table);

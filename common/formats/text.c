@@ -16,6 +16,10 @@ static bool refuse_bytes(const char *bytes, size_t size, size_t line, GError **e
         {"\xff\xfe", "is UTF-16; save it as UTF-8"},
         {"\xfe\xff", "is UTF-16; save it as UTF-8"},
         {"\x1f\x8b", "is compressed; unpack it with gunzip"},
+        {"BZ", "is compressed; unpack it with bunzip2 or tar"},
+        {"\xfd\x37", "is compressed; unpack it with unxz or tar"},
+        {"\x80\x04", "is a Python pickle; export an edge list or GraphML"},
+        {"\x80\x05", "is a Python pickle; export an edge list or GraphML"},
         {"PK", "is a zip archive or a workbook; unpack it, or save the sheet as CSV"},
     };
     for (size_t i = 0; size >= 2 && i < G_N_ELEMENTS(KNOWN); i++)
@@ -73,29 +77,125 @@ bool scg_text_to_int(const char *text, gint64 *number)
     return *c == '\0' || (*c == '.' && c[1 + strspn(c + 1, "0")] == '\0' && strlen(c) != 4);
 }
 
-/* Letters and digits only, in one case; bars stay. */
-static char *squeeze(const char *text)
+bool scg_text_is_number(const char *text)
 {
-    char *folded = g_utf8_casefold(text, -1), *end = folded;
-    for (const char *c = folded; *c != '\0'; c++)
-        if (g_ascii_isalnum(*c) || *c == '|' || (guchar)*c >= 0x80)
-            *end++ = *c;
-    *end = '\0';
-    return folded;
+    const char *c = text + (*text == '-' || *text == '+');
+    size_t length = strspn(c, "0123456789.,");
+    if (strcspn(c, "0123456789") >= length)
+        return false;
+    c += length;
+    if (*c != 'e' && *c != 'E')
+        return *c == '\0';
+    c += 1 + (c[1] == '-' || c[1] == '+');
+    return *c != '\0' && c[strspn(c, "0123456789")] == '\0';
+}
+
+bool scg_text_may_be_thousands(const char *text)
+{
+    text += *text == '-' || *text == '+';
+    size_t before = strspn(text, "0123456789");
+    return before >= 1 && before <= 3 && *text != '0' &&
+           (text[before] == '.' || text[before] == ',') &&
+           strspn(text + before + 1, "0123456789") == 3 && text[before + 4] == '\0';
+}
+
+ScgWhole scg_text_to_whole(const char *text, gint64 *number)
+{
+    enum { MAX_LENGTH = 64 };
+    if (scg_text_to_int(text, number))
+        return SCG_WHOLE_EXACT;
+    if (strlen(text) > MAX_LENGTH || !scg_text_is_number(text))
+        return SCG_WHOLE_NOT;
+    size_t end = strcspn(text, "eE"), point = MIN(strcspn(text, ".,"), end);
+    gint64 exponent = 0;
+    if (text[end] != '\0' &&
+        !g_ascii_string_to_signed(text + end + 1, 10, -MAX_LENGTH, MAX_LENGTH, &exponent, NULL))
+        return SCG_WHOLE_NOT;
+    g_autoptr(GString) digits = g_string_new_len(text, (gssize)point);
+    if (point < end)
+        g_string_append_len(digits, text + point + 1, (gssize)(end - point - 1));
+    exponent -= (gint64)(digits->len - point);
+    if (exponent > 0 && g_str_has_prefix(text + end, "E+"))
+        return SCG_WHOLE_ROUNDED;
+    for (; exponent > 0; exponent--)
+        g_string_append_c(digits, '0');
+    for (; exponent < 0 && digits->len > 1 && digits->str[digits->len - 1] == '0'; exponent++)
+        g_string_truncate(digits, digits->len - 1);
+    /* "1,000" is one or a thousand. */
+    return strchr(text, ',') == NULL && strchr(digits->str, '.') == NULL &&
+                   scg_text_to_int(digits->str, number) && (exponent == 0 || *number == 0)
+               ? SCG_WHOLE_EXACT
+               : SCG_WHOLE_NOT;
+}
+
+bool scg_text_is_spreadsheet_error(const char *text)
+{
+    static const char *const ERRORS[] = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; text[0] == '#' && i < G_N_ELEMENTS(ERRORS); i++)
+        if (scg_text_starts(text, ERRORS[i]))
+            return true;
+    return false;
+}
+
+char *scg_text_compose(const char *text)
+{
+    enum { MAX_COMPOSED_BYTES = 1024 };
+    return strlen(text) > MAX_COMPOSED_BYTES ? g_strdup(text)
+                                             : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+}
+
+char **scg_text_match(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match_full(regex, text, (gssize)strnlen(text, SCG_SIGNATURE_BYTES), 0, 0, &match,
+                              NULL)
+               ? g_match_info_fetch_all(match)
+               : NULL;
+}
+
+bool scg_text_matches(const char *text, const char *pattern)
+{
+    g_auto(GStrv) groups = scg_text_match(text, pattern);
+    return groups != NULL;
+}
+
+/* The next letter or digit before `end`, in lower case, or 0. */
+static gunichar next_letter(const char **text, const char *end)
+{
+    while (*text < end) {
+        gunichar letter = g_utf8_get_char(*text);
+        *text = g_utf8_next_char(*text);
+        if (letter >= 0x80 || g_ascii_isalnum(letter))
+            return g_unichar_tolower(letter);
+    }
+    return 0;
 }
 
 bool scg_text_is_heading(const char *text, const char *headings)
 {
-    g_autofree char *word = squeeze(text);
-    g_autofree char *joined = squeeze(headings);
-    g_auto(GStrv) words = g_strsplit(joined, "|", -1);
-    return g_strv_contains((const char *const *)words, word);
+    enum { MAX_HEADING_BYTES = 256 };
+    const char *text_end = text + strnlen(text, MAX_HEADING_BYTES);
+    if (*text_end != '\0')
+        return g_str_equal(text, headings);
+    for (const char *word = headings, *end;; word = end + 1) {
+        end = strchrnul(word, '|');
+        const char *rest = text;
+        for (gunichar letter; (letter = next_letter(&rest, text_end)) == next_letter(&word, end);)
+            if (letter == 0)
+                return true;
+        if (*end == '\0')
+            return false;
+    }
 }
 
 bool scg_text_refuse(size_t line, const char *text, const char *problem, GError **error)
 {
     g_autoptr(ScgValue) string = scg_value_string(text);
     g_autofree char *quoted = scg_value_describe(string, 48);
+    if (line == 0)
+        return scg_fail(error, SCG_ERROR_INVALID, "%s %s", quoted, problem);
     return scg_fail(error, SCG_ERROR_INVALID, "line %zu: %s %s", line, quoted, problem);
 }
 

@@ -91,14 +91,23 @@ static bool read_file(ScgConfig *config, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_file_get_contents(path, &text, NULL, error) ||
-        !g_key_file_load_from_data(file, text + (g_str_has_prefix(text, "\uFEFF") ? 3 : 0),
-                                   (gsize)-1, G_KEY_FILE_NONE, error))
+    size_t size = 0;
+    if (!g_file_get_contents(path, &text, &size, error))
+        return false;
+    if (strlen(text) != size)
+        return scg_fail(error, SCG_ERROR_INVALID, "the file is not UTF-8 text; save it as UTF-8");
+    /* To GKeyFile a lone CR ends no line, so a comment would take in all that follows. */
+    g_strdelimit(text, "\r", '\n');
+    if (!g_key_file_load_from_data(file, text + (g_str_has_prefix(text, "\uFEFF") ? 3 : 0),
+                                   (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, error))
         return false;
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group != NULL; group++) {
         g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
         for (char **key = keys; *key != NULL; key++) {
+            if (g_strv_contains((const char *const *)key + 1, *key))
+                return scg_fail(error, SCG_ERROR_INVALID, "[%s] %s is set twice; keep one line",
+                                *group, *key);
             g_autofree char *value = g_key_file_get_value(file, *group, *key, NULL);
             if (!set(config, *group, *key, g_strstrip(value), error))
                 return false;

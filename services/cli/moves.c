@@ -2,7 +2,6 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
-#include "formats/read.h"
 
 /* The type of a domain that has file formats of its own, or NULL. */
 static const ScgType *file_type_of(const char *domain)
@@ -19,22 +18,21 @@ static const ScgType *file_type_of(const char *domain)
     return g_strcmp0(word, "algo") == 0 ? scg_type_basic(SCG_KIND_STRING) : NULL;
 }
 
-static ScgValue *read_file(const ScgNodeNames *names, const char *domain, const char *path,
+static ScgValue *read_file(const ScgNodeNames *names, const char *domain, const char *given,
                            GError **error)
 {
-    ScgReadLimits limits;
-    if (!scg_read_limits_from_environment(&limits, error))
-        return NULL;
-    g_autoptr(GString) bytes = scg_input_read(path, limits.max_bytes, error);
-    if (bytes == NULL || !scg_read_allows(&limits, bytes->len, error))
+    g_autofree char *options = NULL;
+    g_autofree char *path = scg_input_split(given, &options);
+    ScgFile file = {.options = options, .weights = SCG_WEIGHTS_UNKNOWN};
+    g_autoptr(GString) bytes = scg_input_load(path, &file, error);
+    if (bytes == NULL)
         return NULL;
     const ScgType *type = file_type_of(domain);
     if (type == NULL) {
         char *text = bytes->str + (g_str_has_prefix(bytes->str, "\uFEFF") ? 3 : 0);
         return scg_node_names_parse(names, domain, g_strstrip(text), error);
     }
-    g_autoptr(ScgReading) reading =
-        scg_read_value(bytes->str, bytes->len, type, NULL, &limits, error);
+    g_autoptr(ScgReading) reading = scg_read_value(&file, type, NULL, error);
     if (reading == NULL)
         return NULL;
     scg_note("read %s: %s", path, reading->summary);

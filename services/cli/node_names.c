@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* The domains in which every integer is a node of one graph. */
+#define NODE_DOMAIN                                                \
+    "^(?:\\s*(?:set|list)\\s*<)*\\s*(?:nodes|edges|sources|sinks|" \
+    "successors|predecessors|neighbours|reachable)\\(\\s*(\\w+)\\s*[,)]"
+
 struct ScgNodeNames {
     GHashTable *by_graph; /* of GStrv */
     GRegex *domain;
@@ -23,11 +28,7 @@ ScgNodeNames *scg_node_names_new(void)
     ScgNodeNames *names = g_new(ScgNodeNames, 1);
     names->by_graph =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
-    /* The domains in which every integer is a node of one graph. */
-    names->domain =
-        g_regex_new("^(?:\\s*(?:set|list)\\s*<)*\\s*(?:nodes|edges|sources|sinks|"
-                    "successors|predecessors|neighbours|reachable)\\(\\s*(\\w+)\\s*[,)]",
-                    0, 0, NULL);
+    names->domain = g_regex_new(NODE_DOMAIN, 0, 0, NULL);
     return names;
 }
 
@@ -43,6 +44,11 @@ void scg_node_names_free(ScgNodeNames *names)
 void scg_node_names_add(ScgNodeNames *names, const char *graph, char *const *nodes)
 {
     g_hash_table_insert(names->by_graph, g_strdup(graph), g_strdupv((char **)nodes));
+}
+
+bool scg_domain_holds_nodes(const char *domain)
+{
+    return g_regex_match_simple(NODE_DOMAIN, domain, 0, 0);
 }
 
 static Naming naming_of(const ScgNodeNames *names, const char *domain)

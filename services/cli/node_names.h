@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgNodeNames, scg_node_names_free)
 /* Copies the names (NULL-terminated, by number) of the nodes of the parameter `graph`. */
 void scg_node_names_add(ScgNodeNames *names, const char *graph, char *const *nodes);
 
+bool scg_domain_holds_nodes(const char *domain);
 /* Whether the values of `domain` are made of nodes that have names. */
 bool scg_node_names_apply(const ScgNodeNames *names, const char *domain);
 

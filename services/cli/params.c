@@ -3,11 +3,10 @@
 #include "base/error.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "formats/read.h"
+#include "lang/weights.h"
 #include "value/json.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_SWEEP_VALUES = 100000, SHOWN_WIDTH = 60 };
 
@@ -18,6 +17,7 @@ typedef struct {
     const char *domain;
     const ScgNodeNames *nodes;
     bool sweep;
+    ScgWeightUse weights;
 } Reader;
 
 static void value_free(gpointer data)
@@ -72,33 +72,21 @@ char *scg_param_domain_text(const ScgFamily *family, size_t index)
     return NULL;
 }
 
-static ScgReading *read_bytes(const Reader *reader, const GString *bytes, const char *columns,
-                              const ScgReadLimits *limits, GError **error)
+static bool add_file(const Reader *reader, const char *path, const char *options, GError **error)
 {
-    if (!scg_read_allows(limits, bytes->len, error))
-        return NULL;
-    return scg_read_value(bytes->str, bytes->len, reader->type, columns, limits, error);
-}
-
-static bool add_file(const Reader *reader, const char *path, const char *columns, GError **error)
-{
-    ScgReadLimits limits;
-    struct stat status;
-    if (!scg_read_limits_from_environment(&limits, error) ||
-        (stat(path, &status) == 0 && !scg_read_allows(&limits, (size_t)status.st_size, error)))
-        return false;
-    g_autoptr(GString) bytes = scg_input_read(path, limits.max_bytes, error);
+    ScgFile file = {.options = options, .weights = reader->weights};
+    g_autoptr(GString) bytes = scg_input_load(path, &file, error);
     if (bytes == NULL)
         return false;
     ScgParamValue *value = NULL;
     g_autoptr(ScgReading) reading = NULL;
     /* Nodes go by their names in a file, too; no reader of types alone would take those. */
-    if (columns == NULL && scg_node_names_apply(reader->nodes, reader->domain)) {
+    if (options == NULL && scg_node_names_apply(reader->nodes, reader->domain)) {
         const char *text = bytes->str + (g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? 3 : 0);
         g_autofree char *trimmed = g_strstrip(g_strdup(text));
         value = add_value(
             reader, scg_node_names_parse(reader->nodes, reader->domain, trimmed, error), error);
-    } else if ((reading = read_bytes(reader, bytes, columns, &limits, error)) != NULL) {
+    } else if ((reading = scg_read_value(&file, reader->type, NULL, error)) != NULL) {
         value = add_value(reader, scg_value_ref(reading->value), error);
     }
     if (value == NULL) {
@@ -112,7 +100,7 @@ static bool add_file(const Reader *reader, const char *path, const char *columns
     return true;
 }
 
-static bool add_folder(const Reader *reader, const char *folder, const char *columns,
+static bool add_folder(const Reader *reader, const char *folder, const char *options,
                        GError **error)
 {
     if (!reader->sweep)
@@ -126,28 +114,19 @@ static bool add_folder(const Reader *reader, const char *folder, const char *col
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
             g_ascii_strncasecmp(*name, "readme", strlen("readme")) == 0)
             scg_note("%s: left out %s", reader->param->name, *name);
-        else if (!add_file(reader, path, columns, error))
+        else if (!add_file(reader, path, options, error))
             return false;
     }
     return reader->param->values->len > 0 ||
            scg_fail(error, SCG_ERROR_INVALID, "the folder \"%s\" has no files", folder);
 }
 
-/* `text` is PATH or PATH:COLUMNS, and either may hold a colon. */
 static bool add_path(const Reader *reader, const char *text, GError **error)
 {
-    /* No shell expands a tilde after the @. */
-    g_autofree char *path = g_str_has_prefix(text, "~/")
-                                ? g_strconcat(g_get_home_dir(), text + 1, NULL)
-                                : g_strdup(text);
-    g_autofree char *whole = g_strdup(path);
-    const char *columns = NULL;
-    for (char *colon; !g_file_test(path, G_FILE_TEST_EXISTS) && (colon = strrchr(path, ':'));) {
-        *colon = '\0';
-        columns = whole + (colon + 1 - path);
-    }
-    return g_file_test(path, G_FILE_TEST_IS_DIR) ? add_folder(reader, path, columns, error)
-                                                 : add_file(reader, path, columns, error);
+    g_autofree char *options = NULL;
+    g_autofree char *path = scg_input_split(text, &options);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? add_folder(reader, path, options, error)
+                                                 : add_file(reader, path, options, error);
 }
 
 static bool parse_range(const char *text, gint64 *first, gint64 *last)
@@ -222,8 +201,8 @@ static GHashTable *split_options(const ScgFamily *family, char *const *options, 
     return g_steal_pointer(&texts);
 }
 
-ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool sweep,
-                           GError **error)
+static ScgParams *read_params(const ScgFamily *family, char *const *options, bool sweep,
+                              ScgWeightUse weights, GError **error)
 {
     g_autoptr(GHashTable) texts = split_options(family, options, error);
     if (texts == NULL)
@@ -239,7 +218,8 @@ ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool s
         *param = (ScgParam){g_strdup(name), g_ptr_array_new_with_free_func(value_free)};
         g_ptr_array_add(params->given, param);
         g_autofree char *domain = scg_param_domain_text(family, i);
-        Reader reader = {param, scg_family_param_type(family, i), domain, params->nodes, sweep};
+        Reader reader = {param,  scg_family_param_type(family, i), domain, params->nodes, sweep,
+                         weights};
         if (!add_text(&reader, text, error)) {
             g_prefix_error(error, "parameter %s: ", name);
             return NULL;
@@ -249,6 +229,20 @@ ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool s
             scg_node_names_add(params->nodes, name, first->node_names);
     }
     return g_steal_pointer(&params);
+}
+
+ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool sweep,
+                           GError **error)
+{
+    return read_params(family, options, sweep, scg_lab_weight_use(scg_family_lab(family)), error);
+}
+
+ScgParams *scg_params_read_for_term(const ScgFamily *family, char *const *options, const char *term,
+                                    GError **error)
+{
+    return scg_term_uses_weights(term)
+               ? read_params(family, options, false, SCG_WEIGHTS_USED, error)
+               : scg_params_read(family, options, false, error);
 }
 
 ScgValue *scg_params_record(const ScgParams *params)

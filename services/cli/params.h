@@ -4,10 +4,10 @@
 #include "lang/lab.h"
 
 /* The options that go with it; the variables are a `g_auto(GStrv)` and a `g_autofree char *`. */
-#define SCG_PARAM_OPTION(variable)                                             \
-    {                                                                          \
-        "param", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &(variable),             \
-            "A parameter: JSON, @FILE or @FILE:FROM,TO[,WEIGHT]", "NAME=VALUE" \
+#define SCG_PARAM_OPTION(variable)                                                  \
+    {                                                                               \
+        "param", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &(variable),                  \
+            "A parameter: JSON, or @FILE[:FORMAT][:FROM,TO[,WEIGHT]]", "NAME=VALUE" \
     }
 #define SCG_FAMILY_OPTION(variable)                                \
     {                                                              \
@@ -34,6 +34,9 @@ typedef struct {
 /* `options` (NULL-terminated, or NULL) are NAME=VALUE. Says on stderr what it read from files. */
 ScgParams *scg_params_read(const ScgFamily *family, char *const *options, bool sweep,
                            GError **error);
+/* The same for one term, which may look at weights though its lab does not. */
+ScgParams *scg_params_read_for_term(const ScgFamily *family, char *const *options, const char *term,
+                                    GError **error);
 void scg_params_free(ScgParams *params);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgParams, scg_params_free)
 

@@ -32,15 +32,18 @@ static inline bool has_long_number(const uint8_t *bytes, size_t size)
     return run == 6;
 }
 
+/* A small limit on what is declared keeps each try quick. */
 static inline void check_reading(const uint8_t *bytes, size_t size, ScgKind kind,
-                                 const char *columns)
+                                 const char *options)
 {
-    if (has_long_number(bytes, size))
-        return;
+    ScgFile file = {(const char *)bytes, size, NULL, options, size % 3, SCG_READ_DEFAULT_LIMITS};
+    file.limits.max_declared = 100;
+    file.limits.max_bytes = 1 << 16;
     g_autoptr(GError) error = NULL;
-    g_autoptr(ScgReading) reading =
-        scg_read_value((const char *)bytes, size, scg_type_basic(kind), columns, NULL, &error);
-    g_assert_true((reading == NULL) == (error != NULL));
+    g_autoptr(json_t) choices = json_array();
+    g_autoptr(ScgReading) reading = scg_read_value(&file, scg_type_basic(kind), choices, &error);
+    g_assert_true(g_utf8_validate(reading != NULL ? reading->summary : error->message, -1, NULL));
+    g_assert_true(reading == NULL || error == NULL);
     if (reading != NULL)
         check_round_trip(reading->value, scg_type_basic(kind));
 }

@@ -17,9 +17,6 @@ def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
             assert "/signin#link=" in shown.splitlines()[-1]
             # The spring, the river, the east well's loop and the mill's.
             assert held_true(deployment) == [4]
-        graph.write_text("Supplier;Customer\nc;d\n")
-        doubt = deployment.run("eval", "min-basis", "size(nodes(g))", "--param", f"g=@{graph}")
-        assert "line 1 is read as an edge" in doubt.stderr
         graph.write_text("a b\nb a\nc d\n")
         deployment.run("demo", "--graph", graph)
         assert held_true(deployment) == [2, 4]

@@ -131,7 +131,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *graph = NULL;
     const GOptionEntry options[] = {
         {"graph", 0, 0, G_OPTION_ARG_FILENAME, &graph,
-         "A directed graph: edge list, CSV, Matrix Market, Pajek or JSON", "FILE[:FROM,TO]"},
+         "A directed graph: an edge list, CSV, GraphML or another usual format", "FILE[:FORMAT]"},
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 0, 0, error))
         return false;

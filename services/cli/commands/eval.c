@@ -20,10 +20,10 @@ static bool run(ScgCli *cli, GError **error)
     const ScgFamily *family = open != NULL ? scg_lab_family(open->lab, family_name, error) : NULL;
     if (family == NULL)
         return false;
-    g_autoptr(ScgParams) params = scg_params_read(family, options, false, error);
+    const char *term = cli->arguments[1];
+    g_autoptr(ScgParams) params = scg_params_read_for_term(family, options, term, error);
     if (params == NULL)
         return false;
-    const char *term = cli->arguments[1];
     if (!g_utf8_validate(term, -1, NULL))
         return scg_fail(error, SCG_ERROR_INVALID, "the term is not UTF-8");
     g_autoptr(ScgValue) given = scg_params_record(params);

@@ -1,9 +1,9 @@
+#include "cli/claim_table.h"
 #include "cli/input.h"
 #include "cli/online/fields.h"
 #include "cli/online/given.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
-#include "formats/table.h"
 
 enum { MAX_FILE_MB = 16 };
 
@@ -45,59 +45,25 @@ static bool add_json_lines(const Posing *posing, const char *text, GError **erro
     return true;
 }
 
-/* NAME=VALUE, with a file's path taken from where the table is. Free it with g_free. */
-static char *option_of_cell(const Posing *posing, const char *name, const char *cell)
-{
-    g_autofree char *folder = g_path_get_dirname(posing->path);
-    if (*cell == '@' && !g_path_is_absolute(cell + 1))
-        return g_strdup_printf("%s=@%s/%s", name, folder, cell + 1);
-    return g_strdup_printf("%s=%s", name, cell);
-}
-
 static bool add_row(const Posing *posing, const ScgTable *table, size_t row, GError **error)
 {
-    const char *named = scg_table_cell(table, row, scg_table_column(table, "family"));
-    const ScgFamily *family = scg_lab_family(posing->lab, *named != '\0' ? named : NULL, error);
-    if (family == NULL)
+    g_autofree char *folder = g_path_get_dirname(posing->path);
+    const ScgFamily *family;
+    g_autoptr(ScgParams) params =
+        scg_claim_table_row(posing->lab, table, row, folder, &family, error);
+    if (params == NULL)
         return false;
-    g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(0, g_free, true);
-    for (size_t i = 0; i < scg_family_param_count(family); i++) {
-        const char *name = scg_family_param_name(family, i);
-        const char *cell = scg_table_cell(table, row, scg_table_column(table, name));
-        if (*cell != '\0')
-            g_ptr_array_add(options, option_of_cell(posing, name, cell));
-    }
-    g_autoptr(ScgParams) params = scg_params_read(family, (char **)options->pdata, true, error);
     json_t *claim = json_pack("{ss s{} s{}}", "family", scg_family_name(family), "params", "sweep");
     json_array_append_new(posing->claims, claim);
-    if (params == NULL || !scg_send_params(posing->client, params, claim, error))
+    if (!scg_send_params(posing->client, params, claim, error))
         return false;
     scg_send_labels(posing->client, posing->name, params);
     return true;
 }
 
-/* The heading is the first row that names `family` or any parameter. */
-static ScgTable *read_table(const ScgLab *lab, const GString *bytes, GError **error)
-{
-    g_autoptr(GString) headings = g_string_new("family");
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < scg_lab_family_count(lab); i++) {
-        const ScgFamily *family = scg_lab_family_at(lab, i);
-        for (size_t k = 0; k < scg_family_param_count(family); k++)
-            if (g_hash_table_add(seen, (char *)scg_family_param_name(family, k)))
-                g_string_append_printf(headings, "|%s", scg_family_param_name(family, k));
-    }
-    return scg_table_read(bytes->str, bytes->len, (const char *const[]){headings->str, NULL},
-                          error);
-}
-
 static bool add_table(const Posing *posing, const GString *bytes, GError **error)
 {
-    g_autoptr(ScgTable) table = read_table(posing->lab, bytes, error);
-    /* Posing replaces the list, so a table that lost its rows must not empty it. */
-    if (table != NULL && scg_table_row_count(table) == 0)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "it has a heading but no claim; to empty the list, pose a file with []");
+    g_autoptr(ScgTable) table = scg_claim_table_read(posing->lab, bytes, error);
     for (size_t row = 0; table != NULL && row < scg_table_row_count(table); row++) {
         if (!add_row(posing, table, row, error)) {
             g_prefix_error(error, "line %zu: ", scg_table_line(table, row));

@@ -9,6 +9,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    /** What else the document has. */
+    readonly members: Record<string, unknown> = {},
   ) {
     super(detail);
   }
@@ -61,9 +63,9 @@ export async function requestText(
   const isProblem = response.headers.get("Content-Type") === "application/problem+json";
   const { status, statusText } = response;
   if (!isProblem) throw new ApiError(status, `the server answered ${status} ${statusText}`);
-  const { detail } = JSON.parse(text) as { detail: string };
+  const { detail, ...members } = JSON.parse(text) as { detail: string };
   // The command that lists what there is does not help someone who has only a browser.
-  throw new ApiError(status, status === 404 ? detail.replace(/; `scg .*/, "") : detail);
+  throw new ApiError(status, status === 404 ? detail.replace(/; `scg .*/, "") : detail, members);
 }
 
 async function request<T>(method: string, route: string, body?: unknown, signal?: AbortSignal) {

@@ -1,31 +1,18 @@
 import { useRef, useState } from "preact/hooks";
-import { api, asError, path, withQuery } from "../api/client";
+import { api, asError, path } from "../api/client";
 import { useAction } from "../api/hooks";
-import type { Json } from "../api/json";
 import type { Family } from "../labs/types";
 import { Button, Field, Problem, TextArea } from "../ui";
+import { FileReading, isUnreadable, readFile, type Reading } from "../value/FileReading";
 import { FileField } from "./FileField";
 import { isNumeric, type Given, type Upload } from "./params";
 
-const GRAPHS = ["graph", "digraph", "dag"];
-const FROM_FILES = [...GRAPHS, "cnf", "qbf"];
+const FROM_FILES = ["graph", "digraph", "dag", "cnf", "qbf"];
 
-interface Reading {
-  value: Json;
-  hash: string;
-  summary: string;
-  nodes: string[] | null;
-}
-
-async function upload(lab: string, file: File, type: string, columns: string): Promise<Upload> {
-  try {
-    const route = withQuery("/readings", { type, columns });
-    const { value, hash, summary, nodes } = await api.post<Reading>(route, file);
-    await api.put(path`/labs/${lab}/labels/${hash}`, { name: file.name, nodes });
-    return { name: file.name, summary, value };
-  } catch (thrown) {
-    throw new Error(`${file.name}: ${asError(thrown).message}`);
-  }
+/** A file whose reading is being chosen. */
+interface Open {
+  file: File;
+  error?: Error;
 }
 
 interface FilesProps {
@@ -37,15 +24,30 @@ interface FilesProps {
 }
 
 function Files({ lab, label, type, uploads, onUploads }: FilesProps) {
-  const [columns, setColumns] = useState("");
+  const [open, setOpen] = useState<Open[]>([]);
   const [reading, setReading] = useState("");
+  const close = (file: File) => setOpen((all) => all.filter((each) => each.file !== file));
+  const labelled = async (file: File, { value, hash, summary, nodes }: Reading) => {
+    await api.put(path`/labs/${lab}/labels/${hash}`, { name: file.name, nodes });
+    return { name: file.name, summary, value, file };
+  };
   const read = useAction(async (files: File[]) => {
     const added: Upload[] = [];
     for (const file of files) {
       setReading(file.name);
-      added.push(await upload(lab, file, type, columns));
+      try {
+        added.push(await labelled(file, await readFile(file, type, lab)));
+      } catch (thrown) {
+        const error = asError(thrown);
+        if (!isUnreadable(error)) throw new Error(`${file.name}: ${error.message}`);
+        setOpen((all) => [...all, { file, error }]);
+      }
     }
     onUploads([...uploads, ...added]);
+  });
+  const choose = useAction(async (file: File, chosen: Reading) => {
+    onUploads([...uploads.filter((other) => other.file !== file), await labelled(file, chosen)]);
+    close(file);
   });
   return (
     <div class="stack">
@@ -55,10 +57,18 @@ function Files({ lab, label, type, uploads, onUploads }: FilesProps) {
           Reading {reading}…
         </small>
       )}
-      <Problem error={read.error} />
+      <Problem error={read.error ?? choose.error} />
       {uploads.map((each, index) => (
         <small key={index}>
           <b>{each.name}</b>: {each.summary}{" "}
+          <Button
+            kind="quiet"
+            aria-label={`Preview ${each.name}`}
+            disabled={open.some(({ file }) => file === each.file)}
+            onClick={() => setOpen([...open, { file: each.file }])}
+          >
+            Preview
+          </Button>
           <Button
             kind="quiet"
             aria-label={`Remove ${each.name}`}
@@ -68,17 +78,14 @@ function Files({ lab, label, type, uploads, onUploads }: FilesProps) {
           </Button>
         </small>
       ))}
-      {GRAPHS.includes(type) && (
-        <details>
-          <summary>Pick a table's columns</summary>
-          <Field
-            label="Columns"
-            hint="Set this first, as in from,to."
-            value={columns}
-            onValue={setColumns}
-          />
-        </details>
-      )}
+      {open.map(({ file, error }) => (
+        <FileReading
+          key={file}
+          {...{ file, type, lab, error }}
+          onRead={(chosen) => void choose.run(file, chosen)}
+          onCancel={() => close(file)}
+        />
+      ))}
     </div>
   );
 }

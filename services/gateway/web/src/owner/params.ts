@@ -9,6 +9,7 @@ const MAX_SWEEP = 10_000n;
 export interface Upload {
   name: string;
   summary: string;
+  file: File;
   value: Json;
 }
 

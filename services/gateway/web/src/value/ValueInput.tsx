@@ -1,21 +1,14 @@
 import "./value.css";
 import { useRef, useState } from "preact/hooks";
+import { asError } from "../api/client";
 import { useAction } from "../api/hooks";
 import { stringifyJson, type Json } from "../api/json";
 import { Editor } from "../editor/Editor";
 import type { Domain } from "../formula/types";
 import { Button, Field, Loading, Problem, TextArea } from "../ui";
 import { isListable } from "./CnfView";
-import {
-  blank,
-  hasFiles,
-  isNumber,
-  isText,
-  pastedText,
-  readDraft,
-  readFile,
-  rowText,
-} from "./drafts";
+import { blank, hasFiles, isNumber, isText, pastedText, readDraft, rowText } from "./drafts";
+import { FileReading, isUnreadable, readFile, type Reading } from "./FileReading";
 import { isDrawable } from "./GraphView";
 import {
   Choices,
@@ -202,14 +195,24 @@ async function textOf(file: File): Promise<string> {
 function OtherWays({ name, domain, scope, draft, onDraft }: InputProps) {
   const chooser = useRef<HTMLInputElement>(null);
   const [read, setRead] = useState<{ draft: Json; summary: string }>();
+  const [unread, setUnread] = useState<{ file: File; error: Error }>();
+  const take = (file: File, { value, summary }: Reading) => {
+    setUnread(undefined);
+    setRead({ draft: value, summary: `Read ${file.name}: ${summary}.` });
+    onDraft(value);
+  };
   const upload = useAction(async (file: File) => {
+    setUnread(undefined);
     if (!hasFiles(domain)) {
       const text = await textOf(file);
       return onDraft(isText(domain) ? text : { $text: text });
     }
-    const { value, summary } = await readFile(file, domain.type);
-    setRead({ draft: value, summary: `Read ${file.name}: ${summary}.` });
-    onDraft(value);
+    try {
+      take(file, await readFile(file, domain.type));
+    } catch (thrown) {
+      if (!isUnreadable(asError(thrown))) throw thrown;
+      setUnread({ file, error: asError(thrown) });
+    }
   });
   const valueOr = (otherwise: Json) => {
     try {
@@ -247,6 +250,14 @@ function OtherWays({ name, domain, scope, draft, onDraft }: InputProps) {
         {read?.draft === draft && <small role="status">{read.summary}</small>}
       </div>
       <Problem error={upload.error} />
+      {unread && (
+        <FileReading
+          {...unread}
+          type={domain.type}
+          onRead={(reading) => take(unread.file, reading)}
+          onCancel={() => setUnread(undefined)}
+        />
+      )}
     </>
   );
 }

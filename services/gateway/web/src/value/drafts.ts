@@ -1,8 +1,9 @@
 // A draft is a value as it is being entered: a number, or a row of them, may still be text, any
 // part may be {"$text"} as pasted, and what is not chosen yet is null.
-import { api, path, withQuery } from "../api/client";
+import { api, path } from "../api/client";
 import { parseJson, type Json } from "../api/json";
 import type { Domain } from "../formula/types";
+import { readFile } from "./FileReading";
 import { hashOf, isRecord, nodeNames, type Fields, type Scope } from "./values";
 
 const STARTERS: Record<string, Json> = {
@@ -111,10 +112,6 @@ export function readDraft(
   if (fields && isRecord(draft))
     return mapFields(fields, (field, key) => readDraft(draft[key], field, `${name}.${key}`, scope));
   return draft;
-}
-
-export function readFile(file: Blob, type: string) {
-  return api.post<{ value: Json; summary: string }>(withQuery("/readings", { type }), file);
 }
 
 /** An answer as the referee takes it: with its pasted files read, and no references. */

@@ -1,0 +1,23 @@
+/* delimited.h - what the graph formats that are plain rows of fields share. For this folder only.
+ */
+#pragma once
+#include "formats/builder.h"
+
+/* A value of ScgInput.comments that only the file itself can give. */
+enum { SCG_MARKS_MAY_START_NAMES = SCG_NO + 1 };
+
+/* Settles the input's separator, and what a line that starts like "#maths" is. With `any_width`,
+ * rows may differ in width. */
+bool scg_delimited_settle(ScgInput *input, bool any_width, GError **error);
+/* The rows, as far as the input is settled. */
+ScgRows *scg_delimited_rows(const ScgInput *input);
+/* Gives the node that the row's `column` names. */
+bool scg_delimited_read_node(ScgBuilder *builder, const ScgRows *rows, size_t column, guint32 *node,
+                             GError **error);
+
+/* Whether `text` starts networkx's attributes of an edge: {'weight': 2}. */
+bool scg_starts_attributes(const char *text);
+/* Finds the columns that the usual words head, as in "source,target". */
+bool scg_find_usual_ends(char *const *row, size_t *from, size_t *to);
+/* Finds the column that `wanted` gives by its number, or in `heading` (which may be NULL). */
+bool scg_find_column(const char *wanted, char *const *heading, size_t *column, GError **error);
