@@ -9,7 +9,7 @@
 #define SCG_TOURNAMENT_COLUMNS                                                                     \
     "t.id, l.name AS lab, t.lab_version, t.state, t.format, t.claims, p.game, p.family, p.cycles," \
     "CASE WHEN $4 OR t.ended_at IS NOT NULL AND game_is_public(t.id) THEN t.seed END AS seed,"     \
-    "t.encounters, t.round,"                                                                       \
+    "t.encounters, t.round, t.format <> 'challenge' AND p.ranked IS NOT FALSE AS ranked,"          \
     "t.rounds, t.entrants, t.hidden, (SELECT name FROM scholar WHERE id = t.against) AS against,"  \
     "(SELECT count(*) FROM entrant WHERE tournament_id = t.id) AS entrant_count,"                  \
     "(SELECT count(*) FROM entrant e JOIN avatar_version v USING (scholar_id)"                     \
@@ -31,7 +31,7 @@
     "t.warning, t.reason, t.created_at, t.starts_at, t.deadline, t.ended_at"
 #define SCG_TOURNAMENT_TABLES                     \
     "tournament t JOIN lab l ON l.id = t.lab_id," \
-    "    jsonb_to_record(t.plan) AS p (game text, family text, cycles integer)"
+    "    jsonb_to_record(t.plan) AS p (game text, family text, cycles integer, ranked boolean)"
 
 bool scg_reply_tournament(ScgRequest *request, gint64 id, GError **error);
 /* An ScgReplyHandler for a matcher's answer that names a tournament. */

@@ -49,8 +49,8 @@ def test_one_expert_among_thirty_settles_every_claim(deployment, duel, kind):
     lab = duel({"expert": EXPERT, **crowd_of(kind, 30)})
     swiss = deployment.run("tournament", "start", lab.name, "--param", "n=1..6", "--wait")
     assert (
-        f"6 played claims are left unsettled. The lab's owner can settle them: scg settle {lab.name}"
-        in swiss.stderr
+        "6 played claims are left unsettled. "
+        f"The lab's owner can settle them: scg settle {lab.name}" in swiss.stderr
     )
     for n, row in lab.beliefs().items():
         assert row["status"] in (right_status(n), "disputed", "open")
@@ -217,6 +217,18 @@ def test_a_person_disputes_a_verdict_and_leaving_restores_it(deployment, duel):
     deployment.run("tournament", "wait", started["id"])
     assert lab.standing(1) == SETTLED_FALSE
     assert lab.settlings(1)[0]["reason"] == "the challenger did not play"
+
+
+def test_the_terminal_leads_a_person_through_a_challenge(deployment, duel):
+    lab = settled_wrongly(duel, count=3)
+    bo = lab.member("bo")
+    drawn = bo.run("claim", lab.name, lab.id_of(1)).stdout
+    assert "0 of 3 standing" in drawn and f"scg challenge {lab.name} {lab.id_of(1)[:8]}" in drawn
+    bo.run("lab", "join", lab.name, "--play")
+    bo.run("challenge", lab.name, lab.id_of(1))
+    told = bo.run("play", "--online", lab.name, input="0\n" * 4).stderr
+    assert told.count("you keep your side") == 2 and f"put out {bo.name}" in told
+    assert "upheld: the challenger is out" in told
 
 
 def test_an_absent_defender_is_told_and_has_seven_days(deployment, duel):

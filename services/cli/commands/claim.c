@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/online/claim_words.h"
 #include "cli/online/fields.h"
+#include "cli/online/settling_picture.h"
 #include "cli/online/status_words.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
@@ -28,6 +29,26 @@ static void print_scholars(const json_t *scholars)
     scg_text_table_print(table);
 }
 
+/* Draws the one that runs, else the one whose verdict is in force, else the newest. */
+static void print_settling(ScgClient *client, const char *lab, const json_t *history)
+{
+    const char *id = scg_text_at(json_object_get(history, "claim"), "id");
+    g_autoptr(json_t) page =
+        scg_client_get(client, SCG_PATH("/labs/{}/claims/{}/settlings", lab, id), NULL);
+    const json_t *settlings = json_object_get(page, "settlings");
+    const json_t *shown = json_array_get(settlings, 0);
+    for (size_t i = json_array_size(settlings); i-- > 0;) {
+        const json_t *each = json_array_get(settlings, i);
+        if (scg_true_at(each, "in_force") || g_str_equal(scg_text_at(each, "state"), "running"))
+            shown = each;
+    }
+    if (shown == NULL)
+        return;
+    scg_draw_settling(client, lab, id, scg_int_at(shown, "tournament"), scg_say);
+    if (g_str_equal(scg_text_at(history, "grounds"), "settled"))
+        scg_say("Any member may challenge it: scg challenge %s %.8s", lab, id);
+}
+
 static void print_history(ScgClient *client, const char *lab, const json_t *history)
 {
     g_autoptr(ScgClaimWords) words = scg_claim_words_new(client);
@@ -43,6 +64,7 @@ static void print_history(ScgClient *client, const char *lab, const json_t *hist
     }
     if (json_array_size(json_object_get(history, "scholars")) > 0)
         print_scholars(json_object_get(history, "scholars"));
+    print_settling(client, lab, history);
 }
 
 static bool run(ScgCli *cli, GError **error)
@@ -66,7 +88,7 @@ static bool run(ScgCli *cli, GError **error)
 const ScgCommand scg_command_claim = {
     .name = "claim",
     .arguments = "LAB CLAIM",
-    .summary = "Show who has supported and refuted a claim; CLAIM is its id, or the start of it",
+    .summary = "Show who stands for a claim and against it; CLAIM is its id, or the start of it",
     .example = "scg claim min-basis 3fa85f64",
     .group = SCG_GROUP_ONLINE,
     .run = run,

@@ -47,6 +47,8 @@ static void tell_place(const json_t *game)
                 scg_int_at(game, "id"), scg_text_at(game, "lab"), scg_int_at(game, "tournament"),
                 scg_int_at(game, "round"), scg_int_at(game, "match"),
                 scg_int_at(game, "encounter"));
+    if (scg_true_at(game, "settling"))
+        scg_say("It is a settling game: the sides were fixed, and it moves no belief or strength.");
 }
 
 static void tell_blame(const json_t *game)

@@ -32,8 +32,13 @@ static void print_games(ScgClient *client, const char *lab, const json_t *page)
         scg_text_table_add(table, "%lld", scg_int_at(game, "id"));
         add_player(table, game, "verifier");
         add_player(table, game, "falsifier");
-        scg_text_table_add(table, "%s", scg_text_at(game, "winner"));
-        scg_text_table_add(table, "%s", scg_text_at(game, "ended"));
+        bool met_itself =
+            g_str_equal(scg_text_at(game, "verifier"), scg_text_at(game, "falsifier"));
+        const char *role = met_itself ? scg_json_string(game, "winning_side") : NULL;
+        scg_text_table_add(table, "%s%s%s", scg_text_at(game, "winner"), role != NULL ? " as " : "",
+                           role != NULL ? role : "");
+        scg_text_table_add(table, "%s%s", scg_text_at(game, "ended"),
+                           scg_true_at(game, "settling") ? ", settling" : "");
         scg_text_table_add(table, "%s", claim);
     }
     scg_text_table_print(table);

@@ -2,6 +2,7 @@
 
 #include "cli/online/fields.h"
 #include "cli/online/node_labels.h"
+#include "cli/online/settling_picture.h"
 #include "cli/online/stored.h"
 #include "cli/output.h"
 #include "cli/play/players.h"
@@ -15,6 +16,7 @@ typedef struct {
     const ScgLab *lab;
     gint64 answered;
     bool input_ended;
+    json_t *match; /* of the last prompt, or NULL */
 } Session;
 
 /* A copy of `json` with large values in place of their references. */
@@ -43,6 +45,38 @@ static void tell_clock(const json_t *prompt)
     json_int_t seconds = scg_int_at(prompt, "left_ms") / 1000;
     scg_note("\nMatch %lld, with %lld:%02lld:%02lld to answer.", scg_int_at(prompt, "match"),
              seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+static bool is_challenge(const json_t *match)
+{
+    return g_str_equal(scg_text_at(match, "format"), "challenge");
+}
+
+/* Only a challenge may be seen while it runs. */
+static void draw_challenge(const Session *session)
+{
+    const char *claim = scg_json_string(session->match, "claim");
+    if (is_challenge(session->match) && claim != NULL)
+        scg_draw_settling(session->client, session->name, claim,
+                          scg_int_at(session->match, "tournament"), scg_note);
+}
+
+/* A settling's matches are unlike others, so each says what it is. Play goes on without this. */
+static void introduce_match(Session *session, json_int_t id)
+{
+    if (id == scg_int_at(session->match, "id"))
+        return;
+    g_autofree char *word = g_strdup_printf("%lld", id);
+    json_decref(session->match);
+    session->match = scg_client_get(session->client, SCG_PATH("/matches/{}", word), NULL);
+    draw_challenge(session);
+    if (scg_true_at(session->match, "poll"))
+        scg_note("\nA settling asks for your position. No game is played yet; you will play only "
+                 "on the side that you take.");
+    else if (is_challenge(session->match) ||
+             g_str_equal(scg_text_at(session->match, "format"), "settle"))
+        scg_note("\nA settling game: you keep your side. You are out after two losses, and one "
+                 "more for every two wins.");
 }
 
 static bool send_answer(Session *session, json_int_t id, const ScgValue *answer, GError **error)
@@ -75,6 +109,7 @@ static bool put(Session *session, json_t *prompt, GError **error)
     g_autoptr(GPtrArray) no_files = g_ptr_array_new();
     g_autoptr(ScgNodeNames) nodes =
         scg_fetch_node_names(session->client, session->name, json_object_get(prompt, "params"));
+    introduce_match(session, scg_int_at(prompt, "match"));
     tell_clock(prompt);
     g_autoptr(ScgValue) answer =
         scg_human_ask(scg_text_at(prompt, "scholar"), family, &(ScgParams){no_files, nodes}, record,
@@ -130,7 +165,11 @@ bool scg_play_online(const ScgCli *cli, const char *lab, gint64 timeout_us, GErr
         return false;
     scg_client_set_patience(client, PATIENCE_MS);
     Session session = {.client = client, .name = lab, .lab = fetched->lab};
-    if (!play(&session, timeout_us, error))
+    bool played = play(&session, timeout_us, error);
+    if (played && !session.input_ended)
+        draw_challenge(&session);
+    json_decref(session.match);
+    if (!played)
         return false;
     g_autoptr(json_t) summary = json_pack("{sI}", "answered", (json_int_t)session.answered);
     if (cli->json)

@@ -19,6 +19,8 @@
 #define MATCH_JSON                                                                                 \
     "jsonb_build_object('id', m.id, 'lab', l.name, 'lab_version', t.lab_version,"                  \
     "    'tournament', t.id, 'round', m.round, 'scholar', s.name, 'state', m.state,"               \
+    "    'format', t.format, 'tournament_state', t.state, 'poll', m.poll, 'claim', CASE"           \
+    "        WHEN cardinality(m.claim_ids) = 1 THEN replace(m.claim_ids[1]::text, '-', '') END,"   \
     "    'judging', EXISTS (SELECT FROM prompt WHERE match_id = m.id AND scholar_id = s.id"        \
     "                       AND outcome IS NOT NULL AND NOT taken),"                               \
     "    'prompts', ARRAY("                                                                        \
@@ -30,17 +32,20 @@
 
 static bool list_inbox(ScgRequest *request, GError **error)
 {
-    static const char sql[] = "SELECT m.id, " MATCH_JSON " " PEOPLE
-                              "AND t.state = 'running' AND m.state IN ('queued', 'parked') "
-                              "AND m.id > coalesce($2::bigint, 0) ORDER BY m.id LIMIT $3";
+    static const char sql[] =
+        "SELECT m.id, " MATCH_JSON " " PEOPLE
+        "AND t.state = 'running' AND m.state IN ('queued', 'parked') "
+        "AND $4 IN (0, t.id) AND m.id > coalesce($2::bigint, 0) ORDER BY m.id LIMIT $3";
+    gint64 tournament = 0;
     ScgPage page;
-    return scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) &&
-           scg_reply_page(
-               request, &page, "matches",
-               scg_db_query(request->db, sql,
-                            SCG_ARGS(SCG_INT(request->caller.account), page.cursor, page.fetch),
-                            error),
-               scg_write_json_column);
+    return scg_request_number(request, "tournament", 1, G_MAXINT32, &tournament, error) &&
+           scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) &&
+           scg_reply_page(request, &page, "matches",
+                          scg_db_query(request->db, sql,
+                                       SCG_ARGS(SCG_INT(request->caller.account), page.cursor,
+                                                page.fetch, SCG_INT(tournament)),
+                                       error),
+                          scg_write_json_column);
 }
 
 static bool get_match(ScgRequest *request, GError **error)
@@ -95,7 +100,7 @@ const ScgRoute scg_routes_inbox[] = {
      .pattern = "/inbox",
      .access = SCG_ACCESS_SIGNED_IN,
      .summary = "The matches that the caller is playing as a person; it starts no clock",
-     .query = SCG_PAGE_QUERY,
+     .query = "tournament " SCG_PAGE_QUERY,
      .handler = list_inbox},
     {.method = "GET",
      .pattern = "/matches/{match}",

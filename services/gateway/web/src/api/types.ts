@@ -64,6 +64,7 @@ export interface Game {
   reason: string | null;
   evidence: boolean | null;
   retired: boolean;
+  settling?: true;
   moves: (Omit<Move, "by"> & { by: string | null })[];
 }
 

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { path } from "../api/client";
 import { usePaged } from "../api/hooks";
 import { LabFrame } from "../labs/LabFrame";
+import { Unsettled } from "../settling/Unsettled";
 import { Live, useFresh } from "../standings/live";
 import { Share, figure } from "../standings/words";
 import { Badge, Checkbox, Field, PagedTable, Select, useQuery } from "../ui";
@@ -118,6 +119,7 @@ export default function BeliefsPage({ lab }: { lab: string }) {
     <LabFrame lab={lab} title="Beliefs">
       {({ family_names }) => (
         <Live lab={lab}>
+          <Unsettled lab={lab} />
           <Beliefs lab={lab} families={family_names} />
         </Live>
       )}

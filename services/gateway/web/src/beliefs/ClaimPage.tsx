@@ -2,6 +2,7 @@ import { path } from "../api/client";
 import { useApi } from "../api/hooks";
 import { ClaimName } from "../formula/ClaimName";
 import { Formula } from "../formula/Formula";
+import { SettlingCard } from "../settling/SettlingCard";
 import { Live, useFresh } from "../standings/live";
 import { GameLink, figure } from "../standings/words";
 import { Card, Loaded, Notice, Page, Time, count } from "../ui";
@@ -70,6 +71,7 @@ function ClaimView({ lab, id }: { lab: string; id: string }) {
             <Card>
               <Formula lab={lab} family={shown.claim.family} definitions />
             </Card>
+            <SettlingCard lab={lab} found={shown} />
             <WitnessCard lab={lab} found={shown} />
             <EvidenceCard lab={lab} claim={id} />
             <HistoryCard lab={lab} claim={id} />

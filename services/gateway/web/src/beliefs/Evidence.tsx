@@ -49,7 +49,7 @@ export function EvidenceCard({ lab, claim }: { lab: string; claim: string }) {
       <PagedTable
         of={evidence}
         label="Evidence"
-        empty="Nobody has won a game on a side that they chose."
+        empty="Outside settlings, nobody has won a game on a side that they chose."
         columns={[
           { title: "Replay", cell: ({ game }) => <GameLink id={game} /> },
           { title: "Says", cell: (row) => <Verdict row={row} /> },

@@ -3,20 +3,20 @@ import { api, path } from "../api/client";
 import { useAction, useApi } from "../api/hooks";
 import type { Lab } from "../labs/types";
 import type { Tournament } from "../standings/types";
-import { FORMATS, tournamentAddress } from "../standings/words";
-import { Card, Field, Form, Notice, Select, count, useDraft, useQuery } from "../ui";
+import { tournamentAddress } from "../standings/words";
+import { Card, Field, Form, Loaded, Notice, Select, count, useDraft, useQuery } from "../ui";
 import { ParamFields } from "./ParamFields";
 import { familyOf } from "./params";
 import {
   BLANK_PLAN,
-  CLAIM_SOURCES,
-  FORMAT_HINTS,
-  claimSourcesFor,
-  hasRounds,
   newKey,
+  optionsOf,
+  pick,
   requestOf,
-  takesParams,
+  type ClaimSource,
+  type Format,
   type Plan,
+  type TextKey,
 } from "./plan";
 
 const ENTRANTS = [
@@ -34,9 +34,12 @@ const GAMES = [
   ["binary", "Binary"],
 ] as const;
 
-type TextKey = Exclude<keyof Plan, "given">;
+interface Formats {
+  formats: Format[];
+  claims: ClaimSource[];
+}
 
-export function StartTournament({ lab }: { lab: Lab }) {
+function PlanForm({ lab, formats, claims }: Formats & { lab: Lab }) {
   const { route } = useLocation();
   const [draft = BLANK_PLAN, setDraft] = useDraft<Plan>(`tournament/${lab.name}`);
   const [linked, setLinked] = useQuery("claims");
@@ -48,12 +51,14 @@ export function StartTournament({ lab }: { lab: Lab }) {
     .sort((a, b) => Number(b.private) - Number(a.private))
     .map(({ name }) => name);
 
-  const format = Object.hasOwn(FORMAT_HINTS, linkedFormat) ? linkedFormat : draft.format;
-  const sources = claimSourcesFor(format);
+  const format = pick(formats, linkedFormat, draft.format);
+  const sources = claims.filter(({ name }) => format.claims.includes(name));
+  const source = pick(sources, linked, draft.claims);
+  const takes = (option: TextKey) => format.options.includes(option);
   const plan: Plan = {
     ...draft,
-    format,
-    claims: [linked, draft.claims].find((source) => sources.includes(source)) ?? BLANK_PLAN.claims,
+    format: format.name,
+    claims: source.name,
     against: hosts.find((name) => name === draft.against) ?? hosts[0],
   };
   const family = familyOf(lab.families, plan.family);
@@ -75,13 +80,13 @@ export function StartTournament({ lab }: { lab: Lab }) {
 
   const start = useAction(async () => {
     if (!family) throw new Error("the lab has no claim to play");
-    if (plan.format === "gauntlet" && !plan.against)
+    if (takes("against") && !plan.against)
       throw new Error("a gauntlet is played against an avatar of yours; add one under Avatars");
     const keyed = { ...plan, key: plan.key ?? newKey() };
     setDraft(keyed);
     const started = await api.post<Tournament>(
       path`/labs/${lab.name}/tournaments`,
-      requestOf(keyed, family),
+      requestOf(keyed, format, source, family),
     );
     setDraft(undefined);
     route(tournamentAddress(started));
@@ -100,14 +105,12 @@ export function StartTournament({ lab }: { lab: Lab }) {
           <Select
             label="Format"
             {...bind("format")}
-            options={Object.entries(FORMATS)}
-            hint={FORMAT_HINTS[plan.format]}
+            options={optionsOf(formats)}
+            hint={format.summary}
           />
-          {plan.format === "gauntlet" && (
-            <Select label="Against" {...bind("against")} options={hosts} />
-          )}
-          {hasRounds(plan) && <Field label="Rounds" {...counter("rounds")} />}
-          {plan.format === "round-robin" && (
+          {takes("against") && <Select label="Against" {...bind("against")} options={hosts} />}
+          {takes("rounds") && <Field label="Rounds" {...counter("rounds")} />}
+          {takes("cycles") && (
             <Field
               label="Cycles"
               {...counter("cycles")}
@@ -115,22 +118,22 @@ export function StartTournament({ lab }: { lab: Lab }) {
               hint="How often each two meet."
             />
           )}
-          <Field
-            label="Encounters"
-            {...counter("encounters")}
-            max={1000}
-            hint="In each match. Even, if scholars propose."
-          />
+          {takes("encounters") && (
+            <Field
+              label="Encounters"
+              {...counter("encounters")}
+              max={1000}
+              hint="In each match. Even, if scholars propose."
+            />
+          )}
           <Select label="Entrants" {...bind("entrants")} options={ENTRANTS} />
           <Select
             label="Claims"
             {...bind("claims")}
-            options={sources.map(
-              (source) => [source, CLAIM_SOURCES[source]?.[0] ?? source] as const,
-            )}
-            hint={CLAIM_SOURCES[plan.claims]?.[1]}
+            options={optionsOf(sources)}
+            hint={source.summary}
           />
-          {family && takesParams(plan) && lab.families.length > 1 && (
+          {family && source.takes_params && lab.families.length > 1 && (
             <Select
               label="Family"
               value={family.name}
@@ -139,7 +142,7 @@ export function StartTournament({ lab }: { lab: Lab }) {
             />
           )}
         </div>
-        {family && takesParams(plan) && (
+        {family && source.takes_params && (
           <ParamFields
             lab={lab.name}
             family={family}
@@ -158,11 +161,19 @@ export function StartTournament({ lab }: { lab: Lab }) {
               hint="Avatars play as they were then. It starts no earlier."
             />
             <Field label="Start time" type="datetime-local" {...bind("at")} />
-            <Select label="Game" {...bind("game")} options={GAMES} />
+            {takes("game") && <Select label="Game" {...bind("game")} options={GAMES} />}
             <Field label="Seed" inputMode="numeric" placeholder="random" {...bind("seed")} />
           </div>
         </fieldset>
       </Form>
     </Card>
+  );
+}
+
+export function StartTournament({ lab }: { lab: Lab }) {
+  return (
+    <Loaded of={useApi<Formats>("/formats")}>
+      {(listed) => <PlanForm lab={lab} {...listed} />}
+    </Loaded>
   );
 }

@@ -20,9 +20,11 @@ export interface Plan {
   seed: string;
 }
 
+export type TextKey = Exclude<keyof Plan, "given">;
+
 export const BLANK_PLAN: Plan = {
-  format: "swiss",
-  claims: "alternate",
+  format: "",
+  claims: "",
   given: {},
   entrants: "",
   game: "",
@@ -34,33 +36,36 @@ export const BLANK_PLAN: Plan = {
   seed: "",
 };
 
-export const FORMAT_HINTS: Record<string, string> = {
-  swiss: "Each round pairs those who are near in the standings.",
-  "round-robin": "Everyone meets everyone.",
-  knockout: "A bracket, seeded by strength.",
-  gauntlet: "Everyone meets your avatar on the same claims. For grades.",
-  open: "Pairs whoever is free, until you cancel it.",
-  script: "The lab's cim.lua pairs each round.",
-};
-
-export const CLAIM_SOURCES: Record<string, [label: string, hint: string]> = {
-  alternate: ["Given here, or proposed", "The scholars take turns to fill in what you leave out."],
-  "cut-and-choose": ["Cut and choose", "One offers three claims, and the other picks."],
-  posed: ["The posed list", "The claims that you have posed."],
-  battleship: ["Held positions", "Claims on which both hold a position, opposite ones first."],
-  clean: ["In need of another look", "Disputed and thinly played claims."],
-  pending: ["Awaited by meta-labs", "Images that are not settled, and the sides of conflicts."],
-  script: ["Scripted", "The lab's cim.lua deals them."],
-};
-
-export function claimSourcesFor(format: string): string[] {
-  const common = ["alternate", "cut-and-choose", "posed"];
-  if (format === "open") return common;
-  return format === "gauntlet" ? [...common, "pending"] : Object.keys(CLAIM_SOURCES);
+interface Descriptor {
+  name: string;
+  title: string;
+  summary: string;
+  default: boolean;
 }
 
-export const takesParams = ({ claims }: Plan) => !["posed", "pending", "script"].includes(claims);
-export const hasRounds = ({ format }: Plan) => format === "swiss" || format === "script";
+export interface Format extends Descriptor {
+  /** The members of a request that only some formats take. */
+  options: string[];
+  claims: string[];
+}
+
+export interface ClaimSource extends Descriptor {
+  takes_params: boolean;
+}
+
+/** The first of those names that is listed, or else the default. */
+export function pick<T extends Descriptor>(listed: T[], ...names: string[]): T {
+  const named = names.map((name) => listed.find((each) => each.name === name));
+  const found = [...named, listed.find((each) => each.default), listed[0]].find(Boolean);
+  if (!found) throw new Error("the server lists no way to play a tournament");
+  return found;
+}
+
+/** For a `Select`, with the default first. */
+export const optionsOf = (listed: Descriptor[]) =>
+  [...listed]
+    .sort((a, b) => Number(b.default) - Number(a.default))
+    .map(({ name, title }) => [name, title] as const);
 
 /** crypto.randomUUID is missing on a page that came over plain HTTP. */
 export function newKey(): string {
@@ -68,22 +73,23 @@ export function newKey(): string {
   return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, digit);
 }
 
-export function requestOf(plan: Plan, family: Family): object {
-  const number = (text: string, applies = true) => (applies && text !== "" ? Number(text) : null);
+export function requestOf(plan: Plan, format: Format, source: ClaimSource, family: Family): object {
+  const option = (name: TextKey) => (format.options.includes(name) && plan[name]) || null;
+  const number = (name: TextKey) => option(name) && Number(option(name));
   const instant = (local: string) => (local === "" ? null : new Date(local).toISOString());
   return {
     key: plan.key,
     format: plan.format,
     claims: plan.claims,
     entrants: plan.entrants || null,
-    against: plan.format === "gauntlet" ? plan.against : null,
-    game: plan.game || null,
-    rounds: number(plan.rounds, hasRounds(plan)),
-    cycles: number(plan.cycles, plan.format === "round-robin"),
-    encounters: number(plan.encounters),
+    against: option("against"),
+    game: option("game"),
+    rounds: number("rounds"),
+    cycles: number("cycles"),
+    encounters: number("encounters"),
     at: instant(plan.at),
     deadline: instant(plan.deadline),
     seed: plan.seed.trim() || null,
-    ...(takesParams(plan) && { family: family.name, ...readParams(family, plan.given) }),
+    ...(source.takes_params && { family: family.name, ...readParams(family, plan.given) }),
   };
 }

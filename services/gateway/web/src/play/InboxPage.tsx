@@ -2,10 +2,11 @@ import "./play.css";
 import { path } from "../api/client";
 import { usePaged } from "../api/hooks";
 import { useSession } from "../api/session";
+import { Defences } from "../settling/Defences";
 import { Card, Loaded, Page, Pager, SignedIn, Table, type Column } from "../ui";
 import { Clock } from "./Clock";
 import { usePolling } from "./hooks";
-import { TASKS, type Match } from "./types";
+import { TASKS, occasionOf, type Match } from "./types";
 
 // While one prompt is open, the time to open the others cannot run out.
 const urgent = ({ prompts }: Match) =>
@@ -19,17 +20,18 @@ const COLUMNS: Column<Match>[] = [
   {
     title: "Tournament",
     minor: true,
-    cell: ({ lab, tournament, round }) => (
-      <a href={path`/labs/${lab}/tournaments/${tournament}`}>
-        No. {tournament}, round {round}
-      </a>
+    cell: (match) => (
+      <a href={path`/labs/${match.lab}/tournaments/${match.tournament}`}>{occasionOf(match)}</a>
     ),
   },
   {
     title: "Next",
     cell: (match) => {
       const [prompt, more] = [urgent(match), match.prompts.length - 1];
-      if (!prompt) return <span class="muted">Your opponent's move</span>;
+      if (!prompt)
+        return (
+          <span class="muted">{match.poll ? "The referee's turn" : "Your opponent's move"}</span>
+        );
       return TASKS[prompt.kind] + (more > 0 ? `, and ${more} more` : "");
     },
   },
@@ -77,6 +79,7 @@ export default function InboxPage() {
           )}
         </Loaded>
         <Pager of={inbox} />
+        <Defences />
         <Card title="Practice">
           <p>
             Play a house avatar now: there is no clock, and it counts for nothing. Pick one of{" "}

@@ -6,6 +6,9 @@ import { useSession } from "../api/session";
 import type { Game } from "../api/types";
 import { ClaimName } from "../formula/ClaimName";
 import { useFormulas } from "../formula/Formula";
+import { claimAddress } from "../beliefs/ClaimLink";
+import { SettlingView } from "../settling/SettlingCard";
+import { Live } from "../standings/live";
 import {
   Badge,
   Card,
@@ -23,7 +26,8 @@ import type { Scope } from "../value/values";
 import { Board } from "./Board";
 import { Clock } from "./Clock";
 import { useAnswerDraft, usePolling, useSender } from "./hooks";
-import { TASKS, type ListedPrompt, type Match, type Prompt } from "./types";
+import { NextMatch } from "./NextMatch";
+import { TASKS, occasionOf, settles, type ListedPrompt, type Match, type Prompt } from "./types";
 
 const MOST_GAMES_SHOWN = 40;
 
@@ -44,6 +48,20 @@ function Queue({ match, shown }: { match: Match; shown: ListedPrompt }) {
   );
 }
 
+function Rules({ match: { poll, format } }: { match: Match }) {
+  return (
+    <Card title={format === "challenge" ? "A challenge" : "A settling"}>
+      <p>
+        {poll
+          ? "No game is played yet. You will play only on the side that you take now."
+          : "You keep this side in every game on the claim."}{" "}
+        You are out after two losses, and one more for every two wins. The side that is left
+        standing gives the verdict.
+      </p>
+    </Card>
+  );
+}
+
 function Turn(props: { match: Match; listed: ListedPrompt; onAnswered: (late: boolean) => void }) {
   const { match, listed } = props;
   const opened = useApi<{ prompt: Prompt | null; labels: Scope["labels"] }>(
@@ -59,7 +77,10 @@ function Turn(props: { match: Match; listed: ListedPrompt; onAnswered: (late: bo
     if (results[0]?.status === "invalid") throw new Error(results[0].detail);
     props.onAnswered(results[0]?.status === "closed");
   });
-  const opponent = { name: "Your opponent", picture: <Alias name={`match ${match.id}`} /> };
+  const opponent = {
+    name: match.poll ? "The other side" : "Your opponent",
+    picture: <Alias name={`match ${match.id}`} />,
+  };
   return (
     <Loaded of={opened}>
       {({ prompt, labels }) =>
@@ -72,6 +93,7 @@ function Turn(props: { match: Match; listed: ListedPrompt; onAnswered: (late: bo
                 clock={<Clock leftMs={listed.collected ? listed.left_ms : (prompt.left_ms ?? 0)} />}
               >
                 <Queue match={match} shown={listed} />
+                {settles(match) && <Rules match={match} />}
               </Board>
             )}
           </Loaded>
@@ -136,6 +158,39 @@ function Over({ match }: { match: Match }) {
   );
 }
 
+/** After a match of a settling: the way to the next, and how a challenge stands. */
+function Between({ match }: { match: Match }) {
+  const { lab, tournament, tournament_state, format, poll, claim } = match;
+  const runs = tournament_state === "running";
+  const done = poll ? "Your answer is in" : "The game is over";
+  return (
+    <Card title={runs ? done : `The ${format === "challenge" ? format : "settling"} is over`}>
+      {runs && <NextMatch tournament={tournament} focus />}
+      {runs && (
+        <p class="muted">
+          While you stand, each round's game comes here and to <a href="/inbox">your games</a>.
+        </p>
+      )}
+      {claim && (format === "challenge" || tournament_state === "finished") && (
+        <Live lab={lab}>
+          <SettlingView {...{ lab, claim, tournament }} />
+        </Live>
+      )}
+      <div class="row">
+        {claim && !runs && (
+          <a class="button primary" href={claimAddress(lab, claim)}>
+            See the claim
+          </a>
+        )}
+        <a href={path`/labs/${lab}/tournaments/${tournament}`}>The tournament</a>
+        {!runs && (
+          <a href={path`/labs/${lab}/games?tournament=${tournament}&show=mine`}>Your games in it</a>
+        )}
+      </div>
+    </Card>
+  );
+}
+
 export default function MatchPage({ id }: { id: string }) {
   const found = useApi<Match>(useSession().user && path`/matches/${id}`);
   const match = found.data;
@@ -154,10 +209,10 @@ export default function MatchPage({ id }: { id: string }) {
   });
 
   const isLive = match?.state === "queued" || match?.state === "parked";
-  const isSecret = match?.state === "finished" && !match.games;
+  const awaitsEnd = match?.tournament_state === "running";
   usePolling(
     found.reload,
-    isLive && !listed ? (isJudging ? 250 : 1000) : isLive || isSecret ? 3000 : null,
+    isLive && !listed ? (isJudging ? 250 : 1000) : isLive || awaitsEnd ? 3000 : null,
   );
 
   const onAnswered = (late: boolean) => {
@@ -165,20 +220,16 @@ export default function MatchPage({ id }: { id: string }) {
     found.reload();
   };
   return (
-    <Page
-      title={listed ? "Your move" : "Match"}
-      lab={match?.lab}
-      lead={match && `Tournament ${match.tournament}, round ${match.round}`}
-    >
+    <Page title={listed ? "Your move" : "Match"} lab={match?.lab} lead={match && occasionOf(match)}>
       <SignedIn>
         {sent?.late && (
           <Notice tone="warn">Your last answer came too late, and did not count.</Notice>
         )}
         <Loaded of={found}>
           {(match) => {
-            if (!isLive) return <Over match={match} />;
+            if (!isLive) return settles(match) ? <Between match={match} /> : <Over match={match} />;
             if (listed) return <Turn key={listed.id} {...{ match, listed, onAnswered }} />;
-            if (isJudging) return <Loading />;
+            if (isJudging || match.poll) return <Loading />;
             return (
               <Empty>
                 <p role="status">Waiting for your opponent. Your clock is not running.</p>

@@ -45,11 +45,24 @@ export interface Match {
   lab_version: number;
   tournament: number;
   round: number;
+  format: string;
+  tournament_state: string;
+  poll: boolean;
+  claim: string | null;
   scholar: string;
   state: string;
   judging: boolean;
   prompts: ListedPrompt[];
   games?: number[] | null;
+}
+
+export const settles = ({ format }: Match) => format === "settle" || format === "challenge";
+
+/** "Tournament 3, round 2". A settling's rounds say nothing to one who plays in it. */
+export function occasionOf(match: Match): string {
+  const { format, tournament, round } = match;
+  if (!settles(match)) return `Tournament ${tournament}, round ${round}`;
+  return `${format === "settle" ? "Settling" : "Challenge"} #${tournament}`;
 }
 
 export interface Practice {

@@ -74,6 +74,19 @@ function Told({ game }: { game: Stored }) {
           game={seated(game, story.data)}
           aside={<Aside game={game} />}
         >
+          {game.settling && game.claim && (
+            <p class="muted">
+              This is a game of{" "}
+              <a
+                href={path`/labs/${game.lab}/claims/${game.claim.id}?settling=${game.tournament ?? ""}`}
+              >
+                the claim's settling
+              </a>
+              , in which the sides are fixed
+              {game.verifier === game.falsifier && ", and an avatar's own two seats may meet"}. It
+              is no evidence, and moves no strength.
+            </p>
+          )}
           {game.retired && (
             <p class="muted">
               The winner has since given up this position, so the game is evidence no longer.

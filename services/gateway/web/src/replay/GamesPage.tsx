@@ -24,6 +24,7 @@ function result(game: Game) {
   return (
     <>
       <b>{winner}</b>
+      {verifier === falsifier && <small> as {game.winning_side}, against itself</small>}
       {ended !== "leaf" && (
         <small>
           {" "}
@@ -35,7 +36,14 @@ function result(game: Game) {
 }
 
 const COLUMNS: Column<Game>[] = [
-  { title: "Game", cell: ({ id }) => <a href={path`/games/${id}`}>#{id}</a> },
+  {
+    title: "Game",
+    cell: ({ id, settling }) => (
+      <>
+        <a href={path`/games/${id}`}>#{id}</a> {settling && <Badge>settling</Badge>}
+      </>
+    ),
+  },
   { title: "Claim", cell: ({ claim }) => <ClaimName claim={claim} /> },
   { title: "Says true", cell: player("verifier"), minor: true },
   { title: "Says false", cell: player("falsifier"), minor: true },

@@ -103,7 +103,7 @@ export function Result(props: ResultProps) {
       {game.unopposed === "submitted" && (
         <p>These moves were submitted with no opponent, and a referee checked them.</p>
       )}
-      {winner !== null && !props.explained && !game.unopposed && (
+      {winner !== null && !props.explained && !game.unopposed && !game.settling && (
         <p>
           <b>To blame:</b> <Blame {...props} loser={loser} />
         </p>

@@ -4,20 +4,12 @@ import { path, withQuery } from "../api/client";
 import { Badge, type Tone } from "../ui";
 import type { Tournament } from "./types";
 
-export const FORMATS: Record<string, string> = {
-  swiss: "Swiss",
-  "round-robin": "Round robin",
-  knockout: "Knockout",
-  gauntlet: "Gauntlet",
-  open: "Open play",
-  script: "Scripted",
-};
-
 export const figure = (number: number) => number.toLocaleString("en", { maximumFractionDigits: 2 });
 
 export const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-export const tournamentName = ({ format, id }: Tournament) => `${FORMATS[format] ?? format} #${id}`;
+export const tournamentName = ({ format, id }: Tournament) =>
+  `${capital(format.replace("-", " "))} #${id}`;
 
 export const tournamentAddress = ({ lab, id }: Tournament) => path`/labs/${lab}/tournaments/${id}`;
 
