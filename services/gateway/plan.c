@@ -69,7 +69,10 @@ static bool read_time(const Wishes *wishes, const char *name, GDateTime **time, 
     const char *text = scg_json_string(wishes->asked, name);
     if (text == NULL)
         return true;
-    g_autoptr(GDateTime) local = g_date_time_new_from_iso8601(text, NULL);
+    /* ISO 8601 lets a time end at the minute, but GLib wants seconds. */
+    g_autoptr(GRegex) minute = g_regex_new("[Tt ]\\d\\d:\\d\\d(?=[Z+-])", 0, 0, NULL);
+    g_autofree char *full = g_regex_replace(minute, text, -1, 0, "\\0:00", 0, NULL);
+    g_autoptr(GDateTime) local = g_date_time_new_from_iso8601(full, NULL);
     *time = local != NULL ? g_date_time_to_utc(local) : NULL;
     if (*time == NULL)
         return scg_fail(error, SCG_ERROR_INVALID,

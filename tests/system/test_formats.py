@@ -122,7 +122,7 @@ def test_a_deadline_goes_by_the_instant_of_receipt(deployment, lab_of):
         "FROM scholar s JOIN lab ON lab.id = lab_id WHERE s.id = scholar_id AND lab.name = %s",
         lab.name,
     )
-    games = lab.play(f"--deadline 2020-03-14T23:59:00-03:00 {ONE_CLAIM}")
+    games = lab.play(f"--deadline 2020-03-14T23:59-03:00 {ONE_CLAIM}")
     assert {players(game) for game in games} == {frozenset(("punctual", "redone"))}
     assert all(game["forced"] for game in games)
     for time in ("2027-03-14", "2027-03-14T23:59:00"):
