@@ -18,7 +18,10 @@ bool scg_reply_tournament(ScgRequest *request, gint64 id, GError **error)
         "                  AND ($5 = ANY (offers) OR t.format NOT IN ('settle', 'challenge'))"
         "              ORDER BY 1) AS missing_services,"
         "        ARRAY(SELECT offer FROM missing_offer WHERE tournament_id = t.id ORDER BY 1)"
-        "            AS missing_offers"
+        "            AS missing_offers,"
+        "        ARRAY(SELECT DISTINCT name FROM overdue_prompt JOIN scholar s ON s.id = scholar_id"
+        "              WHERE $4 AND t.unfinished > 0 AND tournament_id = t.id ORDER BY 1)"
+        "            AS waiting_for"
         "    FROM " SCG_TOURNAMENT_TABLES " WHERE t.id = $1) shown";
     PGresult *rows = scg_db_query(scg_db_keyed(request->db), sql,
                                   SCG_ARGS(SCG_INT(id), SCG_OFFER_REFEREE,

@@ -11,17 +11,20 @@
 enum { ASK_AGAIN_S = 10, LOOK_AGAIN_S = 15 };
 
 /* A start at a deadline leaves a moment for an avatar that was received in time to be stored.
- * $1 are the claim sources that wait for beliefs. */
+ * $1 are the claim sources that wait for beliefs, and $2 the formats that can draw a round early.
+ */
 #define DUE                                                                           \
     "CASE WHEN state = 'scheduled'"                                                   \
     "     THEN greatest(starts_at, deadline + interval '2 seconds') <= now()"         \
-    "     WHEN format = 'open' THEN true WHEN unfinished > 0 THEN false"              \
+    "     WHEN format = 'open' THEN true"                                             \
+    "     WHEN unfinished > 0 AND NOT (format = ANY ($2::text[]) AND round < rounds"  \
+    "                                  AND is_held_up(t.id, unfinished)) THEN false"  \
     "     WHEN claims <> ALL ($1::text[]) OR round >= rounds THEN true"               \
     "     ELSE greatest(t.last_game, after_game) <= coalesce(("                       \
     "         SELECT last_game FROM settled_belief WHERE lab_id = t.lab_id), 0) END " \
     "AND state IN ('scheduled', 'running')"
 
-/* With each tournament, a text that changes with all that open play depends on. */
+/* With each tournament, a text that changes with all that its next step depends on. */
 static const char SURVEY[] =
     "SELECT id, CASE WHEN format = 'open' THEN concat_ws(' ', state, round, unfinished,"
     "    (SELECT version FROM lab WHERE id = t.lab_id),"
@@ -32,14 +35,14 @@ static const char SURVEY[] =
     "    (SELECT count(*) FROM match WHERE tournament_id = t.id AND state = 'parked'),"
     "    (SELECT max(change) FROM belief WHERE lab_id = t.lab_id),"
     "    (SELECT count(*) FROM tournament WHERE lab_id = t.lab_id AND state = 'running'),"
-    "    (SELECT max(id) FROM pair)) END "
+    "    (SELECT max(id) FROM pair)) ELSE unfinished::text END "
     "FROM tournament t WHERE " DUE;
 
 static const char LOOK_AGAIN[] =
-    "SELECT state = 'scheduled', lab.epoch <> v.epoch FROM tournament t "
+    "SELECT state = 'scheduled', lab.epoch <> v.epoch, unfinished > 0 FROM tournament t "
     "JOIN lab ON lab.id = t.lab_id "
     "JOIN lab_version v ON (v.lab_id, v.version) = (t.lab_id, t.lab_version) "
-    "WHERE t.id = $2 AND " DUE;
+    "WHERE t.id = $3 AND " DUE;
 
 static const char WITHDRAW[] =
     "WITH gone AS (UPDATE entrant SET withdrawn = true, no_shows = 0"
@@ -65,8 +68,9 @@ struct ScgDirector {
     ScgService *service;
     ScgDb *db;
     GHashTable *charges; /* by tournament id */
-    GString *waiting;    /* DUE's argument */
-    bool obeyed;         /* since the last tick */
+    GString *waiting;    /* DUE's arguments */
+    GString *early;
+    bool obeyed; /* since the last tick */
 };
 
 static void charge_free(void *data)
@@ -86,11 +90,15 @@ static GHashTable *new_charges(void)
 ScgDirector *scg_director_new(ScgService *service)
 {
     ScgDirector *director = g_new(ScgDirector, 1);
-    *director =
-        (ScgDirector){service, scg_service_db(service), new_charges(), g_string_new(NULL), false};
+    *director = (ScgDirector){
+        service, scg_service_db(service), new_charges(), g_string_new(NULL), g_string_new(NULL),
+        false};
     for (const ScgClaimSource *const *each = SCG_CLAIM_SOURCES; *each != NULL; each++)
         if ((*each)->waits_for_beliefs)
             scg_array_add_text(director->waiting, (*each)->name);
+    for (const ScgFormat *const *each = SCG_FORMATS; *each != NULL; each++)
+        if ((*each)->course == SCG_COURSE_ROUNDS && (*each)->eliminate == NULL)
+            scg_array_add_text(director->early, (*each)->name);
     return director;
 }
 
@@ -98,6 +106,7 @@ void scg_director_free(ScgDirector *director)
 {
     g_hash_table_unref(director->charges);
     g_string_free(director->waiting, true);
+    g_string_free(director->early, true);
     g_free(director);
 }
 
@@ -134,13 +143,16 @@ static bool start_or_cancel(ScgDb *db, gint64 id, GError **error)
            scg_round_end_tournament(db, id, "cancelled", refusal->message, error);
 }
 
-static bool step_running(ScgDb *db, Charge *charge, bool outdated, bool *changed, GError **error)
+static bool step_running(ScgDb *db, Charge *charge, bool outdated, bool early, bool *changed,
+                         GError **error)
 {
     if (charge->tournament == NULL)
         charge->tournament = scg_tournament_load(db, charge->id, error);
     if (charge->tournament == NULL)
         return false;
     if (charge->tournament->plan->format->course != SCG_COURSE_OPEN) {
+        if (early)
+            return scg_round_advance_early(db, charge->tournament, &charge->script, changed, error);
         bool advanced = scg_round_advance(db, charge->tournament, &charge->script, error);
         *changed = charge->script.open == NULL;
         return advanced;
@@ -185,14 +197,16 @@ static bool step(ScgDirector *director, Charge *charge, GError **error)
     g_autoptr(PGresult) due =
         transaction != NULL
             ? scg_db_query(db, LOOK_AGAIN,
-                           SCG_ARGS(scg_array_text(director->waiting), SCG_INT(charge->id)), error)
+                           SCG_ARGS(scg_array_text(director->waiting),
+                                    scg_array_text(director->early), SCG_INT(charge->id)),
+                           error)
             : NULL;
     if (PQntuples(due) == 0)
         return false;
     bool changed = true;
-    bool stepped = scg_db_bool(due, 0, 0)
-                       ? start_or_cancel(db, charge->id, error)
-                       : step_running(db, charge, scg_db_bool(due, 0, 1), &changed, error);
+    bool stepped = scg_db_bool(due, 0, 0) ? start_or_cancel(db, charge->id, error)
+                                          : step_running(db, charge, scg_db_bool(due, 0, 1),
+                                                         scg_db_bool(due, 0, 2), &changed, error);
     if (!stepped || !scg_transaction_commit(transaction, error))
         return false;
     if (charge->script.open != NULL)
@@ -260,8 +274,9 @@ bool scg_director_tick(ScgDirector *director, bool news)
     if (!news && !changed)
         return false;
     g_autoptr(GError) error = NULL;
-    g_autoptr(PGresult) rows = scg_db_query(scg_db_keyed(director->db), SURVEY,
-                                            SCG_ARGS(scg_array_text(director->waiting)), &error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        scg_db_keyed(director->db), SURVEY,
+        SCG_ARGS(scg_array_text(director->waiting), scg_array_text(director->early)), &error);
     scg_service_report(director->service, &error);
     if (rows == NULL)
         return changed;

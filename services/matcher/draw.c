@@ -36,7 +36,8 @@ bool scg_draw_load(ScgDraw *draw, bool with_history, GError **error)
     draw->field = scg_field_load(draw->db, draw->tournament->id, error);
     if (draw->field == NULL || !with_history)
         return draw->field != NULL;
-    draw->history = scg_meetings_load(draw->db, draw->tournament, draw->field->count, error);
+    draw->history =
+        scg_meetings_load(draw->db, draw->tournament, draw->field->count, draw->early, error);
     return draw->history != NULL;
 }
 

@@ -74,15 +74,23 @@ static ScgRecord read_record(const PGresult *rows, int row, int column)
                        .payoff = scg_db_real(rows, row, column + 2)};
 }
 
-ScgHistory *scg_meetings_load(ScgDb *db, const ScgTournament *tournament, guint count,
+ScgHistory *scg_meetings_load(ScgDb *db, const ScgTournament *tournament, guint count, bool early,
                               GError **error)
 {
+    static const char sql[] =
+        "WITH parked AS ("
+        "    SELECT least(a.place, b.place) AS first, greatest(a.place, b.place) AS second, "
+        "count(*)"
+        "    FROM parked_match JOIN match m ON m.id = match_id"
+        "    JOIN entrant a ON (a.tournament_id, a.scholar_id) = ($1, m.first)"
+        "    JOIN entrant b ON (b.tournament_id, b.scholar_id) = ($1, m.second)"
+        "    WHERE $2 AND m.tournament_id = $1 GROUP BY 1, 2) "
+        "SELECT first, second, coalesce(matches, 0) + coalesce(count, 0), first_encounters,"
+        "       first_faults, first_payoff, second_encounters, second_faults, second_payoff "
+        "FROM (SELECT * FROM meeting WHERE tournament_id = $1) met "
+        "FULL JOIN parked USING (first, second) ORDER BY first, second";
     g_autoptr(PGresult) rows =
-        scg_db_query(db,
-                     "SELECT first, second, matches, first_encounters, first_faults, first_payoff,"
-                     "       second_encounters, second_faults, second_payoff "
-                     "FROM meeting WHERE tournament_id = $1 ORDER BY first, second",
-                     SCG_ARGS(SCG_INT(tournament->id)), error);
+        scg_db_query(db, sql, SCG_ARGS(SCG_INT(tournament->id), SCG_INT(early)), error);
     if (rows == NULL)
         return NULL;
     GArray *meetings = g_array_sized_new(false, false, sizeof(ScgMeeting), (guint)PQntuples(rows));

@@ -23,7 +23,8 @@ bool scg_round_end_tournament(ScgDb *db, gint64 id, const char *state, const cha
 
 static bool finish(const ScgDraw *draw, const char *reason, GError **error)
 {
-    return scg_round_end_tournament(draw->db, draw->tournament->id, "finished", reason, error);
+    return draw->early ||
+           scg_round_end_tournament(draw->db, draw->tournament->id, "finished", reason, error);
 }
 
 bool scg_round_is_directed(const ScgSchedule *plan)
@@ -133,6 +134,17 @@ bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *sc
             return false;
     }
     return true;
+}
+
+bool scg_round_advance_early(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
+                             bool *drawn, GError **error)
+{
+    script->open = NULL;
+    g_auto(ScgDraw) draw = {.db = db, .tournament = tournament, .early = true};
+    bool empty = false;
+    bool succeeded = draw_round(&draw, script, &empty, error);
+    *drawn = empty || (draw.pairs != NULL && scg_draw_has_match(&draw) && script->open == NULL);
+    return succeeded;
 }
 
 bool scg_round_note_finished(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)

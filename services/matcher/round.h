@@ -13,6 +13,12 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_round_advance(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
                        GError **error);
 
+/* The same while unfinished matches wait for absent scholars, so that the others go on. It never
+ * finishes the tournament. Sets `drawn` if it has stored a round. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_round_advance_early(ScgDb *db, const ScgTournament *tournament, ScgScript *script,
+                             bool *drawn, GError **error);
+
 /* Call it last in the transaction that finishes `jobs`, matches of one tournament. Sets `advanced`
  * if there are new matches, the tournament has ended, or the director has news. */
 G_GNUC_WARN_UNUSED_RESULT

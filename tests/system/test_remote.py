@@ -153,6 +153,53 @@ def test_a_person_loses_only_the_games_that_time_out(deployment, open_lab, misse
     deployment.run("tournament", "wait", tournament)
 
 
+def test_the_others_go_on_without_the_absent_and_the_owner_ends_the_wait(deployment, open_lab):
+    lab = open_lab("deserted")
+    for name in "abcd":
+        deployment.http("PUT", f"/labs/{lab}/avatars/{name}", {"source": DOUBTER})
+    late = Remote(deployment, lab, "late")
+    gone = deployment.user("gone")
+    gone.run("lab", "join", lab, "--play")
+    everyone = "--entrants", "all", "--param", "n=21", "--encounters", 1
+    robin = start(deployment, lab, "--entrants", "all")
+    swiss = deployment.json("tournament", "start", lab, "--rounds", 4, *everyone)["id"]
+    assert gone.http("GET", f"/prompts?lab={lab}&limit=1&wait=60")[1]["prompts"]
+
+    def matches(tournament):
+        return deployment.json("tournament", "show", tournament, "--matches")["matches"]
+
+    def has_only_the_absent_left(tournament, rounds):
+        played = [
+            m for m in matches(tournament) if not {"late", "gone"} & {m["first"], m["second"]}
+        ]
+        latest = max(match["round"] for match in matches(tournament))
+        return latest == rounds and {match["state"] for match in played} <= {"finished", "bye"}
+
+    wait_until(lambda: has_only_the_absent_left(robin, 7), "the others have all met")
+    wait_until(lambda: has_only_the_absent_left(swiss, 4), "the others have had four rounds")
+    pairs = [frozenset((m["first"], m["second"])) for m in matches(swiss) if m["second"]]
+    assert len(set(pairs)) == len(pairs) == 12
+    assert deployment.json("tournament", "show", robin)["waiting_for"] == ["gone", "late"]
+    assert gone.json("tournament", "show", robin)["waiting_for"] == []
+    assert gone.http("POST", f"/tournaments/{robin}/end-wait", {})[0] == 403
+
+    deployment.run("tournament", "end-wait", swiss)
+    deployment.run("tournament", "wait", swiss)
+    assert "silent" in deployment.run("tournament", "end-wait", swiss, code=1).stderr
+    deployment.run("tournament", "end-wait", robin, "gone")
+
+    def come_back():
+        late.answer(late.prompts(wait=0))
+        return deployment.json("tournament", "show", robin)["state"] == "finished"
+
+    wait_until(come_back, "the latecomer has played its matches")
+    games = deployment.export(lab, "--tournament", robin)
+    forfeited = [game for game in games if game["ended"] != "leaf"]
+    assert len({game["match"] for game in games}) == 21 and len(forfeited) == 6
+    assert all("gone" in (game["verifier"], game["falsifier"]) for game in forfeited)
+    assert deployment.json("audit")["ok"]
+
+
 def test_time_during_which_the_platform_stands_still_is_not_the_scholars(deployment, open_lab):
     lab = open_lab("frozen", "move_time_ms = 2000")
     remote = Remote(deployment, lab, "prompt")

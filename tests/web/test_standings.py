@@ -4,7 +4,7 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from even_lab import EVEN, HOPEFUL, RIGHT, ok
-from harness import ROOT
+from harness import ROOT, wait_until
 from tables import rows
 
 HUGE = 2**62 + 1
@@ -59,6 +59,20 @@ def test_standings_follow_the_games_through_a_dropped_connection(deployment, bro
     crossed = [["1. right", "", "6–0"], ["2. hopeful", "0–6", ""]]
     page.wait(lambda: rows(page, "Cross table") == crossed, "the cross table is there")
     page.audit("round-robin")
+
+
+def test_the_owner_ends_a_wait(deployment, browse):
+    push(deployment, "deserted", EVEN, right=RIGHT)
+    ok(deployment.user("cy"), "POST", "/labs/deserted/join", {"play": True})
+    tournament = play(deployment, "deserted")
+    aged = "UPDATE prompt SET due_at = due_at - interval '1 minute' RETURNING id"
+    wait_until(lambda: deployment.sql(aged), "cy has been silent for a minute")
+    page = browse(deployment, f"/labs/deserted/tournaments/{tournament}")
+    page.see("It waits for cy.")
+    page.audit("waiting")
+    page.click("End the wait")
+    page.answer("Make cy forfeit")
+    page.see("finished")
 
 
 def test_only_the_owner_sees_pairings_until_the_end(deployment, browse):

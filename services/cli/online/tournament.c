@@ -2,6 +2,7 @@
 
 #include "cli/online/fields.h"
 #include "cli/online/settlings.h"
+#include "cli/online/stored.h"
 #include "cli/output.h"
 
 #include <unistd.h>
@@ -43,6 +44,10 @@ void scg_note_missing_services(const json_t *tournament)
                  "--bus ADDRESS --offer %s -- COMMAND",
                  offer, offer);
     }
+    g_autofree char *silent = scg_join_at(tournament, "waiting_for", ", ");
+    if (*silent != '\0')
+        scg_note("The tournament waits for %s. To make them forfeit: scg tournament end-wait %lld",
+                 silent, scg_int_at(tournament, "id"));
 }
 
 static bool is_over(const json_t *tournament)
@@ -101,7 +106,8 @@ typedef struct {
 static void show_progress(Watch *watch, const json_t *tournament, gint64 now)
 {
     if (json_array_size(json_object_get(tournament, "missing_services")) == 0 &&
-        json_array_size(json_object_get(tournament, "missing_offers")) == 0) {
+        json_array_size(json_object_get(tournament, "missing_offers")) == 0 &&
+        json_array_size(json_object_get(tournament, "waiting_for")) == 0) {
         watch->all_running_at = now;
         watch->told_of_missing = false;
     }
@@ -230,4 +236,19 @@ bool scg_amend_tournament(const ScgCli *cli, ScgClient *client, const char *acti
     if (tournament != NULL)
         scg_report_tournament(cli, tournament);
     return tournament != NULL;
+}
+
+bool scg_amend_scholars(ScgCli *cli, const char *action, GError **error)
+{
+    if (!scg_cli_parse(cli, NULL, 1, G_MAXINT, error) ||
+        !scg_check_id("ID", cli->arguments[0], error))
+        return false;
+    g_autoptr(json_t) body = json_pack("{s[]}", "scholars");
+    for (int i = 1; i < cli->count; i++) {
+        if (!scg_check_word("SCHOLAR", cli->arguments[i], error))
+            return false;
+        json_array_append_new(json_object_get(body, "scholars"), json_string(cli->arguments[i]));
+    }
+    g_autoptr(ScgClient) client = scg_client_new(error);
+    return client != NULL && scg_amend_tournament(cli, client, action, body, error);
 }

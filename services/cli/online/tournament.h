@@ -22,7 +22,8 @@ json_t *scg_wait_for_tournament(ScgClient *client, const char *id, gint64 timeou
 void scg_report_tournament(const ScgCli *cli, const json_t *tournament);
 /* Tells on stderr of the warning that the tournament started with, if any. */
 void scg_note_warning(const json_t *tournament);
-/* Tells on stderr of the services that it needs and that are not running, if any. */
+/* Tells on stderr of the services that it needs and that are not running, and of the silent
+ * scholars that it waits for. */
 void scg_note_missing_services(const json_t *tournament);
 /* The outcome after a wait, with what is settled and what is not. A tournament that had to be
  * cancelled, and says why, is a failure. */
@@ -36,3 +37,6 @@ bool scg_follow_tournament(ScgCli *cli, ScgClient *client, const json_t *started
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_amend_tournament(const ScgCli *cli, ScgClient *client, const char *action,
                           const json_t *body, GError **error);
+/* The whole of a command `ID [SCHOLAR...]`, which posts those scholars to `action`. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_amend_scholars(ScgCli *cli, const char *action, GError **error);

@@ -42,6 +42,31 @@ function Progress({ tournament }: { tournament: Tournament }) {
   );
 }
 
+/** Only the owner is told whom it waits for. */
+function Waiting(props: {
+  tournament: Tournament & { waiting_for?: string[] };
+  onEnded: () => void;
+}) {
+  const { id, waiting_for: scholars = [] } = props.tournament;
+  const end = useAction(() =>
+    api.post(path`/tournaments/${id}/end-wait`, { scholars }).then(props.onEnded),
+  );
+  if (scholars.length === 0) return null;
+  const names = scholars.join(", ");
+  return (
+    <Notice tone="warn">
+      It waits for {names}.{" "}
+      <Button
+        busy={end.busy}
+        onClick={() => confirm(`Make ${names} forfeit the matches that wait?`) && end.run()}
+      >
+        End the wait
+      </Button>
+      <Problem error={end.error} />
+    </Notice>
+  );
+}
+
 function Notes({ tournament }: { tournament: Tournament }) {
   const { winner, reason, warning, void_games, void_reason } = tournament;
   return (
@@ -145,6 +170,7 @@ function TournamentView({ lab, id }: { lab: string; id: string }) {
           <>
             <Notes tournament={shown} />
             <Progress tournament={shown} />
+            <Waiting tournament={shown} onEnded={found.reload} />
             {shown.state !== "scheduled" && <Results tournament={shown} owns={owns} />}
           </>
         )}
