@@ -9,7 +9,7 @@ typedef struct {
     ScgRequest *request;
     ScgEntry entry; /* its source is in `source`, and its other texts outlive the request */
     char *source;
-    bool is_strict;
+    ScgTrialMode mode;
     gint64 id;
     gint64 deadline;
     json_t *report; /* NULL if none came */
@@ -54,12 +54,17 @@ ScgHandIns *scg_hand_ins_new(ScgService *service)
 static bool conclude(ScgRequest *request, void *data, GError **error)
 {
     const Push *push = data;
+    const char *refusal = scg_json_string(push->report, "refusal");
     json_t *warnings = json_object_get(push->report, "warnings");
-    const char *fault = scg_json_string(push->report, "refusal");
-    if (fault == NULL && push->is_strict)
-        fault = json_string_value(json_array_get(warnings, 0));
-    if (fault != NULL) {
-        scg_reply_problem(request, 422, "%s was not entered: %s", push->entry.name, fault);
+    g_autoptr(json_t) found =
+        json_pack("{sb so}", "tried", json_is_true(json_object_get(push->report, "tried")),
+                  "warnings", warnings != NULL ? json_incref(warnings) : json_array());
+    if (push->mode == SCG_TRIAL_ONLY) {
+        json_object_update_new(found, json_pack("{ss?}", "refusal", refusal));
+        return scg_reply_json(request, 200, g_steal_pointer(&found));
+    }
+    if (refusal != NULL) {
+        scg_reply_problem(request, 422, "%s was not entered: %s", push->entry.name, refusal);
         return true;
     }
     g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
@@ -68,9 +73,7 @@ static bool conclude(ScgRequest *request, void *data, GError **error)
     if (stored == NULL || !scg_transaction_commit(transaction, error))
         return false;
     scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, push->entry.lab_id);
-    json_object_update_new(
-        stored, json_pack("{sb so}", "tried", json_is_true(json_object_get(push->report, "tried")),
-                          "warnings", warnings != NULL ? json_incref(warnings) : json_array()));
+    json_object_update(stored, found);
     return scg_reply_json(request, 200, g_steal_pointer(&stored));
 }
 
@@ -106,7 +109,7 @@ static bool may_enter(const ScgRequest *request, const ScgEntry *entry, GError *
 bool scg_hand_in(ScgRequest *request, const ScgEntry *entry, ScgTrialMode mode, GError **error)
 {
     if (mode == SCG_TRIAL_OFF || entry->source == NULL)
-        return conclude(request, &(Push){.entry = *entry}, error);
+        return conclude(request, &(Push){.entry = *entry, .mode = mode}, error);
     if (!may_enter(request, entry, error))
         return false;
     g_autoptr(PGresult) added =
@@ -115,12 +118,12 @@ bool scg_hand_in(ScgRequest *request, const ScgEntry *entry, ScgTrialMode mode, 
                               entry->source, SCG_INT(PATIENCE_S), SCG_INT(MAX_OF_AN_ACCOUNT)),
                      error);
     if (PQntuples(added) == 0)
-        return added != NULL && conclude(request, &(Push){.entry = *entry}, error);
+        return added != NULL && conclude(request, &(Push){.entry = *entry, .mode = mode}, error);
     Push *push = g_new(Push, 1);
     *push = (Push){.request = request,
                    .entry = *entry,
                    .source = g_strdup(entry->source),
-                   .is_strict = mode == SCG_TRIAL_STRICT,
+                   .mode = mode,
                    .id = scg_db_int(added, 0, 0),
                    .deadline = g_get_monotonic_time() + PATIENCE_S * G_TIME_SPAN_SECOND};
     push->entry.source = push->source;

@@ -6,11 +6,10 @@ ScgHandIns *scg_hand_ins_new(ScgService *service);
 /* Stop the handlers' threads first, which then refuse the pushes that still wait. */
 void scg_hand_ins_free(ScgHandIns *hand_ins);
 
-typedef enum { SCG_TRIAL_WARN, SCG_TRIAL_STRICT, SCG_TRIAL_OFF } ScgTrialMode;
+typedef enum { SCG_TRIAL_ON, SCG_TRIAL_ONLY, SCG_TRIAL_OFF } ScgTrialMode;
 
-/* For a handler: has the avatar tried, enters it, and responds. One that cannot start is refused,
- * and in strict mode so is one that draws a warning. A remote one is entered untried, and so is one
- * that no runner tries in time. */
+/* For a handler: has the avatar tried, enters it unless it cannot start or the mode is ONLY, and
+ * responds. A remote one goes untried, and so does one that no runner tries in time. */
 bool scg_hand_in(ScgRequest *request, const ScgEntry *entry, ScgTrialMode mode, GError **error);
 
 /* It may resume requests: run the HTTP server next. */

@@ -281,13 +281,14 @@ def test_a_stored_program_is_tried_in_the_jail(deployment, lab, hand_in):
 def test_a_lua_avatar_is_tried_on_the_server(deployment, lab):
     deployment.run("lab", "push", lab)
 
-    def put(source, trial="warn"):
+    def put(source, trial="on"):
         path = f"/labs/{lab.name}/avatars/mine?trial={trial}"
         return deployment.http("PUT", path, {"source": source})
 
     for source in ("return {{{", "while true do end"):
         status, refusal = put(source)
         assert status == 422 and "does not load" in refusal["detail"]
+        assert "does not load" in put(source, "only")[1]["refusal"]
     sound = SUCCESSOR_LAB["avatars/doubter.lua"]
     faults = {
         sound.replace("value =", "['Next.n'] = print, value ="): 'did you mean "Next.m"',
@@ -296,11 +297,11 @@ def test_a_lua_avatar_is_tried_on_the_server(deployment, lab):
         "return {}": "add `position`",
     }
     for source, said in faults.items():
-        assert put(source, "strict")[0] == 422
-        assert said in put(source)[1]["warnings"][0]
+        assert said in put(source, "only")[1]["warnings"][0]
+    assert put("return {}")[1].items() >= {"version": 1, "tried": True}.items()
     right = SUCCESSOR_LAB["avatars/private/model.lua"]
-    assert put(right, "strict")[1].items() >= {"version": 5, "tried": True, "warnings": []}.items()
-    assert put("return {{{", "off")[1]["version"] == 6
+    assert put(right)[1].items() >= {"version": 2, "tried": True, "warnings": []}.items()
+    assert put("return {{{", "off")[1]["version"] == 3
 
     write_files(lab, {"avatars/misspelt.lua": next(iter(faults))})
     checked = deployment.run("lab", "check", lab, code=None)

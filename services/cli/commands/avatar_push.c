@@ -83,7 +83,7 @@ static bool run(ScgCli *cli, GError **error)
         return false;
     g_autoptr(json_t) body =
         command != NULL ? stored_body(path, command, error) : hosted_body(client, lab, path, error);
-    ScgPath route = SCG_PATH("/labs/{}/avatars/{}?trial={}", lab, name, trial ? "warn" : "off");
+    ScgPath route = SCG_PATH("/labs/{}/avatars/{}?trial={}", lab, name, trial ? "on" : "off");
     g_autoptr(json_t) pushed =
         body != NULL ? scg_client_send(client, "PUT", route, body, error) : NULL;
     if (pushed == NULL)

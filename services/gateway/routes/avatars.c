@@ -82,8 +82,8 @@ static bool put_avatar(ScgRequest *request, GError **error)
 {
     enum { HOSTED, STORED, REMOTE };
     static const char *const kinds[] = {"hosted", "stored", "remote", NULL};
-    static const char *const trials[] = {"warn", "strict", "off", NULL};
-    int trial = SCG_TRIAL_WARN;
+    static const char *const trials[] = {"on", "only", "off", NULL};
+    int trial = SCG_TRIAL_ON;
     ScgStoredLab lab;
     g_autoptr(json_t) body = scg_request_object(request, error);
     const char *word = scg_json_string(body, "kind");

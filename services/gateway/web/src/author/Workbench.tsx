@@ -1,10 +1,10 @@
 import "./author.css";
 import { useLocation } from "preact-iso";
 import { useMemo, useState } from "preact/hooks";
-import { ApiError, api, path } from "../api/client";
+import { api, path } from "../api/client";
 import { useAction, useApi } from "../api/hooks";
 import { Editor } from "../editor/Editor";
-import { Button, Card, Field, Form, Select, useDraft } from "../ui";
+import { Button, Card, Field, Form, Select, sentence, useDraft } from "../ui";
 import { TrialReport, luaProblems, playTrial, type Trial } from "./Trial";
 
 interface WorkbenchProps {
@@ -37,14 +37,14 @@ export function Workbench({ lab, name, stored, onPushed }: WorkbenchProps) {
     const target = name ?? newName.trim();
     if (name === undefined) await refuseOwnName(lab, target);
     const avatar = path`/labs/${lab}/avatars/${target}`;
-    try {
-      await api.put(`${avatar}?trial=strict`, { source });
-    } catch (error) {
-      if (!(error instanceof ApiError && error.status === 422)) throw error;
-      setFailed({ source, log: error.message });
-      if (!confirm(`${error.message}\n\nPush it anyway?`)) return;
-      await api.put(`${avatar}?trial=off`, { source });
-    }
+    const { refusal, warnings } = await api.put<{ refusal: string | null; warnings: string[] }>(
+      `${avatar}?trial=only`,
+      { source },
+    );
+    const log = refusal ?? warnings.join("\n\n");
+    setFailed({ source, log });
+    if (log && !confirm(`${sentence(log)}\n\nPush it anyway?`)) return;
+    await api.put(`${avatar}?trial=off`, { source });
     if (name !== undefined) return onPushed?.();
     setDraft(undefined);
     route(avatar, true);
