@@ -1,7 +1,7 @@
 #include "service/config.h"
 
+#include "base/log.h"
 #include "base/text.h"
-#include "bus/address.h"
 #include "monitor/monitor.h"
 #include "service/secrets.h"
 
@@ -21,7 +21,6 @@ static const Setting SETTINGS[] = {
     {"bus", "address", offsetof(ScgConfig, bus_address), 0, 0},
     {"bus", "advertise", offsetof(ScgConfig, bus_advertise), 0, 0},
     {"bus", "ports", offsetof(ScgConfig, bus_ports), 0, 0},
-    {"bus", "curve", offsetof(ScgConfig, bus_curve), 0, 0},
     {"bus", "join", offsetof(ScgConfig, bus_join), 0, 0},
     {"bus", "worker_key_file", offsetof(ScgConfig, worker_key_file), 0, 0},
     {"bus", "replay_percent", offsetof(ScgConfig, replay_percent), 0, 100},
@@ -84,7 +83,10 @@ static bool set(ScgConfig *config, const char *group, const char *key, const cha
                                                         : g_strdup(value);
         return true;
     }
-    return fail_unknown(group, key, error);
+    if (g_ascii_strcasecmp(group, "bus") != 0 || g_ascii_strcasecmp(key, "curve") != 0)
+        return fail_unknown(group, key, error);
+    scg_log("[bus] curve has no effect, since the bus always uses CURVE; remove the line");
+    return true;
 }
 
 static bool read_file(ScgConfig *config, const char *path, GError **error)
@@ -168,9 +170,6 @@ static bool check_address(const char *key, const char *address, GError **error)
 
 static bool check_bus(ScgConfig *config, GError **error)
 {
-    if (!g_str_equal(config->bus_curve, "auto") && !g_str_equal(config->bus_curve, "always"))
-        return scg_fail(error, SCG_ERROR_INVALID, "[bus] curve is \"%s\"; give auto or always",
-                        config->bus_curve);
     if (config->bus_advertise != NULL &&
         !g_regex_match_simple("^[\\w.-]+$", config->bus_advertise, 0, 0))
         return scg_fail(
@@ -179,12 +178,6 @@ static bool check_bus(ScgConfig *config, GError **error)
             config->bus_advertise);
     return check_address("address", config->bus_address, error) &&
            check_address("join", config->bus_join, error) && read_ports(config, error);
-}
-
-bool scg_config_uses_curve(const ScgConfig *config)
-{
-    return g_str_equal(config->bus_curve, "always") ||
-           (config->bus_address != NULL && !scg_address_is_local(config->bus_address));
 }
 
 static bool check_signup(const ScgConfig *config, GError **error)
@@ -205,8 +198,7 @@ static bool check_proxy(const ScgConfig *config, GError **error)
 ScgConfig *scg_config_load(const char *path, GError **error)
 {
     g_autoptr(ScgConfig) config = g_new(ScgConfig, 1);
-    *config = (ScgConfig){.bus_curve = g_strdup("auto"),
-                          .replay_percent = 1,
+    *config = (ScgConfig){.replay_percent = 1,
                           .lease_ms = 5000,
                           .http_host = g_strdup("127.0.0.1"),
                           .http_port = 7240,

@@ -10,7 +10,6 @@ typedef struct {
     char *database_password_file; /* its password is already in the url */
     char *redis_password_file;    /* likewise */
     char *bus_advertise;          /* a host, or NULL */
-    char *bus_curve;              /* "auto" or "always" */
     char *bus_ports;              /* "FIRST-LAST", or NULL */
     gint64 bus_first_port;        /* those two as numbers, or 0 */
     gint64 bus_last_port;
@@ -41,7 +40,6 @@ typedef struct {
 ScgConfig *scg_config_load(const char *path, GError **error);
 /* Removes those variables, so that children read only the file that they are given. */
 void scg_config_clear_environment(void);
-bool scg_config_uses_curve(const ScgConfig *config);
 /* Only its owner can read the file: the addresses may hold passwords. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_config_save(const ScgConfig *config, const char *path, GError **error);
