@@ -12,8 +12,13 @@ def test_the_demo_works_twice_and_on_a_users_graph(tmp_path):
     try:
         for _ in range(2):
             shown = deployment.run("demo").stdout
-            for part in ("expert", "believed-true", "$ scg game", "consistent", "What to try next"):
+            for part in ("expert", "$ scg game", "consistent", "What to try next"):
                 assert part in shown
+            for part in ("settled true among 3", "standing: expert", "expert put out", "upheld"):
+                assert part in shown
+            for lab in ("min-basis", "dag-sources"):
+                rows = deployment.json("beliefs", lab)["claims"]
+                assert {row["grounds"] for row in rows} - {"proof"} == {"settled"}
             assert "/signin#link=" in shown.splitlines()[-1]
             # The spring, the river, the east well's loop and the mill's.
             assert held_true(deployment) == [4]

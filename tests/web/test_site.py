@@ -38,9 +38,12 @@ def test_the_demos_link_opens_on_results_and_a_waiting_game(deployment, visitor,
     assert page.path == "/"
     page.audit("labs")
     page.click("min-basis")
-    page.see("The smallest basis of a directed graph", "believed true", "House avatars")
+    page.see("The smallest basis of a directed graph", "settled true", "House avatars")
     page.find(".formula .katex")
     page.audit("lab")
+    page.click("Beliefs")
+    page.find('[aria-label="Beliefs"] a').click()
+    page.see("put out", "upheld", "Challenge in person")
     page.open("/labs/basis-to-sources").audit("metalab-home")
     page.open("/").click("Play now")
     page.click("Move")

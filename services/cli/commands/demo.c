@@ -1,5 +1,6 @@
 #include "base/paths.h"
 #include "cli/deployment/folder.h"
+#include "cli/online/fields.h"
 #include "cli/online/simple.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -32,16 +33,20 @@ static bool start(ScgCli *cli)
            step(cli, WORDS("lab", "push", "basis-to-sources"));
 }
 
+/* After an earlier demo the user may be entered in person, and must not be waited for. */
 static bool play(ScgCli *cli, const char *graph)
 {
     g_autofree char *param = g_strconcat("g=@", graph, NULL);
     heading("How few nodes reach all the others? Avatars propose answers, and defend them");
-    if (!step(cli, WORDS("tournament", "start", "min-basis", "--format", "round-robin", "--param",
-                         param, "--wait")))
+    if (!step(cli, WORDS("tournament", "start", "min-basis", "--format", "round-robin",
+                         "--entrants", "hosted", "--param", param, "--wait")))
         return false;
-    heading("A meta-lab has translated those claims for a second lab, which now plays them");
-    return step(cli, WORDS("tournament", "start", "dag-sources", "--format", "round-robin",
-                           "--claims", "pending", "--wait"));
+    heading("Settle them: the two sides play until one has nobody left, so one expert is enough");
+    if (!step(cli, WORDS("settle", "min-basis", "--entrants", "hosted")))
+        return false;
+    heading("A meta-lab has translated those claims for a second lab, which settles them too");
+    return step(cli, WORDS("tournament", "start", "dag-sources", "--format", "settle", "--entrants",
+                           "hosted", "--claims", "pending", "--wait"));
 }
 
 /* Best is a real disagreement, played to its end, with many moves. */
@@ -50,7 +55,7 @@ static size_t interest(const json_t *game)
     size_t moves = json_array_size(json_object_get(game, "moves"));
     if (g_strcmp0(scg_json_string(game, "ended"), "leaf") != 0)
         return 0;
-    if (json_is_null(json_object_get(game, "match")))
+    if (json_is_null(json_object_get(game, "match")) || scg_true_at(game, "settling"))
         return 1;
     return moves + (json_is_null(json_object_get(game, "forced")) ? 100 : 0);
 }
@@ -86,6 +91,30 @@ static bool show(ScgCli *cli, const char *game)
         return false;
     heading("Do the two labs agree?");
     return step(cli, WORDS("consistency", "basis-to-sources", "--all"));
+}
+
+/* Held true comes first. A small graph's claims may all be proved, which leaves none to show. */
+static bool show_verdict(ScgCli *cli, GError **error)
+{
+    g_autoptr(json_t) page = scg_cli_request(
+        cli, "GET", SCG_PATH("/labs/min-basis/beliefs?order=telling&limit=100"), NULL, error);
+    const json_t *claims = json_object_get(page, "claims");
+    for (size_t i = 0; i < json_array_size(claims); i++) {
+        const json_t *row = json_array_get(claims, i);
+        if (!g_str_equal(scg_text_at(row, "grounds"), "settled"))
+            continue;
+        g_autofree char *id = g_strndup(scg_text_at(json_object_get(row, "claim"), "id"), 8);
+        heading("Who stands for a verdict, and who fell to whom");
+        if (!step(cli, WORDS("claim", "min-basis", id)))
+            return false;
+        heading("A verdict is open to challenge for ever");
+        if (!step(cli, WORDS("challenge", "min-basis", id, "--name", "greedy")))
+            return false;
+        scg_say("\nIn the web app, this claim's page under Beliefs draws both, and lets you "
+                "challenge it in person.");
+        return true;
+    }
+    return page != NULL;
 }
 
 static bool is_running(const json_t *page)
@@ -147,7 +176,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *game = choose_game(error);
     if (game == NULL)
         return false;
-    if (!show(cli, game) || !seat_the_user(cli, error))
+    if (!show(cli, game) || !show_verdict(cli, error) || !seat_the_user(cli, error))
         return *error == NULL;
     suggest();
     heading("Open this link to see it all, and to play. It signs you in, once");
