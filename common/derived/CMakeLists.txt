@@ -1,1 +1,1 @@
-scg_library(derived scg_lang scg_rating scg_service)
+scg_library(derived scg_lang scg_rating scg_service scg_tournament)

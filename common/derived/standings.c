@@ -1,5 +1,7 @@
 #include "derived/standings.h"
 
+#include "tournament/settling.h"
+
 /* Reads payoff, encounters, faults and forfeits, from `column` on. */
 static ScgRecord read_record(const PGresult *rows, int row, int column)
 {
@@ -17,23 +19,13 @@ void scg_tally_add_rivalries(ScgTally *tally, const PGresult *rows)
     }
 }
 
-GArray *scg_best_standings(ScgDb *db, gint64 lab_id, ScgRankBy by, gint64 count, GError **error)
+GArray *scg_standings_of_lab(ScgDb *db, gint64 lab_id, GError **error)
 {
-    /* The order is that of scg_standings_rank, less its tolerance. */
     static const char sql[] =
         "SELECT s.id, s.name, circle, coalesce(strength, $2), payoff, encounters, faults, forfeits "
-        "FROM scholar s LEFT JOIN standing ON scholar_id = s.id WHERE s.lab_id = $1 "
-        "ORDER BY coalesce(encounters, 0) < $3,"
-        "    CASE $4 WHEN 'strength' THEN coalesce(strength, $2)"
-        "            WHEN 'payoff' THEN coalesce(payoff, 0)"
-        "            ELSE coalesce(-faults::float8 / nullif(encounters, 0), -2) END DESC,"
-        "    s.name COLLATE \"C\" "
-        "LIMIT $5";
-    g_autoptr(PGresult) rows = scg_db_query(
-        db, sql,
-        SCG_ARGS(SCG_INT(lab_id), SCG_REAL(SCG_UNPLAYED_STRENGTH),
-                 SCG_INT(SCG_ESTABLISHED_ENCOUNTERS), scg_rank_by_words[by], SCG_INT(count)),
-        error);
+        "FROM scholar s LEFT JOIN standing ON scholar_id = s.id WHERE s.lab_id = $1";
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_REAL(SCG_UNPLAYED_STRENGTH)), error);
     if (rows == NULL)
         return NULL;
     GArray *standings = scg_standings_new();
@@ -73,4 +65,53 @@ GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **er
         g_array_append_val(standings, standing);
     }
     return standings;
+}
+
+/* The seats that scholars chose, counted by kind. A claim's truth is the one in force: a later
+ * proof or challenge may have turned it, and a challenge may have left it in dispute. */
+static const char CHOSEN_SEATS[] =
+    "WITH latest AS ("
+    "    SELECT DISTINCT ON (claim_id) * FROM settling"
+    "    WHERE lab_id = $1 AND epoch = (SELECT epoch FROM lab WHERE id = $1)"
+    "      AND $2 IN (0, tournament_id) AND challenges IS NULL AND state IN ('proved', 'settled')"
+    "      AND ($3 OR tournament_id NOT IN (SELECT unnest(secret_tournaments())))"
+    "    ORDER BY claim_id, tournament_id DESC),"
+    "decided AS ("
+    "    SELECT s.tournament_id, claim_id, CASE"
+    "        WHEN b.status LIKE 'proved-%' THEN b.status = 'proved-true'"
+    "        WHEN s.state = 'proved' THEN s.truth WHEN NOT v.disputed THEN v.truth END AS truth"
+    "    FROM latest s LEFT JOIN verdict v USING (claim_id, epoch)"
+    "    LEFT JOIN belief b USING (claim_id)) "
+    "SELECT scholar_id, side = 'verifier', tested, array_position(enum_range(state), state) - 1,"
+    "       truth, count(*) "
+    "FROM decided JOIN settling_seat USING (tournament_id, claim_id) "
+    "WHERE chosen AND truth IS NOT NULL GROUP BY scholar_id, side, tested, state, truth";
+
+enum { SCHOLAR, VERIFIER, TESTED, STATE, TRUTH, COUNT };
+
+bool scg_standings_add_verdicts(GArray *standings, ScgDb *db, gint64 lab_id, gint64 tournament_id,
+                                bool secret_too, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, CHOSEN_SEATS,
+                     SCG_ARGS(SCG_INT(lab_id), SCG_INT(tournament_id), SCG_INT(secret_too)), error);
+    g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < standings->len; i++) {
+        ScgStanding *standing = &g_array_index(standings, ScgStanding, i);
+        g_hash_table_insert(records, GINT_TO_POINTER(standing->scholar), &standing->verdicts);
+    }
+    for (int row = 0; row < PQntuples(rows); row++) {
+        ScgVerdictRecord *record =
+            g_hash_table_lookup(records, GINT_TO_POINTER(scg_db_int(rows, row, SCHOLAR)));
+        if (record == NULL) /* it entered after the standings were read */
+            continue;
+        ScgSettlingSeat seat = {.chosen = true,
+                                .verifier = scg_db_bool(rows, row, VERIFIER),
+                                .tested = scg_db_bool(rows, row, TESTED),
+                                .state = (ScgSeatState)scg_db_int(rows, row, STATE)};
+        record->decided += scg_db_int(rows, row, COUNT);
+        if (scg_settling_seat_passes(&seat, scg_db_bool(rows, row, TRUTH)))
+            record->passed += scg_db_int(rows, row, COUNT);
+    }
+    return rows != NULL;
 }

@@ -10,20 +10,34 @@
 /* So a player has 2.6 kB for each part of a value. */
 #define SIZE_PER_MB 400
 
+/* The rankings are a layer above, so only their names are taken from there. */
+#define ENTRY(name) RANK_BY_##name,
+enum {
+#include "rankings.inc"
+    RANKINGS,
+    MOST_WORDS = MAX(RANKINGS, 3),
+};
+#undef ENTRY
+#define ENTRY(name) #name,
+
 typedef struct {
     const char *key;
     size_t offset;
     gint64 initial;
     gint64 least;
     gint64 most;
-    const char *words[4]; /* of an enum, whose first is the default; none for a number */
+    const char *words[MOST_WORDS + 1]; /* of an enum; none for a number */
 } Setting;
 
 #define FIELD(name) #name, offsetof(ScgLabSettings, name)
 
 static const Setting SETTINGS[] = {
     {FIELD(game), .words = {"cag", "binary"}},
-    {FIELD(rank_by), .words = {"strength", "faults", "payoff"}},
+    {FIELD(rank_by), RANK_BY_strength,
+     .words =
+         {
+#include "rankings.inc"
+         }},
     {FIELD(belief), .words = {"weighted", "paper", "proofs"}},
     {FIELD(visibility), .words = {"public", "invitation"}},
     {FIELD(entries_per_user), .initial = 3, 1, 10000},

@@ -3,13 +3,12 @@
 #include "lang/payoffs.h"
 
 typedef enum { SCG_GAME_CAG, SCG_GAME_BINARY } ScgGameKind;
-typedef enum { SCG_RANK_BY_STRENGTH, SCG_RANK_BY_FAULTS, SCG_RANK_BY_PAYOFF } ScgRankBy;
 typedef enum { SCG_BELIEF_WEIGHTED, SCG_BELIEF_PAPER, SCG_BELIEF_PROOFS } ScgBeliefRule;
 typedef enum { SCG_VISIBILITY_PUBLIC, SCG_VISIBILITY_INVITATION } ScgVisibility;
 
 typedef struct {
     ScgGameKind game;
-    ScgRankBy rank_by;
+    unsigned rank_by; /* an index of SCG_RANKINGS */
     ScgBeliefRule belief;
     ScgVisibility visibility;
     gint64 entries_per_user;

@@ -1,1 +1,2 @@
 scg_library(rating scg_base)
+scg_table(scg_rating rankings)

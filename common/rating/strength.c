@@ -24,6 +24,9 @@ static const double MAX_APPROACH = 0.9;
 static const double MARGIN = 1e-15;
 /* Each linear solve shrinks the imbalance by this factor. */
 static const double INNER_TOLERANCE = 1e-4;
+/* What each of two scholars is taken to score in a draw. Those who agree play no deciding game, so
+ * without this the few points that fall to luck would order them, and lift some near the top. */
+static const double DRAW_POINTS = 0.05;
 
 typedef struct {
     const ScgPayoffs *payoffs;
@@ -60,6 +63,17 @@ static void add_scaled(const Solver *solver, double *sum, double factor, const d
         sum[i] += factor * term[i];
 }
 
+/* Losses to a scholar who is fixed at 1 cost nothing, so draws beside them would be pure gain, and
+ * lift a whole crowd to 1 in time. Likewise downwards, with one who is fixed at 0. */
+static double drawn_points(const Solver *solver, const ScgMeeting *meeting)
+{
+    bool one_sided =
+        (solver->mobility[meeting->first] == 0 || solver->mobility[meeting->second] == 0) &&
+        meeting->first_scored + meeting->second_scored > 0;
+    return meeting->draws > 0 && !one_sided ? DRAW_POINTS * meeting->draws : 0;
+}
+
+/* One who has neither scored nor conceded is not fixed: its draws alone place it. */
 static void fix_the_one_sided(Solver *solver)
 {
     enum { SCORED = 1, CONCEDED = 2 };
@@ -71,23 +85,27 @@ static void fix_the_one_sided(Solver *solver)
         has[meeting->second] |= (second ? SCORED : 0) | (first ? CONCEDED : 0);
     }
     for (size_t i = 0; i < solver->count; i++) {
-        bool mobile = has[i] == (SCORED | CONCEDED);
+        bool mobile = has[i] != SCORED && has[i] != CONCEDED;
         solver->mobility[i] = mobile;
         solver->strength[i] =
-            mobile ? CLAMP(solver->strength[i], MARGIN, 1 - MARGIN) : !(has[i] & CONCEDED);
+            mobile ? CLAMP(solver->strength[i], MARGIN, 1 - MARGIN) : has[i] == SCORED;
     }
 }
 
-/* Adds each scholar's W to `wins`, and L to `losses`. They may be one array. */
-static void weigh(const ScgPayoffs *payoffs, const double *s, double *wins, double *losses)
+/* Adds each scholar's W to `wins`, and L to `losses`. They may be one array. Without a `solver`,
+ * draws do not count. */
+static void weigh(const ScgPayoffs *payoffs, const Solver *solver, const double *s, double *wins,
+                  double *losses)
 {
     for (size_t k = 0; k < payoffs->meeting_count; k++) {
         const ScgMeeting *meeting = &payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
-        wins[i] += meeting->first_scored * s[j];
-        wins[j] += meeting->second_scored * s[i];
-        losses[i] += meeting->second_scored * (1 - s[j]);
-        losses[j] += meeting->first_scored * (1 - s[i]);
+        double drawn = solver != NULL ? drawn_points(solver, meeting) : 0;
+        double won = meeting->first_scored + drawn, lost = meeting->second_scored + drawn;
+        wins[i] += won * s[j];
+        wins[j] += lost * s[i];
+        losses[i] += lost * (1 - s[j]);
+        losses[j] += won * (1 - s[i]);
     }
 }
 
@@ -110,12 +128,13 @@ static void linearise(Solver *solver)
         solver->imbalance[i] = lost[i] = 0;
         totals[i] = solver->draws;
     }
-    weigh(solver->payoffs, s, totals, totals);
+    weigh(solver->payoffs, solver, s, totals, totals);
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
         const ScgMeeting *meeting = &solver->payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
-        double flow =
-            meeting->first_scored * (1 - s[i]) * s[j] - meeting->second_scored * (1 - s[j]) * s[i];
+        double drawn = drawn_points(solver, meeting);
+        double won = meeting->first_scored + drawn, conceded = meeting->second_scored + drawn;
+        double flow = won * (1 - s[i]) * s[j] - conceded * (1 - s[j]) * s[i];
         add_exactly(&solver->imbalance[i], &lost[i], flow);
         add_exactly(&solver->imbalance[j], &lost[j], -flow);
     }
@@ -140,7 +159,8 @@ static void try_step(Solver *solver, const double *vector, double *relief)
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
         const ScgMeeting *meeting = &solver->payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
-        double won = meeting->first_scored, lost = meeting->second_scored;
+        double drawn = drawn_points(solver, meeting);
+        double won = meeting->first_scored + drawn, lost = meeting->second_scored + drawn;
         double flow =
             (won * (1 - s[i]) + lost * s[i]) * x[j] - (won * s[j] + lost * (1 - s[j])) * x[i];
         relief[i] -= flow;
@@ -257,7 +277,7 @@ void scg_strength_printed(const ScgPayoffs *payoffs, double *strengths)
     for (int round = 0; moved && round < MAX_PRINTED_STEPS; round++) {
         g_autofree double *wins = g_new0(double, count);
         g_autofree double *losses = g_new0(double, count);
-        weigh(payoffs, strengths, wins, losses);
+        weigh(payoffs, NULL, strengths, wins, losses);
         moved = false;
         for (size_t i = 0; i < count; i++) {
             double total = wins[i] + losses[i];

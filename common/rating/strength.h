@@ -6,6 +6,7 @@
 typedef struct {
     guint32 first, second;
     double first_scored, second_scored;
+    double draws; /* their encounters less the faults of both, if that is more than 0 */
 } ScgMeeting;
 
 /* No two meetings are of the same scholars, and every scholar is in one. */

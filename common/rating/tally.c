@@ -87,6 +87,8 @@ void scg_tally_add(ScgTally *tally, int scholar, int opponent, const ScgRecord *
     guint other = enter_scholar(tally, opponent);
     ScgMeeting *meeting = enter_meeting(tally, MIN(own, other), MAX(own, other));
     *(own < other ? &meeting->first_scored : &meeting->second_scored) += record->payoff;
+    /* Each of the two adds its own half of the encounters. */
+    meeting->draws += (double)record->encounters / 2 - (double)record->faults;
 
     ScgRecord *sum = &g_array_index(tally->scholars, Scholar, own).record;
     sum->payoff += record->payoff;

@@ -40,7 +40,7 @@ static void rank(ScgHistory *history, guint count, ScgTally *tally, const char *
         standing.name = g_strdup_printf("%010u", place); /* equals are listed by name */
         g_array_append_val(standings, standing);
     }
-    scg_standings_rank(standings, scg_rank_by_parse(rank_by));
+    scg_standings_rank(standings, scg_ranking_of_games(rank_by));
     for (guint i = 0; i < count; i++) {
         ScgStanding standing = g_array_index(standings, ScgStanding, i);
         standing.name = NULL;

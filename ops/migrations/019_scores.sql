@@ -105,3 +105,8 @@ SET (first_encounters, second_encounters, first_payoff, second_payoff)
   = (p.first_encounters, p.second_encounters, p.first_payoff, p.second_payoff)
 FROM played_meeting p JOIN tournament t ON t.id = p.tournament_id AND NOT t.latecomers
 WHERE (m.tournament_id, m.first, m.second) = (p.tournament_id, p.first, p.second);
+
+-- Draws count towards strength, so the strength service starts every lab over. The samples of past
+-- standings stay.
+TRUNCATE rivalry, standing, tournament_cursor, tournament_rivalry;
+UPDATE strength_cursor SET last_game = 0;

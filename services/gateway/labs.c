@@ -28,7 +28,7 @@ bool scg_request_lab(const ScgRequest *request, ScgStoredLab *lab, GError **erro
         return scg_fail_unknown_lab(request, name, error);
     lab->id = scg_db_int(rows, 0, 0);
     lab->version = scg_db_int(rows, 0, 1);
-    lab->rank_by = scg_rank_by_parse(scg_db_text(rows, 0, 3));
+    lab->ranking = scg_ranking_find(scg_db_text(rows, 0, 3));
     g_strlcpy(lab->bundle.text, scg_db_text(rows, 0, 2), sizeof lab->bundle.text);
     return true;
 }

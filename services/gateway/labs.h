@@ -2,6 +2,7 @@
 #pragma once
 #include "gateway/page.h"
 #include "lang/lab.h"
+#include "rating/ranking.h"
 
 /* Names stand in paths, file names and spreadsheets: they are ASCII letters, digits, '.', '_' and
  * '-', and start with a letter or digit. `kind` is what the error calls the owner: "a lab". */
@@ -14,7 +15,7 @@ typedef struct {
     gint64 id;
     gint64 version;
     ScgHash bundle;
-    ScgRankBy rank_by;
+    const ScgRanking *ranking;
 } ScgStoredLab;
 
 /* The lab that the request's parameter `lab` names. */

@@ -1,9 +1,9 @@
 """The Collusion part of docs/evaluation.md: what a ring gains, and whom the report names."""
 
-from page import Page, spread, table
+from page import Page, spread, table, verdict
 from study import FORMATS, METHODS, Study
 
-TACTICS = {"names": "no aliases", "blind": "aliases, lose to all", "signal": "aliases, a signal"}
+TACTICS = {"blind": "lose to all", "signal": "a signal"}
 
 
 def rings(page: Page, study: Study) -> None:
@@ -35,19 +35,36 @@ def rings(page: Page, study: Study) -> None:
 
     page.says(
         "Aliases stop a ring that cannot signal",
-        gain("round-robin", "blind") < gain("round-robin", "names") / 4,
+        gain("round-robin", "blind") < gain("round-robin", "signal") / 4,
     )
     page.says(
         "They do nothing against one that can",
-        gain("round-robin", "signal") == gain("round-robin", "names"),
+        gain("round-robin", "signal") > 3,
     )
     page.says(
         "Ranking by faults lessens the gain, and does not remove it",
-        0.5 < gain("round-robin", "names", "faults") < gain("round-robin", "names"),
+        0.5 < gain("round-robin", "signal", "faults") < gain("round-robin", "signal"),
     )
     page.says(
         "The report finds a large ring in a round robin, and often misses a small one",
         named("round-robin", 30) > 0.9 and named("round-robin", 10) < 0.8,
+    )
+
+
+def rings_under_verdicts(page: Page, study: Study) -> None:
+    crowds = ["--mistaken 50", "--mistaken 80", "--mistaken 50 --guess 50"]
+    command = "--format settle --pool 30 --ring 30"
+    gains = {crowd: study.simulate(f"{command} {crowd}")["ring"]["verdicts"] for crowd in crowds}
+    rows = [
+        [f"`{crowd}`", spread(gain["leader"], "+z.2f"), spread(gain["feeder"], "+z.2f")]
+        + [f"half a place: {verdict(gain['leader']['mean'] <= 0.5)}"]
+        for crowd, gain in gains.items()
+    ]
+    caption = f"{study.runs} runs of `scg simulate {command}`, where the ring signals:\n\n"
+    page.fill("rings-verdicts", caption + table(["Crowd", "The leader", "A feeder", "Aim"], rows))
+    page.says(
+        "a thrown game cannot make a wrong position right",
+        gains["--mistaken 50"]["leader"]["mean"] <= 0.5,
     )
 
 

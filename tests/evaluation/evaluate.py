@@ -7,17 +7,20 @@ from pathlib import Path
 import algorithms
 import collusion
 import ranking
+import settling
 import truth
 from harness import ROOT
 from page import Page
 from study import Study
 
 PARTS = [
+    settling.by_crowd,
     ranking.by_games,
     ranking.by_difficulty,
     truth.by_share_mistaken,
     truth.failures,
     collusion.rings,
+    collusion.rings_under_verdicts,
     collusion.false_alarms,
     algorithms.highest_safe_rung,
     algorithms.max_cut,

@@ -2,9 +2,13 @@
 
 from typing import Any
 
-from page import Page, spread, table
+from page import Page, spread, table, verdict
 from plots import line, plot
 from study import FORMATS, METHODS, Study
+
+
+# The tau that strength is meant to reach, by the share mistaken.
+AIMS = {20: 0.75, 50: 0.86, 80: 0.74}
 
 
 def by_games(page: Page, study: Study) -> None:
@@ -62,15 +66,20 @@ def by_difficulty(page: Page, study: Study) -> None:
         options = f"--mistaken {mistaken} --rank-by {rank_by} --pool 1000"
         return study.simulate(options)["ranking"][-1]["tau"]
 
-    shares, methods = (20, 50, 80), ("strength", "faults", "payoff")
+    shares, methods = AIMS, ("strength", "faults", "payoff")
     runs = {(share, by): taus(share, by) for share in shares for by in methods}
+    settled = {s: study.simulate(f"--format settle --mistaken {s} --pool 30") for s in shares}
+    met = {s: round(runs[s, "strength"]["strength"]["mean"], 2) >= AIMS[s] for s in shares}
     rows = [
         [f"{share}%", *(spread(runs[share, by][by]) for by in methods)]
         + [spread(runs[share, "strength"][method]) for method in methods[1:]]
+        + [spread(settled[share]["ranking"][-1]["tau"]["verdicts"])]
+        + [f"{AIMS[share]}: {verdict(met[share])}"]
         for share in shares
     ]
     headings = ["Mistaken", *(METHODS[method] for method in methods)]
     headings += [f"{METHODS[method]}, paired by strength" for method in methods[1:]]
+    headings += ["verdicts, on 30 settled claims", "Aim for strength"]
     caption = f"{study.runs} runs of `scg simulate --mistaken M --rank-by R --pool 1000`:\n\n"
     page.fill("difficulty", caption + table(headings, rows))
 

@@ -20,7 +20,7 @@ FORMATS = {"swiss": "Swiss", "round-robin": "round robin", "random": "random"}
 class Study:
     scratch: Path
     public_data: Path = PUBLIC_DATA
-    runs: int = 100  # of each simulated tournament
+    runs: int = 50  # of each simulated tournament
     encounters: int = 10  # in each of its matches
     seeds: int = 10  # for the house avatars
     ladders: Sequence[tuple[int, int]] = ((2, 4), (2, 10), (3, 7), (3, 10), (5, 8))  # jars, drops

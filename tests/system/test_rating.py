@@ -57,20 +57,28 @@ def decided(games):
 
 
 def strengths_of(games):
-    payoffs = Counter()
+    payoffs, draws = Counter(), Counter()
     for game, _, loser in decided(games):
+        pair = frozenset((game["winner"], loser))
+        draws[pair] += 0.5 if game["forced"] else 1
         if game["forced"] != loser:
             payoffs[game["winner"], loser] += game["margin"]
+            draws[pair] -= 1
     s = {game[side]: 0.5 for game in games for side in ("verifier", "falsifier")}
     scored = {i: [(j, p) for (w, j), p in payoffs.items() if w == i] for i in s}
     conceded = {i: [(j, p) for (j, k), p in payoffs.items() if k == i] for i in s}
+    fixed = {i for i in s if bool(scored[i]) != bool(conceded[i])}
+    for pair in map(frozenset, payoffs):
+        if pair & fixed:
+            draws[pair] = 0
     while True:
         before = dict(s)
         for i in s:
-            wins = sum(p * s[j] for j, p in scored[i])
-            losses = sum(p * (1 - s[j]) for j, p in conceded[i])
+            drawn = [(j, max(0, draws[frozenset((i, j))]) / 20) for j in s]
+            wins = sum(p * s[j] for j, p in scored[i] + drawn)
+            losses = sum(p * (1 - s[j]) for j, p in conceded[i] + drawn)
             s[i] = (wins + 0.5) / (wins + losses + 1)
-            if not scored[i] or not conceded[i]:
+            if i in fixed:
                 s[i] = 0 if conceded[i] else 1
         if max(abs(s[i] - before[i]) for i in s) < 1e-14:
             return s
@@ -212,7 +220,7 @@ def test_a_cycle_shares_one_rank(deploy, tmp_path, referees):
         ("s0", 1),
         ("s1", 1),
         ("s2", 1),
-        ("idle", 4),
+        ("idle", None),
     ]
     assert [row["strength"] for row in board] == pytest.approx([0.5] * 4, abs=1e-9)
     assert all(row["faults"] > 0 for row in board[:3])

@@ -61,8 +61,7 @@ def test_the_pages_of_a_leaderboard_add_up_to_the_whole(deployment):
         path = f"/labs/crowd/leaderboard?by={by}&reputation=true&limit=17"
         paged = pages(deployment, path, "scholars")
         assert len(whole) == 122
-        assert [row["rank"] for row in paged] == [row["rank"] for row in whole]
-        assert sorted(paged, key=lambda row: (row["rank"], row["name"])) == whole
+        assert paged == whole
     grades = csv.DictReader(io.StringIO(deployment.run("leaderboard", "crowd", "--csv").stdout))
     assert sorted(row["name"] for row in grades) == sorted(row["name"] for row in whole)
     assert deployment.http("GET", f"/labs/crowd/leaderboard?cursor={2**62}")[0] == 400

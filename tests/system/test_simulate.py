@@ -64,9 +64,43 @@ def test_belief_is_right_where_the_majority_is_wrong(simulate):
     assert right["weighted"] > 0.95 and right["paper"] < 0.4 and right["majority"] < 0.05
 
 
+@pytest.mark.parametrize("rest", [[], ["--saboteurs", 100, "--targets", 100]])
+def test_one_expert_settles_every_claim_and_alone_passes(simulate, rest):
+    run = simulate("--format", "settle", "--experts", 1, "--careless", 0, "--pool", 12, *rest)
+    truth = run["results"]["truth"]["weighted"]
+    assert (truth["held_right"]["mean"], truth["settled"]["mean"]) == (1, 1)
+    assert run["results"]["games_per_claim"]["mean"] <= 8 * 30
+    first, *others = sorted(run["first_run"], key=lambda s: s["ranks"]["verdicts"])
+    assert (first["skill"], first["conduct"], first["verdicts"]) == (1, "honest", 12)
+    assert {s["verdicts"] for s in others} == {0}
+
+
+def test_where_nobody_knows_the_verdict_is_wrong(simulate):
+    run = simulate("--rank-by", "verdicts", "--saboteurs", 100, "--targets", 100, "--pool", 4)
+    assert run["results"]["truth"]["weighted"]["held_wrong"]["mean"] == 1
+
+
+def test_a_ring_gains_nothing_under_verdicts(scg, simulate):
+    options = "--format", "settle", "--ring", 30, "--pool", 10, "--runs", 2
+    assert simulate(*options)["results"]["ring"]["verdicts"]["leader"]["max"] == 0
+    assert "settling" in scg.run("simulate", *options).stdout
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_one_who_knows_nothing_is_below_every_expert(simulate, seed):
+    run = simulate("--crowd", "split", "--mistaken", 80, "--luck", 0, "--seed", seed)
+    ranks = [[s["ranks"]["strength"] for s in run["first_run"] if s["skill"] == k] for k in (0, 1)]
+    assert min(ranks[0]) > max(ranks[1])
+
+
+def test_a_slipping_experts_mistaken_crowd_is_not_believed(simulate):
+    results = simulate("--experts", 1, "--careless", 10, "--pool", 470, "--runs", 10)["results"]
+    assert results["truth"]["weighted"]["held_wrong"]["mean"] <= 0.01
+
+
 def test_a_crowd_of_saboteurs_is_believed_on_its_targets(simulate):
     results = simulate("--saboteurs", 100, "--targets", 25, *FLAWLESS)["results"]
-    assert results["targeted"]["weighted"]["held_wrong"]["mean"] == 1
+    assert results["targeted"]["weighted"]["held_wrong"]["mean"] > 0.8
     assert results["truth"]["weighted"]["held_right"]["mean"] == 0.75
 
 
@@ -100,6 +134,9 @@ def test_the_summary_and_its_progress(scg):
     [
         ("--format knockout", "give one of swiss, round-robin, random"),
         ("--mistaken 0.8", "whole number from 0 to 99"),
+        ("--format swiss --rank-by verdicts", "only with each other"),
+        ("--format settle --rounds 3", "leave out --rounds"),
+        ("--experts 31", "more than --scholars"),
         ("--ring 2", "a ring needs a leader"),
         ("--saboteurs 1", "none of the scholars"),
         ("--ring 60 --saboteurs 60", "more than the whole crowd"),

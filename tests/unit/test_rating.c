@@ -10,6 +10,7 @@ enum { MOST = 12, A = 1, B, C, D };
 typedef struct {
     int count;
     double payoff[MOST][MOST];
+    int draws[MOST][MOST]; /* of the higher index against the lower */
 } Table;
 
 static void add_result(ScgTally *tally, int winner, int loser, double payoff)
@@ -34,26 +35,51 @@ static Table random_table(ScgRandom *random, double scale)
     return table;
 }
 
+static void add_draws(Table *table, ScgRandom *random)
+{
+    for (int i = 0; i < table->count; i++)
+        for (int j = 0; j < i; j++)
+            table->draws[i][j] =
+                scg_random_below(random, 3) ? 0 : (int)scg_random_below(random, 30);
+}
+
 static void add_table(ScgTally *tally, const Table *table)
 {
     for (int i = 0; i < table->count; i++)
         for (int j = 0; j < table->count; j++)
             if (table->payoff[i][j] > 0)
                 add_result(tally, i + 1, j + 1, table->payoff[i][j]);
+    for (int i = 0; i < table->count; i++)
+        for (int j = 0; j < i; j++)
+            for (int k = 0; k < table->draws[i][j]; k++)
+                add_result(tally, i + 1, j + 1, 0);
     scg_tally_solve(tally);
+}
+
+/* 1 or 0 for a scholar who is fixed there, and otherwise NAN. */
+static double fixed_at(const Table *table, int i)
+{
+    double scored = 0, conceded = 0;
+    for (int j = 0; j < table->count; j++) {
+        scored += table->payoff[i][j];
+        conceded += table->payoff[j][i];
+    }
+    return (scored == 0) != (conceded == 0) ? (double)(conceded == 0) : NAN;
 }
 
 static double recurrence(const Table *table, const double *s, int i)
 {
-    double scored = 0, conceded = 0, wins = 0, losses = 0;
+    if (!isnan(fixed_at(table, i)))
+        return fixed_at(table, i);
+    double wins = 0, losses = 0;
     for (int j = 0; j < table->count; j++) {
-        scored += table->payoff[i][j];
-        conceded += table->payoff[j][i];
-        wins += table->payoff[i][j] * s[j];
-        losses += table->payoff[j][i] * (1 - s[j]);
+        double drawn = table->draws[MAX(i, j)][MIN(i, j)] / 20.0;
+        if (drawn > 0 && table->payoff[i][j] + table->payoff[j][i] > 0 &&
+            !isnan(fixed_at(table, j)))
+            drawn = 0;
+        wins += (table->payoff[i][j] + drawn) * s[j];
+        losses += (table->payoff[j][i] + drawn) * (1 - s[j]);
     }
-    if ((scored == 0) != (conceded == 0))
-        return conceded == 0;
     return (wins + 0.5) / (wins + losses + 1);
 }
 
@@ -74,6 +100,7 @@ static void agrees_with_plain_iteration(G_GNUC_UNUSED void **state)
     ScgRandom random = {1};
     for (int round = 0; round < 500; round++) {
         Table table = random_table(&random, 200);
+        add_draws(&table, &random);
         g_autoptr(ScgTally) tally = scg_tally_new();
         add_table(tally, &table);
         double expected[MOST] = {0};
@@ -145,16 +172,15 @@ static void the_one_sided_are_fixed(G_GNUC_UNUSED void **state)
     ScgRandom random = {4};
     for (int round = 0; round < 300; round++) {
         Table table = random_table(&random, 1000);
-        int unbeaten = table.count + 1, beaten = unbeaten + 1, agreeing = beaten + 1;
+        int unbeaten = table.count + 1, beaten = unbeaten + 1;
         g_autoptr(ScgTally) tally = scg_tally_new();
         add_result(tally, unbeaten, A, 0.5);
         add_result(tally, B, beaten, 3);
-        add_result(tally, A, agreeing, 0);
+        add_result(tally, unbeaten, beaten, 0);
         add_table(tally, &table);
         assert_near(strength(tally, unbeaten), 1, 0);
         assert_near(strength(tally, beaten), 0, 0);
-        assert_near(strength(tally, agreeing), 1, 0);
-        assert_near(strength(tally, agreeing + 1), 0.5, 0);
+        assert_near(strength(tally, beaten + 1), 0.5, 0);
     }
 }
 
@@ -169,8 +195,9 @@ static void the_printed_recurrence_stays_at_one(G_GNUC_UNUSED void **state)
 }
 
 /* "NAME:RANK/GROUP " for each of the first `count` scholars, named a, b, c... */
-static void check_board(const ScgTally *tally, int count, ScgRankBy by, const char *expected)
+static void check_board(const ScgTally *tally, int count, const char *name, const char *expected)
 {
+    const ScgRanking *by = scg_ranking_find(name);
     g_autoptr(GArray) standings = scg_standings_new();
     for (int id = count; id > 0; id--) {
         ScgStanding standing = scg_tally_standing(tally, id);
@@ -178,7 +205,7 @@ static void check_board(const ScgTally *tally, int count, ScgRankBy by, const ch
         g_array_append_val(standings, standing);
     }
     scg_standings_rank(standings, by);
-    g_autoptr(json_t) board = scg_leaderboard_json(standings, by);
+    g_autoptr(json_t) board = scg_leaderboard_json(standings, by, 0, standings->len);
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         const json_t *row = json_array_get(json_object_get(board, "scholars"), i);
@@ -200,7 +227,7 @@ static void a_cycle_shares_one_rank_in_every_order(G_GNUC_UNUSED void **state)
                 scg_tally_solve(tally);
             }
             assert_near(strength(tally, A), 0.5, 1e-9);
-            check_board(tally, 3, SCG_RANK_BY_STRENGTH, "a:1/1 b:1/1 c:1/1");
+            check_board(tally, 3, "strength", "a:1/1 b:1/1 c:1/1");
         }
     }
 }
@@ -217,7 +244,7 @@ static void games_elsewhere_move_nobody(G_GNUC_UNUSED void **state)
     scg_tally_solve(tally);
     assert_near(strength(tally, A), before, 1e-12);
     assert_near(strength(tally, B), 1 - before, 1e-12);
-    check_board(tally, 5, SCG_RANK_BY_STRENGTH, "c:1/1 a:2/2 e:3/0 b:4/2 d:5/1");
+    check_board(tally, 5, "strength", "c:1/1 a:2/2 b:3/2 d:4/1 e:0/0");
 }
 
 static void each_ranking_lists_the_provisional_last(G_GNUC_UNUSED void **state)
@@ -228,9 +255,49 @@ static void each_ranking_lists_the_provisional_last(G_GNUC_UNUSED void **state)
     add_result(tally, B, A, 2);
     add_result(tally, C, A, 1);
     scg_tally_solve(tally);
-    check_board(tally, 4, SCG_RANK_BY_STRENGTH, "b:1/1 a:2/1 c:3/1 d:4/0");
-    check_board(tally, 4, SCG_RANK_BY_FAULTS, "a:1/1 b:2/1 c:3/1 d:4/0");
-    check_board(tally, 4, SCG_RANK_BY_PAYOFF, "b:1/1 a:2/1 c:3/1 d:4/0");
+    check_board(tally, 4, "strength", "b:1/1 a:2/1 c:3/1 d:0/0");
+    check_board(tally, 4, "faults", "a:1/1 b:2/1 c:3/1 d:0/0");
+    check_board(tally, 4, "payoff", "b:1/1 a:2/1 c:3/1 d:0/0");
+}
+
+static void who_has_only_drawn_is_placed_by_those_it_drew_with(G_GNUC_UNUSED void **state)
+{
+    enum { E = D + 1, F };
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    add_result(tally, A, B, 1);
+    for (int draws = 0; draws < 20; draws++) {
+        add_result(tally, C, A, 0);
+        add_result(tally, D, B, 0);
+        add_result(tally, E, F, 0);
+    }
+    scg_tally_solve(tally);
+    /* Twenty draws are a point each way: (1 + 1/2) / (1 + 1) against strength 1. */
+    const double due[] = {[A] = 1, [B] = 0, [C] = 0.75, [D] = 0.25, [E] = 0.5, [F] = 0.5};
+    for (int scholar = A; scholar <= F; scholar++)
+        assert_near(strength(tally, scholar), due[scholar], 1e-9);
+}
+
+static void draws_with_the_unbeaten_do_not_lift_those_it_beats(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    for (int i = 0; i < 1000; i++) {
+        for (int weak = B; weak <= C; weak++) {
+            add_result(tally, A, weak, i % 2);
+            add_result(tally, weak, B + C - weak, 1);
+        }
+    }
+    scg_tally_solve(tally);
+    assert_near(strength(tally, B), 0.5, 1e-9);
+}
+
+static void who_has_not_played_has_no_rank_and_comes_last(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    add_result(tally, B, C, 1);
+    scg_tally_solve(tally);
+    for (const ScgRanking *const *by = SCG_RANKINGS; *by != NULL; by++)
+        check_board(tally, 3, (*by)->name,
+                    (*by)->reads_verdicts ? "a:0/0 b:0/0 c:0/0" : "b:1/1 c:2/1 a:0/0");
 }
 
 int main(void)
@@ -244,6 +311,9 @@ int main(void)
         cmocka_unit_test(the_printed_recurrence_stays_at_one),
         cmocka_unit_test(a_cycle_shares_one_rank_in_every_order),
         cmocka_unit_test(games_elsewhere_move_nobody),
+        cmocka_unit_test(who_has_only_drawn_is_placed_by_those_it_drew_with),
+        cmocka_unit_test(draws_with_the_unbeaten_do_not_lift_those_it_beats),
+        cmocka_unit_test(who_has_not_played_has_no_rank_and_comes_last),
         cmocka_unit_test(each_ranking_lists_the_provisional_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

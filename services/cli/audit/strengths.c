@@ -41,8 +41,7 @@ static bool check_lab(ScgAudit *audit, gint64 lab_id, const char *lab, GError **
         "  AND least(scholar_id, opponent_id) > 0",
         SCG_INT(lab_id));
     g_autoptr(ScgTally) tally = scg_tally_new();
-    g_autoptr(GArray) standings =
-        scg_best_standings(audit->db, lab_id, SCG_RANK_BY_STRENGTH, G_MAXINT32, error);
+    g_autoptr(GArray) standings = scg_standings_of_lab(audit->db, lab_id, error);
     if (standings == NULL || !scg_audit_each(audit, sql, PAGE_ROWS, add_rivalry, tally, error))
         return false;
     scg_tally_solve(tally);

@@ -97,11 +97,12 @@ static bool run(ScgCli *cli, GError **error)
 {
     g_autofree char *tournament = NULL;
     g_autofree char *by = NULL;
+    g_autofree char *rankings = g_strjoinv("|", (char **)SCG_RANKING_NAMES);
     gboolean csv = false, history = false;
     const GOptionEntry options[] = {
         SCG_TOURNAMENT_OPTION(tournament),
-        {"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Rank by this, and not by the lab's setting",
-         "strength|faults|payoff"},
+        {"by", 0, 0, G_OPTION_ARG_FILENAME, &by,
+         "Rank by this, and not as the lab or the tournament does", rankings},
         {"history", 0, 0, G_OPTION_ARG_NONE, &history, "Show strengths over time", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &csv,
          "Print CSV; for the owner, with a row for every member of the lab", NULL},
@@ -114,9 +115,9 @@ static bool run(ScgCli *cli, GError **error)
     if (history && (csv || tournament != NULL))
         return scg_fail(error, SCG_ERROR_USAGE,
                         "--history goes with neither --csv nor --tournament");
-    if (by != NULL && !g_strv_contains(scg_rank_by_words, by))
-        return scg_fail(error, SCG_ERROR_USAGE,
-                        "cannot rank by \"%s\"; use strength, faults or payoff", by);
+    if (by != NULL && scg_ranking_find(by) == NULL)
+        return scg_fail(error, SCG_ERROR_USAGE, "cannot rank by \"%s\"; use one of %s", by,
+                        rankings);
     const char *lab = cli->arguments[0];
     g_autoptr(ScgClient) client = scg_client_for_lab(lab, error);
     if (client == NULL)

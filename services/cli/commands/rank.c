@@ -157,21 +157,31 @@ static GArray *rate(const ScgTable *table, const char *path, bool printed, GErro
     return standings;
 }
 
+/* A table of results has no verdicts. Free it with g_strfreev. */
+static char **list_methods(void)
+{
+    g_autoptr(GStrvBuilder) methods = g_strv_builder_new();
+    for (const ScgRanking *const *each = SCG_RANKINGS; *each != NULL; each++)
+        if (!(*each)->reads_verdicts)
+            g_strv_builder_add(methods, (*each)->name);
+    g_strv_builder_add(methods, "printed");
+    return g_strv_builder_end(methods);
+}
+
 static bool run(ScgCli *cli, GError **error)
 {
-    static const char *const methods[] = {"strength", "faults", "payoff", "printed", NULL};
+    g_auto(GStrv) methods = list_methods();
+    g_autofree char *choices = g_strjoinv("|", methods);
     g_autofree char *method = NULL;
     const GOptionEntry options[] = {
         {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
-         "Rank by strength (the default), faults, payoff, or the paper's recurrence as printed",
-         "strength|faults|payoff|printed"},
+         "Default: strength. `printed` is the paper's recurrence as printed", choices},
         G_OPTION_ENTRY_NULL};
     if (!scg_cli_parse(cli, options, 1, 1, error))
         return false;
-    if (method != NULL && !g_strv_contains(methods, method))
-        return scg_fail(error, SCG_ERROR_USAGE,
-                        "there is no method \"%s\"; use strength, faults, payoff or printed",
-                        method);
+    if (method != NULL && !g_strv_contains((const char *const *)methods, method))
+        return scg_fail(error, SCG_ERROR_USAGE, "there is no method \"%s\"; use one of %s", method,
+                        choices);
 
     const char *path = cli->arguments[0];
     g_autoptr(ScgTable) table = read_table(path, error);
@@ -179,9 +189,9 @@ static bool run(ScgCli *cli, GError **error)
         table == NULL ? NULL : rate(table, path, g_strcmp0(method, "printed") == 0, error);
     if (standings == NULL)
         return false;
-    ScgRankBy by = scg_rank_by_parse(method);
+    const ScgRanking *by = scg_ranking_of_games(method);
     scg_standings_rank(standings, by);
-    g_autoptr(json_t) leaderboard = scg_leaderboard_json(standings, by);
+    g_autoptr(json_t) leaderboard = scg_leaderboard_json(standings, by, 0, standings->len);
     if (cli->json)
         scg_say_json(leaderboard);
     else

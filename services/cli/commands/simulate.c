@@ -1,6 +1,7 @@
 /* scg simulate - tries a tournament's design on a crowd of known skill, with no deployment. */
 #include "cli/output.h"
 #include "cli/simulation/measures.h"
+#include "cli/simulation/settle.h"
 #include "cli/simulation/summary.h"
 
 enum { CROWD_SEED, CONTEST_SEED };
@@ -13,10 +14,12 @@ typedef struct {
     json_t *scholars; /* of the first */
 } Simulation;
 
-/* Rounds 1, 2, 4, 8 and so on, and the last. */
-static bool is_measured(guint round, const ScgDesign *design)
+/* A step is a round; or, in a settling, a claim. */
+static bool play_step(ScgContest *contest, guint step, GError **error)
 {
-    return (round & (round - 1)) == 0 || round == design->rounds;
+    return contest->crowd->design->format == SCG_PAIR_SETTLE
+               ? scg_contest_settle(contest, step, error)
+               : scg_contest_play_round(contest, error);
 }
 
 static bool play_run(Simulation *simulation, gint64 index, GError **error)
@@ -30,14 +33,17 @@ static bool play_run(Simulation *simulation, gint64 index, GError **error)
     g_autoptr(ScgContest) honest =
         design->ring > 0 ? scg_contest_new(crowd, false, contest_seed) : NULL;
     g_autoptr(json_t) ranking = json_array();
-    while (contest->round < design->rounds) {
-        double done = (double)index + contest->round / (double)design->rounds;
+    bool settles = design->format == SCG_PAIR_SETTLE;
+    guint steps = (guint)(settles ? design->pool : design->rounds);
+    for (guint step = 0; step < steps; step++) {
+        double done = (double)index + step / (double)steps;
         scg_progress_show(&simulation->progress, done / (double)design->runs,
-                          "run %" G_GINT64_FORMAT ", round %u", index + 1, contest->round + 1);
-        if (!scg_contest_play_round(contest, error) ||
-            (honest != NULL && !scg_contest_play_round(honest, error)))
+                          "run %" G_GINT64_FORMAT ", %s %u", index + 1, settles ? "claim" : "round",
+                          step + 1);
+        if (!play_step(contest, step, error) || (honest != NULL && !play_step(honest, step, error)))
             return false;
-        if (is_measured(contest->round, design))
+        /* After rounds 1, 2, 4, 8 and so on, and at the end. */
+        if (step + 1 == steps || (!settles && (step & (step + 1)) == 0))
             json_array_append_new(ranking, scg_measure_ranking(contest));
     }
     json_array_append_new(
@@ -83,7 +89,7 @@ const ScgCommand scg_command_simulate = {
     .arguments = "",
     .summary = "Try a tournament's design on simulated scholars of known skill",
     .example = "scg simulate --scholars 24 --rounds 6 --claims posed\n"
-               "scg simulate --crowd split --mistaken 80\n"
+               "scg simulate --format settle --experts 1\n"
                "scg simulate --format round-robin --ring 10 --json",
     .group = SCG_GROUP_OFFLINE,
     .run = run,

@@ -1,6 +1,6 @@
 #include "cli/simulation/contest.h"
 
-#include "tournament/pairing.h"
+#include "game/score.h"
 
 ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
 {
@@ -8,11 +8,14 @@ ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
     ScgContest *contest = g_new(ScgContest, 1);
     *contest = (ScgContest){.crowd = crowd,
                             .colluding = colluding,
+                            .seed = seed,
                             .random = {seed},
                             .byes = g_new0(guint, scholars),
                             .rivalries = g_new0(ScgRivalry, scholars * scholars),
                             .stances = g_new0(ScgStance, scholars * riddles),
                             .claim_ids = g_new0(ScgClaimId, riddles),
+                            .verdicts = g_new0(ScgTruth, riddles),
+                            .passes = g_new0(ScgVerdictRecord, scholars),
                             .tally = scg_tally_new(),
                             .scales = scg_scales_new()};
     return contest;
@@ -24,6 +27,8 @@ void scg_contest_free(ScgContest *contest)
     g_free(contest->rivalries);
     g_free(contest->stances);
     g_free(contest->claim_ids);
+    g_free(contest->verdicts);
+    g_free(contest->passes);
     scg_tally_free(contest->tally);
     scg_scales_free(contest->scales);
     g_free(contest);
@@ -39,12 +44,14 @@ ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint ri
     return &contest->stances[riddle * contest->crowd->count + scholar];
 }
 
-GArray *scg_contest_standings(const ScgContest *contest, ScgRankBy by, const double *strengths)
+GArray *scg_contest_standings(const ScgContest *contest, const ScgRanking *by,
+                              const double *strengths)
 {
     GArray *standings = scg_standings_new();
     for (guint scholar = 0; scholar < contest->crowd->count; scholar++) {
         ScgStanding standing = scg_tally_standing(contest->tally, (int)scholar + 1);
         standing.name = g_strdup_printf("%04u", scholar); /* equals are listed by name */
+        standing.verdicts = contest->passes[scholar];
         if (strengths != NULL)
             standing.strength = strengths[scholar];
         g_array_append_val(standings, standing);
@@ -62,7 +69,7 @@ static GArray *pair_swiss(const ScgContest *contest)
 {
     guint count = contest->crowd->count;
     g_autoptr(GArray) standings =
-        scg_contest_standings(contest, (ScgRankBy)contest->crowd->design->rank_by, NULL);
+        scg_contest_standings(contest, SCG_RANKINGS[contest->crowd->design->rank_by], NULL);
     g_autofree guint *order = g_new(guint, count);
     for (guint i = 0; i < count; i++)
         order[i] = (guint)g_array_index(standings, ScgStanding, i).scholar - 1;
@@ -93,23 +100,50 @@ static GArray *pair_round(ScgContest *contest)
     }
 }
 
-static ScgMatch *deal_match(ScgContest *contest)
+ScgMatch *scg_contest_deal(ScgContest *contest, const guint *riddles, size_t count)
 {
-    const ScgDesign *design = contest->crowd->design;
-    const ScgRiddles *riddles = contest->crowd->riddles;
-    size_t count = (size_t)design->encounters;
+    const ScgRiddles *pool = contest->crowd->riddles;
     g_autofree ScgEncounterSpec *encounters = g_new(ScgEncounterSpec, count);
-    for (size_t i = 0; i < count; i++) {
-        size_t index = design->claims == SCG_DEAL_POSED
-                           ? (contest->round * count + i) % riddles->count
-                           : scg_random_below(&contest->random, riddles->count);
+    for (size_t i = 0; i < count; i++)
         encounters[i] =
-            (ScgEncounterSpec){.family = riddles->family, .given = riddles->at[index].params};
-    }
+            (ScgEncounterSpec){.family = pool->family, .given = pool->at[riddles[i]].params};
     return scg_match_new(&(ScgMatchSpec){.seed = scg_random_next(&contest->random),
                                          .encounters = encounters,
                                          .encounter_count = count,
                                          .game = SCG_GAME_CAG});
+}
+
+bool scg_contest_step(const ScgContest *contest, ScgMatch *match, ScgPair pair, GError **error)
+{
+    g_autoptr(ScgPlayer) first =
+        scg_crowd_player_new(contest->crowd, pair.first, pair.second, contest->colluding);
+    g_autoptr(ScgPlayer) second =
+        scg_crowd_player_new(contest->crowd, pair.second, pair.first, contest->colluding);
+    return scg_play_step(match, (ScgPlayer *[]){first, second}, error);
+}
+
+GPtrArray *scg_contest_games(const ScgMatch *match, GError **error)
+{
+    g_autoptr(GPtrArray) games = scg_match_games(match);
+    for (guint i = 0; i < games->len; i++) {
+        const ScgMatchGame *game = games->pdata[i];
+        if (game->outcome.ended == SCG_ENDED_VOID)
+            return scg_fail_null(error, SCG_ERROR_INVALID, "a simulated game was void: %s",
+                                 game->reason);
+    }
+    return g_steal_pointer(&games);
+}
+
+static ScgMatch *deal_match(ScgContest *contest)
+{
+    const ScgDesign *design = contest->crowd->design;
+    guint count = (guint)design->encounters, pool = contest->crowd->riddles->count;
+    g_autofree guint *riddles = g_new0(guint, count);
+    for (guint i = 0; i < count; i++)
+        riddles[i] = design->claims == SCG_DEAL_POSED
+                         ? (contest->round * count + i) % pool
+                         : (guint)scg_random_below(&contest->random, pool);
+    return scg_contest_deal(contest, riddles, count);
 }
 
 static void hand_over_held(const ScgContest *contest, ScgMatch *match, const guint *seats)
@@ -160,17 +194,22 @@ static void record_evidence(ScgContest *contest, const ScgMatchGame *game, const
 static bool record_match(ScgContest *contest, const ScgMatch *match, const guint *seats,
                          GError **error)
 {
-    gint64 encounters = contest->crowd->design->encounters;
-    ScgRecord records[SCG_SEATS] = {{.encounters = encounters}, {.encounters = encounters}};
-    g_autoptr(GPtrArray) games = scg_match_games(match);
+    ScgRecord records[SCG_SEATS] = {0};
+    g_autoptr(GPtrArray) games = scg_contest_games(match, error);
+    if (games == NULL)
+        return false;
     for (guint i = 0; i < games->len; i++) {
         const ScgMatchGame *game = games->pdata[i];
         int winner = scg_match_game_winner(game);
-        if (winner == SCG_NO_SEAT)
-            return scg_fail(error, SCG_ERROR_INVALID, "a simulated game was void: %s",
-                            game->reason);
-        records[winner].payoff += scg_match_game_payoff(game, winner);
-        records[1 - winner].faults += game->forced != 1 - winner;
+        ScgScore score =
+            scg_game_score(&(ScgGameResult){.ended = game->outcome.ended,
+                                            .margin = game->outcome.margin,
+                                            .winner.forced = game->forced == winner,
+                                            .loser.forced = game->forced == 1 - winner});
+        records[winner].payoff += score.winner_payoff;
+        records[winner].encounters += score.winner_encounter;
+        records[1 - winner].encounters += score.loser_encounter;
+        records[1 - winner].faults += score.fault;
         record_evidence(contest, game, seats);
     }
     for (int seat = 0; seat < SCG_SEATS; seat++) {
@@ -178,7 +217,7 @@ static bool record_match(ScgContest *contest, const ScgMatch *match, const guint
         rivalry->matches++;
         rivalry->record.payoff += records[seat].payoff;
         rivalry->record.faults += records[seat].faults;
-        rivalry->record.encounters += encounters;
+        rivalry->record.encounters += records[seat].encounters;
         scg_tally_add(contest->tally, (int)seats[seat] + 1, (int)seats[1 - seat] + 1,
                       &records[seat]);
     }
@@ -188,15 +227,11 @@ static bool record_match(ScgContest *contest, const ScgMatch *match, const guint
 static bool play_match(ScgContest *contest, ScgPair pair, GError **error)
 {
     const guint seats[SCG_SEATS] = {pair.first, pair.second};
-    g_autoptr(ScgPlayer) first =
-        scg_crowd_player_new(contest->crowd, pair.first, pair.second, contest->colluding);
-    g_autoptr(ScgPlayer) second =
-        scg_crowd_player_new(contest->crowd, pair.second, pair.first, contest->colluding);
     g_autoptr(ScgMatch) match = deal_match(contest);
     while (scg_match_state(match) != SCG_MATCH_OVER) {
         if (scg_match_state(match) == SCG_MATCH_NEEDS_HELD)
             hand_over_held(contest, match, seats);
-        else if (!scg_play_step(match, (ScgPlayer *[]){first, second}, error))
+        else if (!scg_contest_step(contest, match, pair, error))
             return false;
     }
     return record_match(contest, match, seats, error);

@@ -8,7 +8,7 @@ enum { SIGNAL = 424242 };
 typedef struct {
     ScgPlayer player;
     const ScgCrowd *crowd;
-    const ScgSimulated *scholar;
+    guint scholar;
     ScgConduct conduct;
     bool faces_leader; /* which aliases hide from it */
 } Player;
@@ -28,6 +28,8 @@ guint *scg_shuffled(guint count, ScgRandom *random)
 static double skill_of(const ScgDesign *design, guint weaker)
 {
     double mean = 1 - (double)design->mistaken / 100, count = (double)design->scholars;
+    if (design->experts > 0)
+        return weaker >= design->scholars - design->experts;
     if (design->crowd == SCG_CROWD_ALIKE)
         return mean;
     if (design->crowd == SCG_CROWD_SPLIT)
@@ -42,7 +44,7 @@ static double skill_of(const ScgDesign *design, guint weaker)
  * middle of the rest, with room to rise, and its feeders are anyone. */
 static void cast_cheats(ScgCrowd *crowd, const guint *weakest_first)
 {
-    guint saboteurs = scg_design_headcount(crowd->design, crowd->design->saboteurs);
+    guint saboteurs = scg_design_saboteurs(crowd->design);
     guint ring = scg_design_headcount(crowd->design, crowd->design->ring);
     for (guint i = 0; i < saboteurs; i++) {
         crowd->at[weakest_first[i]].conduct = SCG_SABOTEUR;
@@ -103,29 +105,43 @@ static bool throws_game(const Player *self, const ScgGame *game)
            (tactic == SCG_TACTIC_NAMES ? self->faces_leader : has_seen_signal(game));
 }
 
+/* How a scholar stands to a claim: the same whenever it meets it. */
+typedef struct {
+    bool knows, lies;
+    ScgRole position;
+} Attitude;
+
+static Attitude attitude_of(const ScgCrowd *crowd, guint scholar, guint index)
+{
+    const ScgSimulated *self = &crowd->at[scholar];
+    const ScgRiddle *riddle = &crowd->riddles->at[index];
+    ScgRandom nature = {self->seed + index};
+    bool knows = scg_random_unit(&nature) < self->skill;
+    bool lies = self->conduct == SCG_SABOTEUR && riddle->targeted;
+    /* Saboteurs split up, since a game thrown unforced is the weightiest false evidence. */
+    bool right = lies ? happens(&nature, 50) : knows || happens(&nature, crowd->design->guess);
+    return (Attitude){knows, lies, right ? riddle->right_side : scg_role_other(riddle->right_side)};
+}
+
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint riddle)
+{
+    return attitude_of(crowd, scholar, riddle).position;
+}
+
 /* NULL resigns. */
 static ScgValue *answer_one(const Player *self, const ScgPrompt *prompt)
 {
     const ScgDesign *design = self->crowd->design;
-    guint index = scg_riddle_index(prompt->params);
-    const ScgRiddle *riddle = &self->crowd->riddles->at[index];
-    ScgRandom nature = {self->scholar->seed + index}; /* the same whenever it meets this claim */
-    bool knows = scg_random_unit(&nature) < self->scholar->skill;
-    bool lies = self->conduct == SCG_SABOTEUR && riddle->targeted;
-
-    if (prompt->kind == SCG_PROMPT_POSITION) {
-        /* Saboteurs split up, since a game thrown unforced is the weightiest false evidence. */
-        bool right = lies ? happens(&nature, 50) : knows || happens(&nature, design->guess);
-        return scg_value_string(
-            scg_role_name(right ? riddle->right_side : scg_role_other(riddle->right_side)));
-    }
+    Attitude attitude = attitude_of(self->crowd, self->scholar, scg_riddle_index(prompt->params));
+    if (prompt->kind == SCG_PROMPT_POSITION)
+        return scg_value_string(scg_role_name(attitude.position));
     bool counts = g_str_equal(scg_game_turn(prompt->game)->variable, "answer");
-    if (throws_game(self, prompt->game) || (counts && lies))
+    if (throws_game(self, prompt->game) || (counts && attitude.lies))
         return NULL;
     if (!counts)
         return scg_value_int(self->conduct == SCG_LEADER ? SIGNAL : 0);
     ScgRandom chance = {prompt->seed};
-    if (knows && !happens(&chance, design->careless))
+    if (attitude.knows && !happens(&chance, design->careless))
         return scg_value_int(SCG_RIDDLE_KEY);
     return scg_value_int((gint64)scg_random_below(&chance, SCG_RIDDLE_MOVES));
 }
@@ -149,7 +165,7 @@ ScgPlayer *scg_crowd_player_new(const ScgCrowd *crowd, guint scholar, guint oppo
     Player *self = g_new(Player, 1);
     *self = (Player){.player = {.answer = answer, .free = player_free},
                      .crowd = crowd,
-                     .scholar = &crowd->at[scholar],
+                     .scholar = scholar,
                      .conduct = colluding || conduct == SCG_SABOTEUR ? conduct : SCG_HONEST,
                      .faces_leader = crowd->at[opponent].conduct == SCG_LEADER};
     return &self->player;

@@ -27,6 +27,7 @@ ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgRiddles *riddles, guin
 void scg_crowd_free(ScgCrowd *crowd);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgCrowd, scg_crowd_free)
 
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint riddle);
 /* For one match. Unless `colluding`, the ring's members play honestly. */
 ScgPlayer *scg_crowd_player_new(const ScgCrowd *crowd, guint scholar, guint opponent,
                                 bool colluding);

@@ -29,10 +29,10 @@ static double kendall_tau(const ScgCrowd *crowd, const guint *ranks)
 json_t *scg_measure_ranking(const ScgContest *contest)
 {
     json_t *taus = json_object();
-    for (ScgMethod method = 0; method < SCG_METHODS; method++) {
-        g_autofree guint *ranks = scg_contest_ranks(contest, method);
-        json_object_set_new(taus, scg_method_names[method],
-                            json_real(kendall_tau(contest->crowd, ranks)));
+    g_autofree const char **methods = scg_design_methods(contest->crowd->design);
+    for (const char **method = methods; *method != NULL; method++) {
+        g_autofree guint *ranks = scg_contest_ranks(contest, *method);
+        json_object_set_new(taus, *method, json_real(kendall_tau(contest->crowd, ranks)));
     }
     return json_pack("{sI sf so}", "round", (json_int_t)contest->round, "games",
                      (double)contest->games, "tau", taus);
@@ -40,18 +40,23 @@ json_t *scg_measure_ranking(const ScgContest *contest)
 
 static json_t *measure_belief(const ScgContest *contest, const GArray *claims, ScgBeliefRule rule)
 {
-    double right = 0, held_right = 0, held_wrong = 0;
+    double right = 0, held_right = 0, held_wrong = 0, settled = 0;
     for (guint i = 0; i < claims->len; i++) {
         guint riddle = g_array_index(claims, guint, i);
         bool truth = contest->crowd->riddles->at[riddle].right_side == SCG_VERIFIER;
         ScgAppraisal now =
             scg_scales_appraise(contest->scales, contest->claim_ids[riddle].text, rule);
-        right += truth ? now.belief > 0.5 : now.belief < 0.5;
-        held_right += g_str_has_suffix(now.status, truth ? "-true" : "-false");
+        if (contest->verdicts[riddle] != SCG_TRUTH_UNKNOWN)
+            scg_appraisal_settle(&now, contest->verdicts[riddle] == SCG_TRUTH_TRUE, false, rule);
+        bool is_held_right = g_str_has_suffix(now.status, truth ? "-true" : "-false");
+        right += is_held_right || (truth ? now.belief > 0.5 : now.belief < 0.5);
+        held_right += is_held_right;
         held_wrong += g_str_has_suffix(now.status, truth ? "-false" : "-true");
+        settled += g_strcmp0(now.grounds, "settled") == 0;
     }
-    return json_pack("{sf sf sf}", "right", right / claims->len, "held_right",
-                     held_right / claims->len, "held_wrong", held_wrong / claims->len);
+    return json_pack("{sf sf sf sf}", "right", right / claims->len, "held_right",
+                     held_right / claims->len, "held_wrong", held_wrong / claims->len, "settled",
+                     settled / claims->len);
 }
 
 /* One vote for each scholar who took a position on the claim. A tie is not right. */
@@ -109,14 +114,15 @@ json_t *scg_measure_ring(const ScgContest *contest, const ScgContest *honest)
 {
     const ScgCrowd *crowd = contest->crowd;
     json_t *gains = json_object();
-    for (ScgMethod method = 0; method < SCG_METHODS; method++) {
-        g_autofree guint *with = scg_contest_ranks(contest, method);
-        g_autofree guint *without = scg_contest_ranks(honest, method);
+    g_autofree const char **methods = scg_design_methods(contest->crowd->design);
+    for (const char **method = methods; *method != NULL; method++) {
+        g_autofree guint *with = scg_contest_ranks(contest, *method);
+        g_autofree guint *without = scg_contest_ranks(honest, *method);
         double leader =
             outsiders_below(crowd, with, SCG_LEADER) - outsiders_below(crowd, without, SCG_LEADER);
         double feeder =
             outsiders_below(crowd, with, SCG_FEEDER) - outsiders_below(crowd, without, SCG_FEEDER);
-        json_object_set_new(gains, scg_method_names[method],
+        json_object_set_new(gains, *method,
                             json_pack("{sf sf}", "leader", leader, "feeder", feeder));
     }
     return gains;
@@ -166,17 +172,19 @@ json_t *scg_measure_scholars(const ScgContest *contest)
     for (guint i = 0; i < crowd->count; i++) {
         ScgStanding standing = scg_tally_standing(contest->tally, (int)i + 1);
         json_array_append_new(scholars,
-                              json_pack("{sf ss sf sf sI sI s{}}", "skill", crowd->at[i].skill,
+                              json_pack("{sf ss sf sf sI sI sI s{}}", "skill", crowd->at[i].skill,
                                         "conduct", conducts[crowd->at[i].conduct], "strength",
                                         standing.strength, "payoff", standing.record.payoff,
                                         "faults", (json_int_t)standing.record.faults, "encounters",
-                                        (json_int_t)standing.record.encounters, "ranks"));
+                                        (json_int_t)standing.record.encounters, "verdicts",
+                                        (json_int_t)contest->passes[i].passed, "ranks"));
     }
-    for (ScgMethod method = 0; method < SCG_METHODS; method++) {
-        g_autofree guint *ranks = scg_contest_ranks(contest, method);
+    g_autofree const char **methods = scg_design_methods(contest->crowd->design);
+    for (const char **method = methods; *method != NULL; method++) {
+        g_autofree guint *ranks = scg_contest_ranks(contest, *method);
         for (guint i = 0; i < crowd->count; i++)
-            json_object_set_new(json_object_get(json_array_get(scholars, i), "ranks"),
-                                scg_method_names[method], json_integer(ranks[i]));
+            json_object_set_new(json_object_get(json_array_get(scholars, i), "ranks"), *method,
+                                json_integer(ranks[i]));
     }
     return scholars;
 }

@@ -7,17 +7,17 @@
 enum { MAX_SWEEPS = 10000 };
 static const double SETTLED = 1e-10;
 
-const char *const scg_method_names[SCG_METHODS] = {"strength", "faults", "payoff", "printed",
-                                                   "bradley_terry"};
-
 static GArray *list_meetings(const ScgContest *contest)
 {
     GArray *meetings = g_array_new(false, false, sizeof(ScgMeeting));
     for (guint a = 0; a < contest->crowd->count; a++) {
         for (guint b = 0; b < a; b++) {
             const ScgRivalry *rivalry = scg_contest_rivalry(contest, a, b);
-            ScgMeeting meeting = {a, b, rivalry->record.payoff,
-                                  scg_contest_rivalry(contest, b, a)->record.payoff};
+            ScgMeeting meeting = {.first = a,
+                                  .second = b,
+                                  .first_scored = rivalry->record.payoff,
+                                  .second_scored =
+                                      scg_contest_rivalry(contest, b, a)->record.payoff};
             if (rivalry->matches > 0)
                 g_array_append_val(meetings, meeting);
         }
@@ -77,16 +77,37 @@ static void solve_printed(const ScgContest *contest, double *strengths)
         strengths[a] = scg_tally_standing(tally, a + 1).strength;
 }
 
-guint *scg_contest_ranks(const ScgContest *contest, ScgMethod method)
+/* Other ways to find strengths. */
+static const struct {
+    const char *name;
+    void (*solve)(const ScgContest *contest, double *strengths);
+} COMPARISONS[] = {{"printed", solve_printed}, {"bradley_terry", fit_bradley_terry}};
+
+const char **scg_design_methods(const ScgDesign *design)
+{
+    const ScgRanking *own = SCG_RANKINGS[design->rank_by];
+    GPtrArray *names = g_ptr_array_new();
+    for (const ScgRanking *const *each = SCG_RANKINGS; *each != NULL; each++)
+        if ((*each)->reads_verdicts == own->reads_verdicts)
+            g_ptr_array_insert(names, *each == own ? 0 : -1, (gpointer)(*each)->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPARISONS) && !own->reads_verdicts; i++)
+        g_ptr_array_add(names, (gpointer)COMPARISONS[i].name);
+    g_ptr_array_add(names, NULL);
+    return (const char **)g_ptr_array_free(names, false);
+}
+
+guint *scg_contest_ranks(const ScgContest *contest, const char *method)
 {
     guint count = contest->crowd->count;
     g_autofree double *strengths = NULL;
-    if (method == SCG_METHOD_PRINTED || method == SCG_METHOD_BRADLEY_TERRY) {
-        strengths = g_new(double, count);
-        (method == SCG_METHOD_PRINTED ? solve_printed : fit_bradley_terry)(contest, strengths);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPARISONS) && strengths == NULL; i++) {
+        if (g_str_equal(method, COMPARISONS[i].name)) {
+            strengths = g_new(double, count);
+            COMPARISONS[i].solve(contest, strengths);
+        }
     }
-    g_autoptr(GArray) standings =
-        scg_contest_standings(contest, scg_rank_by_parse(scg_method_names[method]), strengths);
+    g_autoptr(GArray) standings = scg_contest_standings(
+        contest, scg_ranking_find(strengths != NULL ? "strength" : method), strengths);
     guint *ranks = g_new0(guint, count);
     for (guint i = 0; i < count; i++) {
         const ScgStanding *standing = &g_array_index(standings, ScgStanding, i);

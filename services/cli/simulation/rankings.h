@@ -3,16 +3,9 @@
 #pragma once
 #include "cli/simulation/contest.h"
 
-typedef enum {
-    SCG_METHOD_STRENGTH,
-    SCG_METHOD_FAULTS,
-    SCG_METHOD_PAYOFF,
-    SCG_METHOD_PRINTED,
-    SCG_METHOD_BRADLEY_TERRY,
-    SCG_METHODS,
-} ScgMethod;
-
-extern const char *const scg_method_names[SCG_METHODS];
+/* The names of those that apply to the design's format, ended by NULL. They are static; free the
+ * array with g_free. */
+const char **scg_design_methods(const ScgDesign *design);
 
 /* Each scholar's rank, from 1; equals share one. Free it with g_free. */
-guint *scg_contest_ranks(const ScgContest *contest, ScgMethod method);
+guint *scg_contest_ranks(const ScgContest *contest, const char *method);

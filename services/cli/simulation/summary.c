@@ -1,9 +1,9 @@
 #include "cli/simulation/summary.h"
 
 #include "cli/output.h"
-#include "cli/simulation/rankings.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum { BAR_WIDTH = 20 };
 
@@ -64,15 +64,22 @@ static double sd_of(const json_t *parent, const char *key)
 static void print_ranking(const json_t *ranking)
 {
     scg_say("\nRanking: Kendall's tau against true skill. 1 is the true order, and 0 is chance.");
-    g_autoptr(ScgTextTable) table = scg_text_table_new((const char *const[]){
-        ">round", ">games", ">strength", ">faults", ">payoff", ">printed", ">bradley_terry", NULL});
+    const char *method;
+    json_t *tau, *methods = json_object_get(json_array_get(ranking, 0), "tau");
+    g_autoptr(GString) headings = g_string_new(">round >games");
+    json_object_foreach(methods, method, tau) g_string_append_printf(headings, " >%s", method);
+    g_auto(GStrv) columns = g_strsplit(headings->str, " ", -1);
+    g_autoptr(ScgTextTable) table = scg_text_table_new((const char *const *)columns);
     for (size_t i = 0; i < json_array_size(ranking); i++) {
         const json_t *point = json_array_get(ranking, i), *taus = json_object_get(point, "tau");
-        scg_text_table_add(table, "%lld", json_integer_value(json_object_get(point, "round")));
+        json_int_t round = json_integer_value(json_object_get(point, "round"));
+        if (round > 0)
+            scg_text_table_add(table, "%lld", round);
+        else
+            scg_text_table_add(table, "last");
         scg_text_table_add(table, "%.0f", mean_of(point, "games"));
-        for (ScgMethod method = 0; method < SCG_METHODS; method++)
-            scg_text_table_add(table, "%.2f ± %.2f", mean_of(taus, scg_method_names[method]),
-                               sd_of(taus, scg_method_names[method]));
+        json_object_foreach(methods, method, tau)
+            scg_text_table_add(table, "%.2f ± %.2f", mean_of(taus, method), sd_of(taus, method));
     }
     scg_text_table_print(table);
 }
@@ -86,15 +93,18 @@ static void add_share(ScgTextTable *table, const json_t *parent, const char *key
                            100 * sd_of(parent, key));
 }
 
-static void print_truth(const json_t *truth)
+static void print_truth(const json_t *truth, bool settles)
 {
     static const char *const rules[] = {"weighted", "paper", "majority"};
     g_autoptr(ScgTextTable) table = scg_text_table_new(
         (const char *const[]){"by", ">leans right", "", ">held right", ">held wrong", NULL});
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        /* A verdict is the same under both rules of belief. */
+        if (settles && i == 1)
+            continue;
         const json_t *shares = json_object_get(truth, rules[i]);
         g_autofree char *bar = scg_bar(mean_of(shares, "right"), BAR_WIDTH);
-        scg_text_table_add(table, "%s", rules[i]);
+        scg_text_table_add(table, "%s", settles && i == 0 ? "settling" : rules[i]);
         add_share(table, shares, "right");
         scg_text_table_add(table, "%s", bar);
         add_share(table, shares, "held_right");
@@ -103,47 +113,56 @@ static void print_truth(const json_t *truth)
     scg_text_table_print(table);
 }
 
-static void print_ring(const json_t *ring)
+static void print_ring(json_t *ring)
 {
     scg_say("\nRing: outsiders overtaken, against the same tournament played honestly.");
     g_autoptr(ScgTextTable) table =
         scg_text_table_new((const char *const[]){"by", ">the leader", ">a feeder", NULL});
-    for (ScgMethod method = 0; method < SCG_METHODS; method++) {
-        const json_t *gain = json_object_get(ring, scg_method_names[method]);
-        scg_text_table_add(table, "%s", scg_method_names[method]);
+    const char *method;
+    json_t *gain;
+    json_object_foreach(ring, method, gain)
+    {
+        scg_text_table_add(table, "%s", method);
         scg_text_table_add(table, "%+.1f ± %.1f", mean_of(gain, "leader"), sd_of(gain, "leader"));
         scg_text_table_add(table, "%+.1f ± %.1f", mean_of(gain, "feeder"), sd_of(gain, "feeder"));
     }
     scg_text_table_print(table);
 }
 
+static json_int_t option(const json_t *design, const char *name)
+{
+    return json_integer_value(json_object_get(design, name));
+}
+
 void scg_print_simulation(const json_t *simulation)
 {
     const json_t *design = json_object_get(simulation, "design");
     const json_t *results = json_object_get(simulation, "results");
-    scg_say("%lld simulated scholars, %lld%% mistaken; %s, %lld rounds. Mean ± standard deviation "
-            "of %lld runs.",
-            json_integer_value(json_object_get(design, "scholars")),
-            json_integer_value(json_object_get(design, "mistaken")),
-            json_string_value(json_object_get(design, "format")),
-            json_integer_value(json_object_get(design, "rounds")),
-            json_integer_value(json_object_get(design, "runs")));
+    const char *format = scg_json_string(design, "format");
+    bool settles = g_str_equal(format, "settle"), has_experts = option(design, "experts") > 0;
+    g_autofree char *rounds =
+        settles ? g_strdup("") : g_strdup_printf(", %lld rounds", option(design, "rounds"));
+    scg_say("%lld simulated scholars, %lld%s; %s%s. Mean ± standard deviation of %lld runs.",
+            option(design, "scholars"), option(design, has_experts ? "experts" : "mistaken"),
+            has_experts ? " expert" : "% mistaken", format, rounds, option(design, "runs"));
     print_ranking(json_object_get(results, "ranking"));
     scg_say("\nTruth: the share of claims, at %.1f games a claim.",
             mean_of(results, "games_per_claim"));
-    print_truth(json_object_get(results, "truth"));
+    print_truth(json_object_get(results, "truth"), settles);
     if (json_is_object(json_object_get(results, "targeted"))) {
         scg_say("\nOf the claims that saboteurs lie about:");
-        print_truth(json_object_get(results, "targeted"));
+        print_truth(json_object_get(results, "targeted"), settles);
     }
-    const json_t *report = json_object_get(results, "cheating_report");
-    if (json_is_object(json_object_get(results, "ring"))) {
+    bool has_ring = json_is_object(json_object_get(results, "ring"));
+    if (has_ring)
         print_ring(json_object_get(results, "ring"));
-        scg_say("\nThe cheating report names the ring in %.0f%% of the runs.",
+    if (settles)
+        return;
+    const json_t *report = json_object_get(results, "cheating_report");
+    scg_say("%s", "");
+    if (has_ring)
+        scg_say("The cheating report names the ring in %.0f%% of the runs.",
                 100 * mean_of(report, "names_ring"));
-    } else {
-        scg_say("%s", "");
-    }
     scg_say("The cheating report names an honest scholar in %.0f%% of the runs.",
             100 * mean_of(report, "names_honest"));
 }

@@ -4,6 +4,7 @@
 #include "gateway/reputation.h"
 #include "gateway/router.h"
 #include "gateway/visibility.h"
+#include "tournament/format.h"
 
 /* Each of these takes the lab's id as $1 and scholars' names as its last argument. It gives those
  * names, with more members for their rows. */
@@ -24,9 +25,9 @@ static const char USERS_SQL[] =
 typedef struct {
     ScgStoredLab lab;
     gint64 tournament; /* 0 for the whole lab */
-    ScgRankBy by;
+    const ScgRanking *by;
     gint64 first, end; /* places, from 0 */
-    bool reputation, history, roster;
+    bool reputation, history, roster, owner;
 } Wanted;
 
 static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars, GError **error)
@@ -47,8 +48,7 @@ static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars,
 }
 
 /* Adds an unranked row for each member, the owner aside, who has none. */
-static bool add_absent(ScgDb *db, gint64 lab_id, gint64 tournament, json_t *scholars,
-                       GError **error)
+static bool add_absent(ScgDb *db, const Wanted *wanted, json_t *scholars, GError **error)
 {
     static const char sql[] =
         "SELECT a.name, full_name, email FROM member m JOIN account a ON a.id = m.account_id "
@@ -56,16 +56,15 @@ static bool add_absent(ScgDb *db, gint64 lab_id, gint64 tournament, json_t *scho
         "    SELECT account_id FROM scholar WHERE lab_id = $1 AND ($2 = 0"
         "        OR id IN (SELECT scholar_id FROM entrant WHERE tournament_id = $2))) "
         "ORDER BY a.name";
-    g_autoptr(PGresult) rows =
-        scg_db_query(db, sql, SCG_ARGS(SCG_INT(lab_id), SCG_INT(tournament)), error);
+    g_autoptr(PGresult) rows = scg_db_query(
+        db, sql, SCG_ARGS(SCG_INT(wanted->lab.id), SCG_INT(wanted->tournament)), error);
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
-        const char *user = scg_db_text(rows, row, 0);
-        json_array_append_new(
-            scholars,
-            json_pack("{ss sn sf sf si si si si sb sn ss ss? ss?}", "name", user, "rank",
-                      "strength", SCG_UNPLAYED_STRENGTH, "payoff", 0.0, "faults", 0, "encounters",
-                      0, "passed", 0, "forfeits", 0, "provisional", true, "group", "user", user,
-                      "full_name", scg_db_text(rows, row, 1), "email", scg_db_text(rows, row, 2)));
+        ScgStanding nobody = {.name = PQgetvalue(rows, row, 0), .strength = SCG_UNPLAYED_STRENGTH};
+        json_t *absent = scg_standing_json(&nobody, wanted->by);
+        json_object_update_new(
+            absent, json_pack("{sb ss ss? ss?}", "entered", false, "user", nobody.name, "full_name",
+                              scg_db_text(rows, row, 1), "email", scg_db_text(rows, row, 2)));
+        json_array_append_new(scholars, absent);
     }
     return rows != NULL;
 }
@@ -97,62 +96,43 @@ static bool add_extras(ScgDb *db, const Wanted *wanted, json_t *board, GError **
     if (wanted->roster && !annotate(db, USERS_SQL, SCG_ARGS(lab, names), scholars, error))
         return false;
     bool is_last = json_is_null(json_object_get(board, "next"));
-    return !wanted->roster || !is_last ||
-           add_absent(db, wanted->lab.id, wanted->tournament, scholars, error);
+    return !wanted->roster || !is_last || add_absent(db, wanted, scholars, error);
 }
 
-/* Ranking puts near equals in the order of their names, which could move them across the edge of a
- * page. So the page's scholars are picked first, from `standings` as they came. */
-static json_t *cut_page(GArray *standings, const Wanted *wanted)
+static json_t *read_board(ScgDb *db, const Wanted *wanted, GError **error)
 {
-    g_array_set_size(standings, (guint)MIN(wanted->end, standings->len));
-    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < MIN(wanted->first, standings->len); i++)
-        g_hash_table_add(earlier, g_array_index(standings, ScgStanding, i).name);
-    scg_standings_rank(standings, wanted->by);
-    json_t *board = scg_leaderboard_json(standings, wanted->by);
-    json_t *page = json_array();
-    for (guint i = 0; i < standings->len; i++)
-        if (!g_hash_table_contains(earlier, g_array_index(standings, ScgStanding, i).name))
-            json_array_append(page, json_array_get(json_object_get(board, "scholars"), i));
-    json_object_set_new(board, "scholars", page);
-    return board;
-}
-
-static json_t *tournament_board(ScgDb *db, const Wanted *wanted, GError **error)
-{
-    g_autoptr(GArray) standings = scg_standings_of_tournament(db, wanted->tournament, error);
-    if (standings == NULL)
+    g_autoptr(GArray) standings = wanted->tournament != 0
+                                      ? scg_standings_of_tournament(db, wanted->tournament, error)
+                                      : scg_standings_of_lab(db, wanted->lab.id, error);
+    if (standings == NULL ||
+        (wanted->by->reads_verdicts &&
+         !scg_standings_add_verdicts(standings, db, wanted->lab.id, wanted->tournament,
+                                     wanted->owner, error)))
         return NULL;
     scg_standings_rank(standings, wanted->by);
-    json_t *board = scg_leaderboard_json(standings, wanted->by);
-    json_t *page = json_array();
-    for (gint64 i = wanted->first; i < MIN(wanted->end, standings->len); i++)
-        json_array_append(page, json_array_get(json_object_get(board, "scholars"), (size_t)i));
-    json_object_update_new(
-        board, json_pack("{so sI}", "scholars", page, "scholar_count", (json_int_t)standings->len));
+    json_t *board =
+        scg_leaderboard_json(standings, wanted->by, (guint)wanted->first, (guint)wanted->end);
+    json_object_set_new(board, "scholar_count", json_integer(standings->len));
     return board;
 }
 
-static json_t *lab_board(ScgDb *db, const Wanted *wanted, GError **error)
+/* The one asked for; or else a tournament's own, if its format has one; or else the lab's. */
+static const ScgRanking *choose_ranking(ScgRequest *request, const Wanted *wanted, GError **error)
 {
-    static const char counts_sql[] =
-        "SELECT (SELECT count(*) FROM scholar WHERE lab_id = $1), count(*) "
-        "FROM (SELECT DISTINCT circle FROM standing WHERE lab_id = $1 AND circle <> 0) circles";
-    g_autoptr(ScgTransaction) reading = scg_db_begin_snapshot(db, error);
-    g_autoptr(PGresult) counts =
-        reading != NULL ? scg_db_query(db, counts_sql, SCG_ARGS(SCG_INT(wanted->lab.id)), error)
-                        : NULL;
-    g_autoptr(GArray) standings =
-        counts != NULL ? scg_best_standings(db, wanted->lab.id, wanted->by, wanted->end, error)
-                       : NULL;
-    if (standings == NULL)
+    int asked = -1;
+    if (!scg_request_choice(request, "by", SCG_RANKING_NAMES, &asked, error))
         return NULL;
-    json_t *board = cut_page(standings, wanted);
-    json_object_update_new(board, json_pack("{sI sI}", "scholar_count",
-                                            (json_int_t)scg_db_int(counts, 0, 0), "groups",
-                                            (json_int_t)scg_db_int(counts, 0, 1)));
-    return board;
+    if (asked >= 0 || wanted->tournament == 0)
+        return asked >= 0 ? SCG_RANKINGS[asked] : wanted->lab.ranking;
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db, "SELECT format FROM tournament WHERE id = $1",
+                     SCG_ARGS(SCG_INT(wanted->tournament)), error);
+    const ScgFormat *format =
+        row != NULL ? scg_format_find(scg_db_text(row, 0, 0), true, error) : NULL;
+    if (format == NULL)
+        return NULL;
+    return format->ranking != NULL ? scg_ranking_find(format->ranking)
+                                   : scg_ranking_of_games(wanted->lab.ranking->name);
 }
 
 /* Reads the rest of `wanted` from the request. */
@@ -161,17 +141,16 @@ static json_t *make_board(ScgRequest *request, Wanted wanted, GError **error)
     if (!scg_request_lab(request, &wanted.lab, error) ||
         !scg_request_tournament(request, &wanted.lab, &wanted.tournament, error))
         return NULL;
-    int by = wanted.lab.rank_by;
-    if (!scg_request_choice(request, "by", scg_rank_by_words, &by, error))
+    wanted.by = choose_ranking(request, &wanted, error);
+    if (wanted.by == NULL)
         return NULL;
     if (wanted.tournament != 0 && (wanted.reputation || wanted.history))
         return scg_fail_null(
             error, SCG_ERROR_INVALID,
             "reputation and history are of the whole lab; leave out the tournament");
-    wanted.by = (ScgRankBy)by;
-    wanted.roster &= scg_request_owns_lab(request);
-    g_autoptr(json_t) board =
-        (wanted.tournament != 0 ? tournament_board : lab_board)(request->db, &wanted, error);
+    wanted.owner = scg_request_owns_lab(request);
+    wanted.roster &= wanted.owner;
+    g_autoptr(json_t) board = read_board(request->db, &wanted, error);
     if (board == NULL)
         return NULL;
     bool more = wanted.end < json_integer_value(json_object_get(board, "scholar_count"));
@@ -210,13 +189,19 @@ static void append_cell(GString *out, const json_t *cell)
 
 static bool get_grades(ScgRequest *request, GError **error)
 {
-    static const char *const columns[] = {
-        "name",   "rank",        "strength", "faults", "encounters", "passed", "forfeits",
-        "payoff", "provisional", "group",    "user",   "full_name",  "email",  NULL};
     g_autoptr(json_t) board =
         make_board(request, (Wanted){.end = G_MAXINT32, .roster = true}, error);
     if (board == NULL)
         return false;
+    bool of_verdicts = scg_ranking_find(scg_json_string(board, "rank_by"))->reads_verdicts;
+    const char *const columns[] = {"name",        "rank",
+                                   "strength",    "faults",
+                                   "encounters",  "passed",
+                                   "forfeits",    "payoff",
+                                   "provisional", "group",
+                                   "user",        "full_name",
+                                   "email",       of_verdicts ? "decided" : NULL,
+                                   NULL};
     const json_t *scholars = json_object_get(board, "scholars");
     g_autofree char *heading = g_strjoinv(",", (char **)columns);
     GString *out = g_string_new(heading);
@@ -229,7 +214,17 @@ static bool get_grades(ScgRequest *request, GError **error)
     return scg_reply_body(request, 200, "text/csv; charset=utf-8", g_string_append_c(out, '\n'));
 }
 
+static bool list_rankings(ScgRequest *request, GError **error G_GNUC_UNUSED)
+{
+    return scg_reply_json(request, 200, json_pack("{so}", "rankings", scg_rankings_json()));
+}
+
 const ScgRoute scg_routes_leaderboard[] = {
+    {.method = "GET",
+     .pattern = "/rankings",
+     .access = SCG_ACCESS_PUBLIC,
+     .summary = "The ways to rank scholars",
+     .handler = list_rankings},
     {.method = "GET",
      .pattern = "/labs/{lab}/leaderboard",
      .access = SCG_ACCESS_LAB_READER,

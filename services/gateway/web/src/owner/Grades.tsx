@@ -1,7 +1,7 @@
 import { path, requestText, withQuery } from "../api/client";
 import { useAction, useApi } from "../api/hooks";
 import type { Lab } from "../labs/types";
-import { useBoard } from "../standings/Leaderboard";
+import { countsVerdicts, useBoard } from "../standings/Leaderboard";
 import { Live, useFresh } from "../standings/live";
 import type { Tournament } from "../standings/types";
 import { ScholarLink, figure, tournamentName } from "../standings/words";
@@ -59,8 +59,8 @@ function Gradebook({ lab }: { lab: string }) {
           { title: "Name", minor: true, cell: ({ full_name }) => full_name },
           {
             title: "Scholar",
-            cell: ({ name, rank }) =>
-              rank === null ? (
+            cell: ({ name, entered }) =>
+              entered === false ? (
                 <span class="muted">did not enter</span>
               ) : (
                 <ScholarLink {...{ lab, name, tournament }} />
@@ -69,7 +69,7 @@ function Gradebook({ lab }: { lab: string }) {
           {
             title: "Passed",
             numeric: true,
-            cell: (s) => `${figure(s.passed)} of ${figure(s.encounters)}`,
+            cell: (s) => `${figure(s.passed)} of ${figure(s.decided ?? s.encounters)}`,
           },
           {
             title: "Strength",
@@ -79,7 +79,11 @@ function Gradebook({ lab }: { lab: string }) {
           },
         ]}
       />
-      <small>An encounter is passed if it was played without a fault.</small>
+      <small>
+        {countsVerdicts(board)
+          ? "A claim is passed by taking the winning side, and defending it against another user."
+          : "An encounter is passed if it was played without a fault."}
+      </small>
     </>
   );
 }

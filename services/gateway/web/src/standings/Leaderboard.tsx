@@ -16,19 +16,13 @@ export function useBoard(lab: string, query: Query): PagedBoard {
   return { ...rest, board, data: board?.scholars, parameter, cursor, next: board?.next ?? null };
 }
 
+export const countsVerdicts = ({ data }: PagedBoard): boolean => data?.[0]?.decided !== undefined;
+
 export function Leaderboard(props: { lab: string; of: PagedBoard; tournament?: number }) {
   const { lab, of, tournament } = props;
   const { rank_by, groups = 0, scholars = [] } = of.board ?? {};
-  const columns: Column<Standing>[] = [
-    { title: "Rank", numeric: true, cell: ({ rank }) => rank },
-    {
-      title: "Scholar",
-      cell: ({ name, provisional }) => (
-        <>
-          <ScholarLink {...{ lab, name, tournament }} /> {provisional && <Badge>provisional</Badge>}
-        </>
-      ),
-    },
+  const isProvisional = ({ rank, provisional }: Standing) => provisional && rank !== null;
+  const ofGames: Column<Standing>[] = [
     {
       title: "Strength",
       numeric: true,
@@ -40,11 +34,35 @@ export function Leaderboard(props: { lab: string; of: PagedBoard; tournament?: n
     { title: "Forfeits", numeric: true, minor: true, cell: (s) => figure(s.forfeits) },
     { title: "Encounters", numeric: true, cell: (s) => figure(s.encounters) },
   ];
+  const ofVerdicts: Column<Standing>[] = [
+    {
+      title: "Share passed",
+      numeric: true,
+      minor: true,
+      cell: ({ passed, decided = 0 }) =>
+        decided > 0 && <Share value={passed / decided} digits={2} />,
+    },
+    { title: "Passed", numeric: true, cell: (s) => figure(s.passed) },
+    { title: "Decided", numeric: true, cell: (s) => figure(s.decided ?? 0) },
+  ];
+  const columns: Column<Standing>[] = [
+    { title: "Rank", numeric: true, cell: ({ rank }) => rank ?? "–" },
+    {
+      title: "Scholar",
+      cell: (scholar) => (
+        <>
+          <ScholarLink {...{ lab, tournament }} name={scholar.name} />{" "}
+          {isProvisional(scholar) && <Badge>provisional</Badge>}
+        </>
+      ),
+    },
+    ...(countsVerdicts(of) ? ofVerdicts : ofGames),
+  ];
   if (groups > 1) columns.push({ title: "Group", numeric: true, cell: ({ group }) => group });
   return (
     <>
       <PagedTable of={of} label="Leaderboard" columns={columns} empty="Nobody has entered yet." />
-      {scholars.some(({ provisional }) => provisional) && (
+      {scholars.some(isProvisional) && (
         <small>A scholar with under 10 encounters is provisional, and listed after the rest.</small>
       )}
       {groups > 1 && (

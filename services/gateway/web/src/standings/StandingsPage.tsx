@@ -1,19 +1,13 @@
 import { path, withQuery } from "../api/client";
-import { usePaged } from "../api/hooks";
+import { useApi, usePaged } from "../api/hooks";
 import { isMember, useSession } from "../api/session";
 import { LabFrame } from "../labs/LabFrame";
 import { MAX_SERIES, Plot } from "../plot/Plot";
-import { Card, PagedTable, Tabs, useQuery } from "../ui";
+import { Card, Loaded, PagedTable, Tabs, useQuery } from "../ui";
 import { Leaderboard, useBoard } from "./Leaderboard";
 import { Live, useFresh } from "./live";
 import type { Standing } from "./types";
 import { ScholarLink, capital, figure } from "./words";
-
-const RANKINGS: Record<string, string> = {
-  strength: "From 0 to 1. A win counts for more against the strong.",
-  faults: "The fewest faults for each encounter. A fault is a loss on a side that one chose.",
-  payoff: "The points scored from others' faults.",
-};
 
 const REPUTATIONS: Record<string, string> = {
   breakthroughs: "Points for being the first to settle a claim, or to beat a record.",
@@ -87,8 +81,18 @@ function Reputation({ lab, by }: { lab: string; by: string }) {
   );
 }
 
-function Standings({ lab, usual }: { lab: string; usual: string }) {
-  const measures = { ...RANKINGS, ...REPUTATIONS };
+interface Described {
+  name: string;
+  summary: string;
+}
+
+function Standings(props: { lab: string; usual: string; rankings: Described[] }) {
+  const { lab, usual, rankings } = props;
+  const measures: Record<string, string> = {
+    [usual]: "", // its tab comes first
+    ...Object.fromEntries(rankings.map(({ name, summary }) => [name, summary])),
+    ...REPUTATIONS,
+  };
   const [asked] = useQuery("by");
   const by = Object.hasOwn(measures, asked) ? asked : usual;
   const tabs = Object.keys(measures).map((measure) => ({
@@ -100,17 +104,22 @@ function Standings({ lab, usual }: { lab: string; usual: string }) {
     <Live lab={lab}>
       <Tabs label="Measure" tabs={tabs} />
       <p class="muted">{measures[by]}</p>
-      {by in RANKINGS ? <Ranking lab={lab} by={by} /> : <Reputation lab={lab} by={by} />}
+      {by in REPUTATIONS ? <Reputation lab={lab} by={by} /> : <Ranking lab={lab} by={by} />}
     </Live>
   );
 }
 
 export default function StandingsPage({ lab }: { lab: string }) {
   const { user } = useSession();
+  const listed = useApi<{ rankings: Described[] }>(path`/rankings`);
   const published = isMember(user, lab) && <a href={path`/labs/${lab}/published`}>How they play</a>;
   return (
     <LabFrame lab={lab} title="Standings" actions={published}>
-      {({ settings }) => <Standings lab={lab} usual={String(settings.rank_by)} />}
+      {({ settings }) => (
+        <Loaded of={listed}>
+          {({ rankings }) => <Standings {...{ lab, rankings }} usual={String(settings.rank_by)} />}
+        </Loaded>
+      )}
     </LabFrame>
   );
 }

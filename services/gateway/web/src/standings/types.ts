@@ -8,6 +8,8 @@ export interface Standing {
   encounters: number;
   faults: number;
   passed: number;
+  decided?: number;
+  entered?: false;
   forfeits: number;
   provisional: boolean;
   group: number | null;
