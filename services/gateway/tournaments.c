@@ -48,6 +48,8 @@ static bool ask_to_start(ScgRequest *request, const ScgStoredLab *stored, const 
     if (plan == NULL)
         return false;
     g_autofree char *plan_text = scg_json_text(plan);
+    if (!scg_quota_store(request->db, request->caller.account, strlen(plan_text), error))
+        return false;
     Scg__StartTournament start = SCG__START_TOURNAMENT__INIT;
     start.key = (char *)key;
     start.lab_id = (guint32)stored->id;

@@ -8,7 +8,7 @@
 #include "matcher/round.h"
 #include "matcher/start.h"
 
-enum { ASK_AGAIN_S = 10, LOOK_AGAIN_S = 15 };
+enum { ASK_AGAIN_S = 3, LOOK_AGAIN_S = 15 };
 
 /* A start at a deadline leaves a moment for an avatar that was received in time to be stored.
  * $1 are the claim sources that wait for beliefs, and $2 the formats that can draw a round early.
@@ -165,8 +165,18 @@ static bool step_running(ScgDb *db, Charge *charge, bool outdated, bool early, b
         error);
 }
 
-static void ask_referee(ScgDirector *director, Charge *charge)
+static void ask_referee(ScgDirector *director, Charge *charge, GError **error)
 {
+    g_autoptr(PGresult) starter =
+        scg_db_query(director->db, "SELECT started_by FROM tournament WHERE id = $1",
+                     SCG_ARGS(SCG_INT(charge->id)), error);
+    if (starter == NULL)
+        return;
+    /* The job ends when the asking does, with the tournament. Matchers hear the repeats in turn. */
+    Scg__Asker asker = SCG__ASKER__INIT;
+    asker.account = (guint32)scg_db_int(starter, 0, 0);
+    asker.lease_ms =
+        ASK_AGAIN_S * 1000 * (1 + g_strv_length((char **)scg_service_matchers(director->service)));
     const ScgQuestion *question = charge->script.open;
     Scg__ScriptTask task = SCG__SCRIPT_TASK__INIT;
     task.function = (char *)question->function;
@@ -181,6 +191,7 @@ static void ask_referee(ScgDirector *director, Charge *charge)
     request.id = charge->request = task.seed + (guint64)charge->id;
     request.action_case = SCG__REQUEST__ACTION_RUN_JOB;
     request.run_job = &job;
+    request.asker = &asker;
     Scg__Envelope envelope = SCG__ENVELOPE__INIT;
     envelope.body_case = SCG__ENVELOPE__BODY_REQUEST;
     envelope.request = &request;
@@ -210,7 +221,7 @@ static bool step(ScgDirector *director, Charge *charge, GError **error)
     if (!stepped || !scg_transaction_commit(transaction, error))
         return false;
     if (charge->script.open != NULL)
-        ask_referee(director, charge);
+        ask_referee(director, charge, error);
     else if (!changed)
         charge->next_try = g_get_monotonic_time() + LOOK_AGAIN_S * G_TIME_SPAN_SECOND;
     if (changed)
@@ -245,7 +256,8 @@ static bool read_answers(ScgDirector *director)
         for (const GList *each = charges; each != NULL; each = each->next) {
             Charge *charge = each->data;
             if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY && charge->script.open != NULL &&
-                charge->request == envelope->reply->id)
+                charge->request == envelope->reply->id &&
+                envelope->reply->outcome_case != SCG__REPLY__OUTCOME_PENDING)
                 note_answer(charge, envelope->reply);
         }
     }

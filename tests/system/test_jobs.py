@@ -95,6 +95,17 @@ def test_a_match_that_is_called_off_gives_up_its_slot(deployment, tmp_path, how)
     assert deployment.export(lab.name) == []
 
 
+def test_a_script_ends_with_its_tournament(deployment, tmp_path):
+    files = {"cim.lua": "return {pair = function() while true do end end}"}
+    lab = ParityLab(
+        deployment, tmp_path, 2, more_files=files | {"lab.conf": "extern_time_ms=600000"}
+    )
+    tournament = lab.start("--format script --rounds 1 --param n=1")
+    await_busy(deployment, 1)
+    deployment.run("tournament", "cancel", tournament)
+    await_busy(deployment, 0)
+
+
 def test_a_check_that_outlasts_the_timeout_stores_nothing(deployment, tmp_path):
     lab = ParityLab(deployment, tmp_path, 0, COUNTING, PATIENT)
     proof = ("--param", f"n={ENDLESS}", "--move", f"Count.s={ENDLESS}")
