@@ -329,28 +329,12 @@ static bool check_declared_names(const ScgBuilder *builder, GError **error)
     return true;
 }
 
-/* What is left of a name without its case, its width, a full stop, and a number's spelling. */
-static char *loosen(const char *name)
-{
-    gint64 number;
-    if (scg_text_to_whole(name, &number) == SCG_WHOLE_EXACT)
-        return g_strdup_printf("%ld", number);
-    /* Like mathematicians, tell a from A. */
-    if (strlen(name) < 2)
-        return g_strdup(name);
-    g_autofree char *narrow = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-    char *loose = g_utf8_casefold(narrow, -1);
-    if (g_str_has_suffix(loose, "."))
-        loose[strlen(loose) - 1] = '\0';
-    return loose;
-}
-
 static bool check_lookalikes(const ScgBuilder *builder, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(scg_text_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < builder->node_count; i++) {
         char *name = builder->names->pdata[i];
-        g_autofree char *loose = loosen(name);
+        g_autofree char *loose = scg_text_loosen(name);
         const char *other = g_hash_table_lookup(seen, loose);
         g_autofree char *pointed =
             builder->text_names > 0 && builder->flags->data[i] == (SPELT_PLAINLY | SPELT_WITH_POINT)

@@ -144,6 +144,21 @@ char *scg_text_compose(const char *text)
                                              : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
 }
 
+char *scg_text_loosen(const char *name)
+{
+    gint64 number;
+    if (scg_text_to_whole(name, &number) == SCG_WHOLE_EXACT)
+        return g_strdup_printf("%ld", number);
+    /* Like mathematicians, tell a from A. */
+    if (strlen(name) < 2)
+        return g_strdup(name);
+    g_autofree char *narrow = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    char *loose = g_utf8_casefold(narrow, -1);
+    if (g_str_has_suffix(loose, "."))
+        loose[strlen(loose) - 1] = '\0';
+    return loose;
+}
+
 char **scg_text_match(const char *text, const char *pattern)
 {
     g_autoptr(GRegex) regex =

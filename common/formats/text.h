@@ -29,6 +29,8 @@ bool scg_text_is_spreadsheet_error(const char *text);
 /* A copy with each accent joined to its letter. Long text stays as it is: that takes quadratic
  * time. */
 char *scg_text_compose(const char *text);
+/* What is left of a name without its case, its width, a full stop, and a number's spelling. */
+char *scg_text_loosen(const char *name);
 
 /* A format shows itself within this many bytes. */
 #define SCG_SIGNATURE_BYTES 65536

@@ -60,3 +60,8 @@ def test_a_spreadsheet_gives_the_same(scg, results):
 def test_a_bad_row_is_refused_with_its_line(scg, results, row, cause):
     message = scg.run("rank", results(f"{CLEAN}{row}\n"), code=1).stderr
     assert "line 5" in message and cause in message
+
+
+def test_names_that_differ_only_in_case_are_refused(scg, results):
+    refused = scg.run("rank", results("winner,loser\nAda,Bo\nADA,Cy\n"), code=1).stderr
+    assert '"Ada"' in refused and '"ADA"' in refused and "may be one scholar" in refused

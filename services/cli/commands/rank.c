@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/standings.h"
 #include "formats/table.h"
+#include "formats/text.h"
 #include "rating/tally.h"
 
 #include <math.h>
@@ -122,6 +123,25 @@ static bool add_row(Results *results, size_t row, GError **error)
     return true;
 }
 
+/* "Ada" and "ADA" are more likely one scholar than two. */
+static bool check_names(GHashTable *ids, const char *path, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, ids);
+    for (gpointer name; g_hash_table_iter_next(&each, &name, NULL);) {
+        g_autofree char *loose = scg_text_loosen(name);
+        const char *other = g_hash_table_lookup(seen, loose);
+        if (other != NULL)
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "%s: \"%s\" and \"%s\" may be one scholar, or two; spell one alike "
+                            "throughout, or rename the other",
+                            path, other, (char *)name);
+        g_hash_table_insert(seen, g_steal_pointer(&loose), name);
+    }
+    return true;
+}
+
 static GArray *rate(const ScgTable *table, const char *path, bool printed, GError **error)
 {
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -138,6 +158,8 @@ static GArray *rate(const ScgTable *table, const char *path, bool printed, GErro
             return NULL;
         }
     }
+    if (!check_names(ids, path, error))
+        return NULL;
     scg_note("Read %zu results of %u scholars%s.", scg_table_row_count(table),
              g_hash_table_size(ids),
              results.payoff_column < 0 ? "; with no payoff column, each is worth 1" : "");
