@@ -51,7 +51,7 @@ def test_a_roster_only_invites_an_account_that_another_made(deployment, cast, tm
         return deployment.caller(name, ok(cast.visitor, "POST", "/signup", body)["token"])
 
     def known_to_rival():
-        paths = ["members", "invitations"]
+        paths = ["members", "invitations", "leaderboard.csv", "leaderboard?roster=true"]
         return str([ok(cast.rival, "GET", f"/labs/net/{path}") for path in paths]).lower()
 
     willing, unwilling, admitted = listed("willing"), listed("unwilling"), listed("admitted")
@@ -199,7 +199,7 @@ def test_a_person_is_one_of_a_users_entries(cast):
         cast.bob.run("lab", *command)
     ok(cast.bob, "PUT", "/labs/once/avatars/by-bob", {"source": RIGHT})
     tournament = start_gauntlet(cast, "once", "--entrants", "all", "--wait", "--timeout", 60)
-    for options in (["--tournament", tournament],):
+    for options in ([], ["--tournament", tournament]):
         rows = grades(cast.teacher, "once", *options)
         assert sorted(row["name"] for row in rows if row["user"] != "teacher") == [
             "by-ada",
@@ -249,15 +249,11 @@ def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finish
 
     def leaks(caller):
         seen = all_that_shows(deployment, caller, names)
-        return {
-            route
-            for route, text in seen.items()
-            if clue.search(text) and not route[1].startswith("tour")
-        }
+        return {route for route, text in seen.items() if clue.search(text)}
 
     def assert_all_is_hidden():
         assert leaks(cast.visitor) == leaks(cast.ada) == set()
-        rows = grades(cast.visitor, "hush")
+        rows = grades(cast.visitor, "hush") + grades(cast.ada, "hush", "--tournament", tournament)
         assert {row["passed"] for row in rows} == {"0"}
         revision = {"claim": names["claim"], "scholar": "by-ada"}
         assert ok(cast.ada, "POST", "/labs/hush/revisions", revision) == {"changed": False}
@@ -266,6 +262,7 @@ def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finish
     assert_all_is_hidden()
     cast.teacher.run("tournament", "cancel", tournament)
     assert_all_is_hidden()
+    assert "hidden" in cast.ada.run("leaderboard", "hush", "--tournament", tournament).stderr
 
     # No game comes after those that were passed over.
     names["tournament"] = again = play_until_one_is_left()

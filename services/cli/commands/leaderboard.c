@@ -137,6 +137,8 @@ static bool run(ScgCli *cli, GError **error)
     json_object_del(board, "scholar_count");
     if (cli->json)
         scg_say_json(board);
+    else if (scg_true_at(board, "hidden"))
+        scg_note("Its claims are hidden, so its standings show only if it finishes.");
     else
         print_board(lab, board);
     return true;

@@ -28,6 +28,7 @@ typedef struct {
     const ScgRanking *by;
     gint64 first, end; /* places, from 0 */
     bool reputation, history, roster, owner;
+    bool hidden; /* the tournament's results, from this caller */
 } Wanted;
 
 static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars, GError **error)
@@ -47,15 +48,15 @@ static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars,
     return true;
 }
 
-/* Adds an unranked row for each member, the owner aside, who has none. */
+/* Adds an unranked row for each member or invited user, the owner aside, who has none. */
 static bool add_absent(ScgDb *db, const Wanted *wanted, json_t *scholars, GError **error)
 {
     static const char sql[] =
-        "SELECT a.name, full_name, email FROM member m JOIN account a ON a.id = m.account_id "
-        "WHERE m.lab_id = $1 AND a.id <> (SELECT owner_id FROM lab WHERE id = $1) AND a.id NOT IN ("
+        "SELECT name, full_name, email FROM lab_user WHERE lab_id = $1"
+        "  AND account_id <> (SELECT owner_id FROM lab WHERE id = $1) AND account_id NOT IN ("
         "    SELECT account_id FROM scholar WHERE lab_id = $1 AND ($2 = 0"
         "        OR id IN (SELECT scholar_id FROM entrant WHERE tournament_id = $2))) "
-        "ORDER BY a.name";
+        "ORDER BY name";
     g_autoptr(PGresult) rows = scg_db_query(
         db, sql, SCG_ARGS(SCG_INT(wanted->lab.id), SCG_INT(wanted->tournament)), error);
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
@@ -99,11 +100,40 @@ static bool add_extras(ScgDb *db, const Wanted *wanted, json_t *board, GError **
     return !wanted->roster || !is_last || add_absent(db, wanted, scholars, error);
 }
 
+/* One who has submitted, or has stopped playing in person, gets no second row of grades. */
+static bool drop_idle_people(ScgDb *db, gint64 lab_id, GArray *standings, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT id FROM scholar s WHERE lab_id = $1 AND kind = 'person' AND EXISTS ("
+        "    SELECT FROM scholar WHERE account_id = s.account_id AND lab_id = $1 AND id <> s.id)"
+        "  AND (version = 0 OR NOT EXISTS (SELECT FROM entrant WHERE scholar_id = s.id))",
+        SCG_ARGS(SCG_INT(lab_id)), error);
+    g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_hash_table_add(idle, GINT_TO_POINTER(scg_db_int(rows, row, 0)));
+    for (guint i = standings->len; i-- > 0;)
+        if (g_hash_table_contains(
+                idle, GINT_TO_POINTER(g_array_index(standings, ScgStanding, i).scholar)))
+            g_array_remove_index_fast(standings, i);
+    return rows != NULL;
+}
+
+static GArray *read_standings(ScgDb *db, const Wanted *wanted, GError **error)
+{
+    if (wanted->hidden)
+        return scg_standings_new();
+    if (wanted->tournament != 0)
+        return scg_standings_of_tournament(db, wanted->tournament, error);
+    g_autoptr(GArray) standings = scg_standings_of_lab(db, wanted->lab.id, error);
+    bool read = standings != NULL &&
+                (!wanted->roster || drop_idle_people(db, wanted->lab.id, standings, error));
+    return read ? g_steal_pointer(&standings) : NULL;
+}
+
 static json_t *read_board(ScgDb *db, const Wanted *wanted, GError **error)
 {
-    g_autoptr(GArray) standings = wanted->tournament != 0
-                                      ? scg_standings_of_tournament(db, wanted->tournament, error)
-                                      : scg_standings_of_lab(db, wanted->lab.id, error);
+    g_autoptr(GArray) standings = read_standings(db, wanted, error);
     if (standings == NULL ||
         (wanted->by->reads_verdicts &&
          !scg_standings_add_verdicts(standings, db, wanted->lab.id, wanted->tournament,
@@ -113,6 +143,8 @@ static json_t *read_board(ScgDb *db, const Wanted *wanted, GError **error)
     json_t *board =
         scg_leaderboard_json(standings, wanted->by, (guint)wanted->first, (guint)wanted->end);
     json_object_set_new(board, "scholar_count", json_integer(standings->len));
+    if (wanted->hidden)
+        json_object_set_new(board, "hidden", json_true());
     return board;
 }
 
@@ -150,6 +182,14 @@ static json_t *make_board(ScgRequest *request, Wanted wanted, GError **error)
             "reputation and history are of the whole lab; leave out the tournament");
     wanted.owner = scg_request_owns_lab(request);
     wanted.roster &= wanted.owner;
+    if (wanted.tournament != 0 && !wanted.owner) {
+        g_autoptr(PGresult) row =
+            scg_db_query(request->db, "SELECT $1 = ANY (withheld_tournaments())",
+                         SCG_ARGS(SCG_INT(wanted.tournament)), error);
+        if (row == NULL)
+            return NULL;
+        wanted.hidden = scg_db_bool(row, 0, 0);
+    }
     g_autoptr(json_t) board = read_board(request->db, &wanted, error);
     if (board == NULL)
         return NULL;
