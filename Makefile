@@ -17,7 +17,7 @@ demo:
 	@build/bin/scg demo $${GRAPH:+--graph "$$GRAPH"}
 
 bench:
-	@ops/install-packages build run test bench
+	@ops/install-packages build run test
 	@$(MAKE) --no-print-directory all tests/bench/peer/node_modules
 	@cmake --build build --target bench-components
 	PYTHONPATH=tests/system $(PYTHON) tests/bench/$(BENCH).py
