@@ -2,7 +2,7 @@
 
 import re
 
-from duel_lab import DuelLab, crowd_of
+from duel_lab import EXPERT, DuelLab, crowd_of
 from tables import rows
 
 
@@ -39,3 +39,52 @@ def test_a_person_overturns_a_wrongly_settled_claim(deployment, browse, tmp_path
     newest, first = rows(page, "Settlings and challenges")
     assert newest[0].endswith("by doubter in force") and first[1].startswith("settled false")
     page.audit("overturned")
+
+
+def test_an_owner_settles_and_a_member_asks_and_defends(deployment, browse, tmp_path):
+    lab = DuelLab(deployment, tmp_path, crowd_of("mistaken", 12))
+    ada, bo = lab.member("ada"), lab.member("bo")
+    lab.push_avatar(ada, "expert", EXPERT)
+    swiss = lab.play("--rounds 1 --param n=1..2")
+    page = browse(deployment, f"/labs/{lab.name}/tournaments/{swiss['id']}")
+    page.see("2 played claims are left unsettled")
+    page.click("Settle them")
+    page.see("2 settled.")
+    page.wait(lambda: "settled true Among 13" in str(rows(page, "Claims")), "they are listed")
+    page.audit("settle-tournament")
+
+    page.visit(bo, f"/labs/{lab.name}/beliefs")
+    page.click("Ask the crowd")
+    page.fill("n in int[0, 9999]", 1)
+    page.click("Ask")
+    page.see("settled true among 13 scholars")
+    page.audit("ask")
+    page.fill("n in int[0, 9999]", 4)
+    page.click("Ask")
+    page.see("settled false", "put out 13")
+    assert sides(page)[0] == "0 of 13 standing"
+    page.audit("asked")
+
+    own = next(
+        g for g in deployment.export(lab.name) if g["verifier"] == g["falsifier"] == "expert"
+    )
+    side = "verifier" if own["claim"]["params"]["n"] % 2 else "falsifier"
+    page.open(f"/games/{own['id']}").see(f"expert as {side} won", "expert as falsifier: b =")
+    page.see("an avatar's own two seats may meet")
+
+    # In person, bo takes the true side of a new claim, and then has to defend it.
+    bo.run("lab", "join", lab.name, "--play")
+    page.visit(deployment, f"/labs/{lab.name}/manage/start")
+    page.choose("Format", "Settle")
+    page.fill("n in int[0, 9999]", 3)
+    assert "Encounters" not in page.text
+    page.click("Start")
+    page.see("0 of 1 claim played out")
+    page.visit(bo, "/inbox").see("Settling #", "Take a side")
+    page.click("Move")
+    page.see("No game is played yet")
+    page.audit("poll")
+    page.click("It is true")
+    page.see("Your answer is in")
+    page.click("Play your next game")
+    page.see("You keep this side", "Your move: pick a value")

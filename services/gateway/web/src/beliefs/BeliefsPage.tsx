@@ -115,8 +115,13 @@ function Beliefs({ lab, families }: { lab: string; families: string[] }) {
 }
 
 export default function BeliefsPage({ lab }: { lab: string }) {
+  const ask = (
+    <a class="button" href={path`/labs/${lab}/ask`}>
+      Ask the crowd
+    </a>
+  );
   return (
-    <LabFrame lab={lab} title="Beliefs">
+    <LabFrame lab={lab} title="Beliefs" actions={ask}>
       {({ family_names }) => (
         <Live lab={lab}>
           <Unsettled lab={lab} />

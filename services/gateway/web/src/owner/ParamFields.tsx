@@ -1,6 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { api, asError, path } from "../api/client";
 import { useAction } from "../api/hooks";
+import { ownsLab, useSession } from "../api/session";
 import type { Family } from "../labs/types";
 import { Button, Field, Problem, TextArea } from "../ui";
 import { FileReading, isUnreadable, readFile, type Reading } from "../value/FileReading";
@@ -26,9 +27,10 @@ interface FilesProps {
 function Files({ lab, label, type, uploads, onUploads }: FilesProps) {
   const [open, setOpen] = useState<Open[]>([]);
   const [reading, setReading] = useState("");
+  const mayLabel = ownsLab(useSession().user, lab);
   const close = (file: File) => setOpen((all) => all.filter((each) => each.file !== file));
   const labelled = async (file: File, { value, hash, summary, nodes }: Reading) => {
-    await api.put(path`/labs/${lab}/labels/${hash}`, { name: file.name, nodes });
+    if (mayLabel) await api.put(path`/labs/${lab}/labels/${hash}`, { name: file.name, nodes });
     return { name: file.name, summary, value, file };
   };
   const read = useAction(async (files: File[]) => {
@@ -95,10 +97,12 @@ interface ParamFieldsProps {
   family: Family;
   given: Given;
   onGiven: (given: Given) => void;
+  /** One claim is wanted, so no parameter may have several values. */
+  single?: boolean;
 }
 
 export function ParamFields(props: ParamFieldsProps) {
-  const { lab, family, given } = props;
+  const { lab, family, given, single } = props;
   // A file is read while the user goes on typing, and must not undo that.
   const latest = useRef(props);
   latest.current = props;
@@ -118,11 +122,8 @@ export function ParamFields(props: ParamFieldsProps) {
       );
     const common = { label, value: typeof entry === "string" ? entry : "", onValue: set };
     if (type.startsWith("algo")) return <TextArea key={name} {...common} />;
-    const hint = isNumeric(type)
-      ? "7, or 1..20, or a list: 1, 91, 97"
-      : type === "string"
-        ? "Text"
-        : "As JSON";
+    const numbers = single ? undefined : "7, or 1..20, or a list: 1, 91, 97";
+    const hint = isNumeric(type) ? numbers : type === "string" ? "Text" : "As JSON";
     return <Field key={name} {...common} hint={hint} />;
   };
   if (family.params.length === 0) return null;
@@ -130,7 +131,8 @@ export function ParamFields(props: ParamFieldsProps) {
     <fieldset class="stack">
       <legend>Parameters</legend>
       <small>
-        Scholars propose those that you leave empty. Several values, or files, are played in turn.
+        Scholars propose those that you leave empty.
+        {!single && " Several values, or files, are played in turn."}
       </small>
       <div class="owner-fields">{family.params.map(field)}</div>
     </fieldset>

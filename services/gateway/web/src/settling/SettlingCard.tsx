@@ -89,7 +89,8 @@ export function SettlingCard({ lab, found }: { lab: string; found: Belief }) {
       {newest.data && !shown && (
         <p class="muted">
           It has not been settled. In a settling its two sides play until one has nobody left, so
-          one expert is enough. The lab's owner can start one.
+          one expert is enough. The lab's owner can start one, and a member can{" "}
+          <a href={path`/labs/${lab}/ask`}>ask the crowd</a>.
         </p>
       )}
       {running && <NextMatch tournament={running.tournament} />}

@@ -2,6 +2,9 @@ import { useState } from "preact/hooks";
 import { api, path, withQuery } from "../api/client";
 import { useAction, useApi, type Action } from "../api/hooks";
 import { isMember, ownsLab, useSession } from "../api/session";
+import { NextMatch } from "../play/NextMatch";
+import { Claims } from "../settling/Claims";
+import { Unsettled } from "../settling/Unsettled";
 import { Button, Card, Empty, Loaded, Notice, Page, Problem, Time, count, sentence } from "../ui";
 import { Leaderboard, useBoard } from "./Leaderboard";
 import { Live, useFresh } from "./live";
@@ -20,21 +23,33 @@ function Progress({ tournament }: { tournament: Tournament }) {
       </Notice>
     );
   if (state !== "running") return null;
+  const { settlings } = tournament;
+  const [done, planned] = settlings
+    ? [settlings.claims - settlings.running, settlings.claims]
+    : [matches_played, matches_planned];
   return (
     <Card>
-      <p>
-        Round {figure(round)}
-        {rounds ? ` of ${figure(rounds)}` : ""}: {count(matches_played, "match", "matches")} played
-        {matches_planned ? `, of ${figure(matches_planned)}` : ""}.
-      </p>
-      {matches_planned ? (
+      {settlings ? (
+        <p>
+          {figure(done)} of {count(settlings.claims, "claim")} played out.
+        </p>
+      ) : (
+        <p>
+          Round {figure(round)}
+          {rounds ? ` of ${figure(rounds)}` : ""}: {count(matches_played, "match", "matches")}{" "}
+          played
+          {matches_planned ? `, of ${figure(matches_planned)}` : ""}.
+        </p>
+      )}
+      {planned ? (
         <progress
           class="tournament-progress"
-          aria-label="Matches played"
-          value={matches_played}
-          max={matches_planned}
+          aria-label={settlings ? "Claims played out" : "Matches played"}
+          value={done}
+          max={planned}
         />
       ) : null}
+      {settlings && <NextMatch tournament={tournament.id} />}
       {missing.length > 0 && (
         <Notice tone="warn">It waits for services that are down: {missing.join(", ")}.</Notice>
       )}
@@ -91,10 +106,18 @@ function Results({ tournament, owns }: { tournament: Tournament; owns: boolean }
     return (
       <Empty>Its claims are hidden, so its games and standings show only if it finishes.</Empty>
     );
+  if (tournament.settlings)
+    return (
+      <>
+        <Claims {...{ tournament, owns }} />
+        {tournament.ranked && ended_at && <Leaderboard lab={lab} of={board} tournament={id} />}
+      </>
+    );
   const seesPairings = owns || ended_at !== null || format === "open";
   const crossed = format !== "knockout" && format !== "gauntlet" && games > 0;
   return (
     <>
+      {ended_at && <Unsettled lab={lab} />}
       {seesPairings && format === "knockout" && <Bracket tournament={tournament} />}
       <Leaderboard lab={lab} of={board} tournament={id} />
       {seesPairings && crossed && board.data && (
@@ -121,7 +144,7 @@ function Actions(props: { tournament: Tournament; owns: boolean; stop: Action<[s
       <a class="button" href={withQuery(path`/labs/${lab}/games`, { tournament: id })}>
         Its games
       </a>
-      {owns && (
+      {owns && tournament.ranked && (
         <a class="button" href={withQuery(path`/labs/${lab}/manage/grades`, { tournament: id })}>
           Grades
         </a>

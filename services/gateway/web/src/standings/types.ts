@@ -1,4 +1,5 @@
 // Rankings and tournaments as the API gives them. docs/api.md describes each member.
+import type { SettlingState } from "../settling/types";
 
 export interface Standing {
   name: string;
@@ -52,6 +53,8 @@ export interface Tournament {
   deadline: string | null;
   created_at: string;
   ended_at: string | null;
+  ranked: boolean;
+  settlings: Record<SettlingState | "claims", number> | null;
   missing_services?: string[];
 }
 
