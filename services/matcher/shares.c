@@ -15,6 +15,7 @@ typedef struct {
     guint peak;  /* the most that it has lately had running */
     gint64 peak_at;
     gint64 slow_until;
+    bool is_proven; /* a job has ended quickly since the last that was slow */
     gint64 counted_at;
     guint64 served; /* on the count of starts */
 } Share;
@@ -105,8 +106,10 @@ void scg_shares_add_running(ScgShares *shares, ScgShareId id, gint64 age)
     Share *share = share_of(shares, id);
     count_running(shares, share);
     shares->jobs++;
-    if (age >= SCG_SLOW_US)
+    if (age >= SCG_SLOW_US) {
         share->slow_until = shares->now + SLOW_MEMORY_US;
+        share->is_proven = false;
+    }
 }
 
 void scg_shares_add_waiting(ScgShares *shares, ScgShareId id, bool is_ready, bool was_stopped)
@@ -125,6 +128,11 @@ void scg_shares_start(ScgShares *shares, ScgShareId id)
     count_running(shares, share);
     share->waiting--;
     share->served = ++shares->starts;
+}
+
+void scg_shares_finish(ScgShares *shares, ScgShareId id, gint64 age)
+{
+    share_of(shares, id)->is_proven = age < SCG_SLOW_US;
 }
 
 /* With others about, a job waits even while no slot is free: that is how the share claims one. */
@@ -162,18 +170,30 @@ static int load(const ScgShares *shares, const Share *share, Level level)
     return (int)jobs;
 }
 
+static bool is_known_quick(const ScgShares *shares, const Share *share)
+{
+    return share->is_proven && !is_slow(shares, share);
+}
+
+/* A newcomer may be slow too, which takes a second to find out. So all newcomers together get just
+ * one of the slots that are kept. */
 bool scg_shares_may_start(ScgShares *shares, ScgShareId id)
 {
     const Share *share = share_of(shares, id);
-    if (!is_slow(shares, share))
+    if (is_known_quick(shares, share))
         return true;
     guint kept = 0;
+    guint taken = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, shares->all);
-    for (void *other = NULL; g_hash_table_iter_next(&each, NULL, &other);)
-        kept += is_slow(shares, other) ? 0 : ((const Share *)other)->peak;
-    return (guint)load(shares, share, LEVEL_SPEED) + MIN(kept, (shares->slots + 1) / 2) <
-           shares->slots;
+    for (void *data = NULL; g_hash_table_iter_next(&each, NULL, &data);) {
+        const Share *other = data;
+        if (is_known_quick(shares, other))
+            kept += other->peak;
+        else if (is_slow(shares, other) || !is_slow(shares, share))
+            taken += other->running;
+    }
+    return taken + MIN(kept, (shares->slots + 1) / 2) < shares->slots + !is_slow(shares, share);
 }
 
 int scg_shares_compare(ScgShares *shares, ScgShareId a, ScgShareId b)

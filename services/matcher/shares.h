@@ -30,6 +30,7 @@ void scg_shares_add_running(ScgShares *shares, ScgShareId id, gint64 age);
 void scg_shares_add_waiting(ScgShares *shares, ScgShareId id, bool is_ready, bool was_stopped);
 /* One of its waiting jobs has got a slot. */
 void scg_shares_start(ScgShares *shares, ScgShareId id);
+void scg_shares_finish(ScgShares *shares, ScgShareId id, gint64 age);
 
 /* How many more of the share's jobs should wait, if `offered` free slots are for it. */
 guint scg_shares_wanted(ScgShares *shares, ScgShareId id, guint offered);

@@ -413,7 +413,10 @@ ScgJob *scg_workforce_finish(ScgWorkforce *workforce, GBytes *peer, guint64 id, 
     guint index = 0;
     if (!find_assignment(worker, id, &index))
         return NULL;
-    if (assignment_at(worker, index)->job == NULL)
+    const ScgJob *job = assignment_at(worker, index)->job;
+    if (job != NULL)
+        scg_shares_finish(workforce->shares, job->share, now - job->started_at);
+    else
         workforce->next_stop = 0;
     return take_back(worker, index, now);
 }

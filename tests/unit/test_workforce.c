@@ -325,6 +325,20 @@ static void the_slow_jobs_of_many_accounts_leave_half_to_quick_ones(void **state
     assert_int_equal(running(bench, 0, 4), 4);
 }
 
+static void newcomers_cannot_take_every_slot_between_two_rounds(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 4);
+    add_jobs_of(bench, ANN, 0, 2);
+    complete(bench, 0);
+    complete(bench, 1);
+    for (guint job = 2; job < 8; job++)
+        add_jobs_of(bench, (ScgShareId){.account = 10 + job}, job, 1);
+    assert_int_equal(running(bench, 2, 6), 3);
+    add_jobs_of(bench, ANN, 8, 1);
+    assert_int_equal(running(bench, 8, 1), 1);
+}
+
 static void slow_accounts_come_to_equal_shares_and_stay_there(void **state)
 {
     Bench *bench = *state;
@@ -392,6 +406,7 @@ int main(void)
         BENCH_TEST(a_free_slot_goes_to_the_account_with_fewest_however_many_queues_another_has),
         BENCH_TEST(slow_jobs_keep_every_slot_that_nobody_else_wants),
         BENCH_TEST(the_slow_jobs_of_many_accounts_leave_half_to_quick_ones),
+        BENCH_TEST(newcomers_cannot_take_every_slot_between_two_rounds),
         BENCH_TEST(slow_accounts_come_to_equal_shares_and_stay_there),
         BENCH_TEST(the_only_slot_is_given_up_less_and_less_often),
         BENCH_TEST(a_cancelled_job_holds_its_slot_until_the_worker_lets_go),
