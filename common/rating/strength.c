@@ -27,6 +27,9 @@ static const double INNER_TOLERANCE = 1e-4;
 /* What each of two scholars is taken to score in a draw. Those who agree play no deciding game, so
  * without this the few points that fall to luck would order them, and lift some near the top. */
 static const double DRAW_POINTS = 0.05;
+/* In a large mistaken crowd some always get a lucky point and lose none. They must not equal an
+ * expert, or they could vouch. */
+static const double MOST_DRAWS_A_POINT = 10;
 
 typedef struct {
     const ScgPayoffs *payoffs;
@@ -73,23 +76,28 @@ static double drawn_points(const Solver *solver, const ScgMeeting *meeting)
     return meeting->draws > 0 && !one_sided ? DRAW_POINTS * meeting->draws : 0;
 }
 
-/* One who has neither scored nor conceded is not fixed: its draws alone place it. */
+/* Never having conceded shows little in one who has hardly scored either: its draws place it. */
 static void fix_the_one_sided(Solver *solver)
 {
-    enum { SCORED = 1, CONCEDED = 2 };
-    g_autofree guint8 *has = g_new0(guint8, solver->count);
+    struct {
+        double scored, conceded, draws;
+    } *sums = g_malloc0_n(solver->count, sizeof *sums);
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
         const ScgMeeting *meeting = &solver->payoffs->meetings[k];
-        bool first = meeting->first_scored > 0, second = meeting->second_scored > 0;
-        has[meeting->first] |= (first ? SCORED : 0) | (second ? CONCEDED : 0);
-        has[meeting->second] |= (second ? SCORED : 0) | (first ? CONCEDED : 0);
+        sums[meeting->first].scored += meeting->first_scored;
+        sums[meeting->first].conceded += meeting->second_scored;
+        sums[meeting->first].draws += fmax(meeting->draws, 0);
+        sums[meeting->second].scored += meeting->second_scored;
+        sums[meeting->second].conceded += meeting->first_scored;
+        sums[meeting->second].draws += fmax(meeting->draws, 0);
     }
     for (size_t i = 0; i < solver->count; i++) {
-        bool mobile = has[i] != SCORED && has[i] != CONCEDED;
+        bool top = sums[i].conceded == 0 && sums[i].scored * MOST_DRAWS_A_POINT > sums[i].draws;
+        bool mobile = !top && !(sums[i].scored == 0 && sums[i].conceded > 0);
         solver->mobility[i] = mobile;
-        solver->strength[i] =
-            mobile ? CLAMP(solver->strength[i], MARGIN, 1 - MARGIN) : has[i] == SCORED;
+        solver->strength[i] = mobile ? CLAMP(solver->strength[i], MARGIN, 1 - MARGIN) : top;
     }
+    g_free(sums);
 }
 
 /* Adds each scholar's W to `wins`, and L to `losses`. They may be one array. Without a `solver`,

@@ -67,7 +67,9 @@ def strengths_of(games):
     s = {game[side]: 0.5 for game in games for side in ("verifier", "falsifier")}
     scored = {i: [(j, p) for (w, j), p in payoffs.items() if w == i] for i in s}
     conceded = {i: [(j, p) for (j, k), p in payoffs.items() if k == i] for i in s}
-    fixed = {i for i in s if bool(scored[i]) != bool(conceded[i])}
+    all_draws = {i: sum(max(0, draws[frozenset((i, j))]) for j in s) for i in s}
+    tested = {i for i in s if sum(p for _, p in scored[i]) > all_draws[i] / 10}
+    fixed = {i for i in s if (not scored[i] if conceded[i] else i in tested)}
     for pair in map(frozenset, payoffs):
         if pair & fixed:
             draws[pair] = 0

@@ -59,12 +59,15 @@ static void add_table(ScgTally *tally, const Table *table)
 /* 1 or 0 for a scholar who is fixed there, and otherwise NAN. */
 static double fixed_at(const Table *table, int i)
 {
-    double scored = 0, conceded = 0;
+    double scored = 0, conceded = 0, draws = 0;
     for (int j = 0; j < table->count; j++) {
+        draws += table->draws[MAX(i, j)][MIN(i, j)];
         scored += table->payoff[i][j];
         conceded += table->payoff[j][i];
     }
-    return (scored == 0) != (conceded == 0) ? (double)(conceded == 0) : NAN;
+    if (conceded == 0)
+        return scored > draws / 10 ? 1 : NAN;
+    return scored == 0 ? 0 : NAN;
 }
 
 static double recurrence(const Table *table, const double *s, int i)
@@ -184,6 +187,20 @@ static void the_one_sided_are_fixed(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_lucky_point_among_many_draws_is_no_expertise(G_GNUC_UNUSED void **state)
+{
+    enum { EXPERT = 10, LUCKY };
+    g_autoptr(ScgTally) tally = scg_tally_new();
+    add_result(tally, LUCKY, A, 1);
+    for (int i = 0; i < 100; i++) {
+        add_result(tally, EXPERT, i % 2 ? A : B, 1);
+        add_result(tally, LUCKY, EXPERT + 2 + i % 10, 0);
+    }
+    scg_tally_solve(tally);
+    assert_near(strength(tally, EXPERT), 1, 0);
+    assert_true(strength(tally, LUCKY) < 0.6);
+}
+
 static void the_printed_recurrence_stays_at_one(G_GNUC_UNUSED void **state)
 {
     g_autoptr(ScgTally) tally = scg_tally_new();
@@ -264,7 +281,7 @@ static void who_has_only_drawn_is_placed_by_those_it_drew_with(G_GNUC_UNUSED voi
 {
     enum { E = D + 1, F };
     g_autoptr(ScgTally) tally = scg_tally_new();
-    add_result(tally, A, B, 1);
+    add_result(tally, A, B, 3);
     for (int draws = 0; draws < 20; draws++) {
         add_result(tally, C, A, 0);
         add_result(tally, D, B, 0);
@@ -308,6 +325,7 @@ int main(void)
         cmocka_unit_test(a_long_ladder_is_symmetric),
         cmocka_unit_test(who_does_better_against_everyone_is_no_weaker),
         cmocka_unit_test(the_one_sided_are_fixed),
+        cmocka_unit_test(a_lucky_point_among_many_draws_is_no_expertise),
         cmocka_unit_test(the_printed_recurrence_stays_at_one),
         cmocka_unit_test(a_cycle_shares_one_rank_in_every_order),
         cmocka_unit_test(games_elsewhere_move_nobody),
