@@ -73,6 +73,8 @@ class Browser:
     def visit(self, caller: Caller, path: str = "/") -> "Browser":
         """Opens a page, signed in with the caller's token if they have one."""
         self.url = caller.url
+        # A live page would go on fetching, with the next caller's cookie.
+        self.driver.get("about:blank")
         self.driver.execute_cdp_cmd("Network.clearBrowserCookies", {})
         if caller.token:
             cookie = {"name": "scg_session", "value": caller.token.strip(), "httpOnly": True}

@@ -2,7 +2,7 @@
 
 import re
 
-from duel_lab import EXPERT, DuelLab, crowd_of
+from duel_lab import CROWDS, EXPERT, DuelLab, crowd_of
 from tables import rows
 
 
@@ -41,7 +41,7 @@ def test_a_person_overturns_a_wrongly_settled_claim(deployment, browse, tmp_path
     page.audit("overturned")
 
 
-def test_an_owner_settles_and_a_member_asks_and_defends(deployment, browse, tmp_path):
+def test_an_owner_settles_and_a_member_asks_and_takes_a_side(deployment, browse, tmp_path):
     lab = DuelLab(deployment, tmp_path, crowd_of("mistaken", 12))
     ada, bo = lab.member("ada"), lab.member("bo")
     lab.push_avatar(ada, "expert", EXPERT)
@@ -88,3 +88,23 @@ def test_an_owner_settles_and_a_member_asks_and_defends(deployment, browse, tmp_
     page.see("Your answer is in")
     page.click("Play your next game")
     page.see("You keep this side", "Your move: pick a value")
+
+
+def test_an_avatar_challenges_and_a_defender_steps_in(deployment, browse, tmp_path):
+    lab = DuelLab(deployment, tmp_path, crowd_of("mistaken", 4))
+    lab.play("--format settle --param n=1")
+    bo = lab.member("bo")
+    lab.push_avatar(bo, "hopeful", CROWDS["mistaken"])
+    page = browse(bo, f"/labs/{lab.name}/claims/{lab.id_of(1)}")
+    page.click("Challenge with hopeful")
+    page.see("The challenger is out")
+    page.click("Challenge in person")
+    page.see("Your move")
+
+    def uncalled():
+        defences = deployment.http("GET", "/defences")[1]["defences"]
+        return [d["scholar"] for d in defences if d["lab"] == lab.name and not d["called"]]
+
+    [last] = uncalled()
+    page.visit(deployment, "/inbox").click(f"Step in with {last}")
+    page.wait(lambda: not uncalled(), "it has stepped in")

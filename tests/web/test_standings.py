@@ -52,7 +52,7 @@ def test_standings_follow_the_games_through_a_dropped_connection(deployment, bro
     page.audit("standings")
 
     page.click("Breakthroughs")
-    page.wait(lambda: rows(page, "Leaderboard") == [["1", "right", "6"]], "the refuter leads")
+    page.wait(lambda: rows(page, "Leaderboard") == [["1", "right", "12"]], "the refuter leads")
     page.click("Tournaments")
     page.audit("tournaments")
     page.click(f"Round robin #{first}")
