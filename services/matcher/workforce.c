@@ -324,7 +324,7 @@ static ScgJob *find_job_to_stop(const ScgWorkforce *workforce, const ScgJob *wai
         const Worker *worker = workforce->workers->pdata[i];
         for (guint k = 0; k < worker->assignments->len; k++) {
             ScgJob *job = assignment_at(worker, k)->job;
-            if (job == NULL ||
+            if (job == NULL || job->suspect ||
                 !scg_shares_must_yield(workforce->shares, job->share, waiting->share,
                                        (now - job->started_at) >> MIN(job->stops, 32) >=
                                            SCG_SLOW_US) ||
@@ -370,10 +370,14 @@ guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64
             g_queue_delete_link(&workforce->waiting, link);
         }
     }
+    g_autoptr(GPtrArray) unplaced = g_ptr_array_new();
     for (ScgJob *job;
          room_without(workforce, reserved) > 0 && (job = take_next(workforce->shares, ready));)
         if (hand_out(workforce, job, &reserved, now))
             g_queue_remove(&workforce->waiting, job);
+        else if (job->failures == 0) /* as a spot check, whose other referee is full */
+            g_ptr_array_add(unplaced, job);
+    make_way(workforce, unplaced, now);
     make_way(workforce, ready, now);
     return room_without(workforce, reserved);
 }

@@ -15,6 +15,7 @@ typedef struct {
     guint sends[JOBS];
     bool given_up[JOBS];
     guint cancels[JOBS];
+    bool needs_first_worker[JOBS];
 } Bench;
 
 static bool send_job(const ScgJob *job, guint64 id, GBytes *peer, void *context)
@@ -27,6 +28,12 @@ static bool send_job(const ScgJob *job, guint64 id, GBytes *peer, void *context)
     bench->ids[job->match.board] = id;
     bench->sends[job->match.board]++;
     return true;
+}
+
+static bool may_take(const ScgJob *job, GBytes *peer, void *context)
+{
+    const Bench *bench = context;
+    return !bench->needs_first_worker[job->match.board] || g_bytes_equal(peer, bench->peers[0]);
 }
 
 static void give_up(ScgJob *job, const char *reason G_GNUC_UNUSED, void *context)
@@ -51,7 +58,7 @@ static int set_up(void **state)
     Bench *bench = g_new0(Bench, 1);
     bench->now = SECOND;
     bench->workforce = scg_workforce_new(
-        &(ScgWorkforceSetup){send_job, NULL, give_up, cancel, stopped, bench, LEASE, 1});
+        &(ScgWorkforceSetup){send_job, may_take, give_up, cancel, stopped, bench, LEASE, 1});
     for (int i = 0; i < WORKERS; i++)
         bench->peers[i] = g_bytes_new(&i, sizeof i);
     memset(bench->holder, -1, sizeof bench->holder);
@@ -339,6 +346,21 @@ static void newcomers_cannot_take_every_slot_between_two_rounds(void **state)
     assert_int_equal(running(bench, 8, 1), 1);
 }
 
+static void a_job_that_needs_a_full_worker_gets_a_slot_there(void **state)
+{
+    Bench *bench = *state;
+    hello(bench, 0, 2);
+    add_jobs_of(bench, BOB, 0, 2);
+    hello(bench, 1, 2);
+    bench->now += SECOND;
+    bench->needs_first_worker[2] = true;
+    add_jobs_of(bench, ANN, 2, 1);
+    assert_int_equal(bench->cancels[1], 1);
+    assert_null(finish(bench, 1));
+    dispatch(bench);
+    assert_true(bench->holder[2] == 0 && bench->holder[1] == 1);
+}
+
 static void slow_accounts_come_to_equal_shares_and_stay_there(void **state)
 {
     Bench *bench = *state;
@@ -407,6 +429,7 @@ int main(void)
         BENCH_TEST(slow_jobs_keep_every_slot_that_nobody_else_wants),
         BENCH_TEST(the_slow_jobs_of_many_accounts_leave_half_to_quick_ones),
         BENCH_TEST(newcomers_cannot_take_every_slot_between_two_rounds),
+        BENCH_TEST(a_job_that_needs_a_full_worker_gets_a_slot_there),
         BENCH_TEST(slow_accounts_come_to_equal_shares_and_stay_there),
         BENCH_TEST(the_only_slot_is_given_up_less_and_less_often),
         BENCH_TEST(a_cancelled_job_holds_its_slot_until_the_worker_lets_go),
