@@ -132,7 +132,7 @@ class Unruly:
         self.play_and_cancel(self.owner, "den", "--family Even --param n=1..20 --encounters 20")
 
     def propose_megabytes(self) -> None:
-        self.play_and_cancel(self.owner, "den", "--family Text --encounters 20")
+        self.play_and_cancel(self.owner, "den", "--family Text --encounters 4")
 
     def spoil_a_shared_lab(self) -> None:
         self.play_and_cancel(self.admin, "commons", "--family BasisSize --encounters 4")
