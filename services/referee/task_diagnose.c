@@ -121,9 +121,10 @@ bool scg_task_diagnose(ScgTask *task, const Scg__ImageTask *message, GError **er
             : NULL;
     if (given == NULL)
         return false;
-    g_autoptr(json_t) answer = task->broken == NULL
-                                   ? diagnose(&(Work){.test = {reduction, &task->host}}, given)
-                                   : json_object();
+    g_autoptr(json_t) answer =
+        task->broken == NULL
+            ? diagnose(&(Work){.test = {.reduction = reduction, .host = &task->host}}, given)
+            : json_object();
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_DIAGNOSIS;
     result.diagnosis = scg_task_own(task, scg_json_text(answer));
