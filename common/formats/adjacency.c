@@ -4,8 +4,6 @@
 #include "formats/delimited.h"
 #include "formats/readers.h"
 
-static const char *const NO_MARKS[] = {NULL};
-
 /* Reads the row's first field as a node, and an edge to each field from `column` on. */
 static bool read_neighbours(ScgBuilder *builder, const ScgRows *rows, size_t column,
                             ScgFileEdge edge, bool backwards, GError **error)
@@ -29,8 +27,8 @@ static bool read_neighbours(ScgBuilder *builder, const ScgRows *rows, size_t col
 static bool read_networkx_list(ScgInput *input, ScgBuilder *builder, GError **error)
 {
     if (input->separator == 0)
-        input->separator = (guchar)scg_rows_detect_separator(input->text, NO_MARKS);
-    g_autoptr(ScgRows) rows = scg_rows_new(input->text, (char)input->separator, NO_MARKS);
+        input->separator = (guchar)scg_rows_detect_separator(input->text, NULL);
+    g_autoptr(ScgRows) rows = scg_rows_new(input->text, (char)input->separator, NULL);
     while (scg_rows_next(rows)) {
         guint32 node;
         if (rows->line > 3 &&
@@ -136,7 +134,7 @@ static bool starts_lgl_node(const ScgRows *rows)
 
 bool scg_read_lgl(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    g_autoptr(ScgRows) rows = scg_rows_new(input->text, ' ', NO_MARKS);
+    g_autoptr(ScgRows) rows = scg_rows_new(input->text, ' ', NULL);
     ScgFileEdge edge = {0};
     for (bool started = false; scg_rows_next(rows); started = true) {
         if (!started && !starts_lgl_node(rows))
@@ -151,7 +149,7 @@ bool scg_read_lgl(ScgInput *input, ScgBuilder *builder, GError **error)
 /* With weights, LGL looks like an edge list with comments of one word. */
 ScgFit scg_fit_lgl(const ScgInput *input)
 {
-    g_autoptr(ScgRows) rows = scg_rows_new(input->text, ' ', NO_MARKS);
+    g_autoptr(ScgRows) rows = scg_rows_new(input->text, ' ', NULL);
     bool has_edge = false, shows = false;
     for (bool started = false; scg_rows_next(rows); started = true) {
         if (starts_lgl_node(rows)) {

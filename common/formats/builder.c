@@ -138,6 +138,17 @@ bool scg_builder_declare(ScgBuilder *builder, const char *name, size_t line, gui
     return true;
 }
 
+bool scg_builder_has_name(const ScgBuilder *builder, const char *name)
+{
+    g_autofree char *composed = scg_text_compose(name);
+    return g_hash_table_contains(builder->by_name, composed);
+}
+
+bool scg_builder_has_words(const ScgBuilder *builder)
+{
+    return builder->text_names > 0;
+}
+
 bool scg_builder_number(ScgBuilder *builder, gint64 count, guint32 first, GError **error)
 {
     if (!scg_input_check_declared(builder->input, count, "nodes", error) ||
@@ -329,11 +340,25 @@ static bool check_declared_names(const ScgBuilder *builder, GError **error)
     return true;
 }
 
+/* Whether `name` is the like of "b, c", and those are nodes too. */
+static bool lists_nodes(const ScgBuilder *builder, const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit_set(name, ",;|", -1);
+    for (char **part = parts; *part != NULL; part++)
+        if (!scg_builder_has_name(builder, g_strstrip(*part)))
+            return false;
+    return true;
+}
+
 static bool check_lookalikes(const ScgBuilder *builder, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(scg_text_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < builder->node_count; i++) {
         char *name = builder->names->pdata[i];
+        if (strpbrk(name, ",;|") != NULL && lists_nodes(builder, name))
+            return scg_input_ask(builder->input, 0, name,
+                                 "may be one node, or several; give each edge a row", "exact-names",
+                                 error);
         g_autofree char *loose = scg_text_loosen(name);
         const char *other = g_hash_table_lookup(seen, loose);
         g_autofree char *pointed =

@@ -18,6 +18,9 @@ bool scg_builder_name(ScgBuilder *builder, const char *name, size_t line, guint3
 /* The same, for a file that lists its nodes: each must then be listed, and just once. */
 bool scg_builder_declare(ScgBuilder *builder, const char *name, size_t line, guint32 *node,
                          GError **error);
+bool scg_builder_has_name(const ScgBuilder *builder, const char *name);
+/* Whether some node's name is not an integer. */
+bool scg_builder_has_words(const ScgBuilder *builder);
 /* Says that there are `count` nodes, which the file numbers from `first`. */
 bool scg_builder_number(ScgBuilder *builder, gint64 count, guint32 first, GError **error);
 /* Reads a node's number from the row's `column`. */

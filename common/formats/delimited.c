@@ -11,11 +11,10 @@
 
 /* The last is how Excel is told the separator. */
 static const char *const COMMENT_MARKS[] = {"#", "%", "//", "```", "sep=", NULL};
-static const char *const NO_MARKS[] = {NULL};
 
 static ScgRows *open_rows(const ScgInput *input, int separator, int comments)
 {
-    const char *const *marks = comments == SCG_NO ? NO_MARKS : COMMENT_MARKS;
+    const char *const *marks = comments == SCG_NO ? NULL : COMMENT_MARKS;
     if (separator == 0)
         separator = (guchar)scg_rows_detect_separator(input->text, marks);
     ScgRows *rows = scg_rows_new(input->text, (char)separator, marks);
@@ -121,6 +120,8 @@ static const char *fault_in_field(const char *name)
         return NULL;
     if (name[strspn(name, "0123456789 ")] == '\0')
         return "is several numbers; use one separator throughout";
+    if (name[strspn(name, "-=:")] == '\0' && strlen(name) > 2)
+        return "is a ruled line, not a node; remove the row";
     if (scg_text_is_spreadsheet_error(name))
         return "is a spreadsheet's error, not a node; mend or remove the row";
     if (scg_text_to_whole(name, &number) == SCG_WHOLE_ROUNDED)

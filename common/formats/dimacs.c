@@ -96,9 +96,10 @@ static bool read_row(Dimacs *dimacs, const ScgRows *rows, GError **error)
     return true;
 }
 
-static bool read_rows(Dimacs *dimacs, const char *text, GError **error)
+static bool read_rows(Dimacs *dimacs, const ScgInput *input, GError **error)
 {
-    g_autoptr(ScgRows) rows = scg_rows_new(text, ' ', (const char *const[]){"c", "C", "#", NULL});
+    g_autoptr(ScgRows) rows =
+        scg_rows_new(input->text, ' ', (const char *const[]){"c", "C", "#", NULL});
     /* SATLIB's files end in "%" and a "0" that is no clause. */
     for (bool ended = false; scg_rows_next(rows);) {
         const char *word = rows->fields[0];
@@ -116,10 +117,14 @@ static bool read_rows(Dimacs *dimacs, const char *text, GError **error)
                         "the file has no header, \"p cnf VARIABLES CLAUSES\"");
     if (dimacs->open_clause_line == 0)
         return true;
-    if (dimacs->clauses + 1 != dimacs->promised_clauses)
-        return scg_fail(error, SCG_ERROR_INVALID,
-                        "line %zu: the last clause does not end in 0; the file may be cut short",
-                        dimacs->open_clause_line);
+    /* The last 0 may be left out, if a line end shows that the clause is whole. */
+    if (input->counts != SCG_NO &&
+        (dimacs->clauses + 1 != dimacs->promised_clauses || !g_str_has_suffix(input->text, "\n"))) {
+        scg_fail(error, SCG_ERROR_INVALID,
+                 "line %zu: the last clause does not end in 0; the file may be cut short",
+                 dimacs->open_clause_line);
+        return scg_input_offer(input, "ignore-counts", error);
+    }
     add_literal(dimacs, 0, 0);
     return true;
 }
@@ -136,9 +141,12 @@ static bool check_counts(const Dimacs *dimacs, ScgInput *input, GError **error)
     if (dimacs->clauses != promised)
         g_string_append_printf(input->notes, " (the header says %ld)", promised);
     /* Published QDIMACS files have two slips that lose nothing: too few variables, and the count
-     * of variables written twice. */
+     * of literals for both counts. A file that was cut after some line would have its line end. */
     bool quantified = dimacs->prefix->len > 0;
-    return ((quantified && promised == dimacs->promised_variables) ||
+    bool counts_literals = quantified && promised == dimacs->promised_variables &&
+                           promised == dimacs->literals->len - dimacs->clauses &&
+                           g_str_has_suffix(input->text, " 0");
+    return (counts_literals ||
             scg_input_check_count(input, promised, dimacs->clauses, "clauses", error)) &&
            (quantified || scg_input_check_count(input, dimacs->promised_variables,
                                                 dimacs->variables, "variables", error));
@@ -149,7 +157,7 @@ ScgValue *scg_read_dimacs(ScgInput *input, ScgKind kind, GError **error)
     g_autoptr(GArray) literals = g_array_new(FALSE, FALSE, sizeof(gint32));
     g_autoptr(GArray) prefix = g_array_new(FALSE, FALSE, sizeof(ScgQuantified));
     Dimacs dimacs = {.kind = kind, .literals = literals, .prefix = prefix};
-    if (!read_rows(&dimacs, input->text, error))
+    if (!read_rows(&dimacs, input, error))
         return NULL;
     dimacs.variables = MAX(dimacs.variables, dimacs.promised_variables);
     if (!check_counts(&dimacs, input, error) ||

@@ -10,6 +10,7 @@
 #define NO_COLUMN G_MAXSIZE
 
 #define INDEX_WORDS "|id|index|no|nr|row|edge|edgeid|key|unnamed0"
+#define TIME_WORDS "t|time|timestamp|date|datetime|day|year"
 #define MISSING_WORDS "|na|nan|null|none|unknown"
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     size_t first;   /* the first edge */
     char **heading; /* or NULL */
     bool ends_are_named;
-    size_t from, to, weight, direction;
+    size_t from, to, weight;
+    size_t one_way, two_way; /* columns that say yes or no to that */
 } Layout;
 
 static void clear_layout(Layout *layout)
@@ -48,6 +50,20 @@ static size_t width_of(const ScgRows *rows)
     return width;
 }
 
+/* R's write.table quotes the rows' numbers, and gives their column no heading. */
+static void head_row_numbers(Row *top, const ScgRows *below)
+{
+    if (below->count != top->width + 1 || below->buffer->str[0] != '"' ||
+        !scg_text_is_number(below->fields[0]) || scg_text_is_number(top->cells[0]))
+        return;
+    g_autoptr(GStrvBuilder) cells = g_strv_builder_new();
+    g_strv_builder_add(cells, "");
+    g_strv_builder_addv(cells, (const char **)top->cells);
+    g_strfreev(top->cells);
+    top->cells = g_strv_builder_end(cells);
+    top->width++;
+}
+
 static bool take_sample(Layout *layout, GError **error)
 {
     g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
@@ -58,6 +74,8 @@ static bool take_sample(Layout *layout, GError **error)
                      rows->line, SCG_MAX_COLUMNS);
             return scg_input_offer(layout->input, "adjlist matrix", error);
         }
+        if (layout->count == 1 && rows->separator != ',' && layout->sample[0].width > 1)
+            head_row_numbers(layout->sample, rows);
         layout->sample[layout->count++] = (Row){g_strdupv(rows->fields), width, rows->line,
                                                 scg_starts_attributes(scg_rows_field(rows, width))};
     }
@@ -104,6 +122,26 @@ static GHashTable *values_of(const Layout *layout, size_t row, size_t column)
     return values;
 }
 
+/* Whether some value of the edges' column `b` is in their column `a` too. */
+static bool columns_meet(const Layout *layout, size_t a, size_t b)
+{
+    g_autoptr(GHashTable) values = values_of(layout, layout->first, a);
+    for (size_t row = layout->first; row < layout->count; row++)
+        if (g_hash_table_contains(values, cell(layout, row, b)))
+            return true;
+    return false;
+}
+
+/* The top row may hold just the count of nodes, and the next that of edges. Else -1. */
+static gint64 count_in(const Layout *layout, size_t row)
+{
+    gint64 count;
+    return row < 2 && layout->sample[row].width == 1 &&
+                   scg_text_to_int(cell(layout, row, 0), &count) && count > 1
+               ? count
+               : -1;
+}
+
 /* Finds the columns that the owner gave, by number or in `heading` (which may be NULL). */
 static bool find_given(Layout *layout, char *const *heading, GError **error)
 {
@@ -124,13 +162,15 @@ static bool names_ends(Layout *layout, size_t row)
     return scg_find_usual_ends(layout->sample[row].cells, &from, &to);
 }
 
-/* Whether the rows above `top` cannot be edges, nodes or a count. */
+/* Whether the rows above `top` cannot be edges or nodes. */
 static bool are_titles(const Layout *layout, size_t top, bool over_heading)
 {
     g_autoptr(GHashTable) sources = values_of(layout, top, layout->from);
     g_autoptr(GHashTable) targets = values_of(layout, top, layout->to);
     for (size_t i = 0; i < top; i++) {
         const Row *row = &layout->sample[i];
+        if (count_in(layout, i) >= 0)
+            continue;
         bool apart = over_heading && layout->sample[top].line > layout->sample[top - 1].line + 1;
         if (scg_text_is_number(row->cells[0]) ||
             (row->width == layout->sample[top].width && !apart))
@@ -242,6 +282,15 @@ static size_t headed(const Layout *layout, const char *words)
     return NO_COLUMN;
 }
 
+/* Offers the columns `from` and `to` beside those that the layout has. */
+static bool ask_between(const Layout *layout, size_t line, const char *text, const char *problem,
+                        size_t from, size_t to, GError **error)
+{
+    g_autofree char *options =
+        g_strdup_printf("%zu,%zu %zu,%zu", from + 1, to + 1, layout->from + 1, layout->to + 1);
+    return scg_input_ask(layout->input, line, text, problem, options, error);
+}
+
 static bool find_ends(Layout *layout, GError **error)
 {
     char **heading = layout->heading;
@@ -253,10 +302,15 @@ static bool find_ends(Layout *layout, GError **error)
                 scg_fail(error, SCG_ERROR_INVALID,
                          "the two ends of an edge need different columns"));
     if (heading != NULL && scg_find_usual_ends(heading, &layout->from, &layout->to)) {
+        if (MIN(layout->from, layout->to) > 1 &&
+            scg_text_is_heading(heading[layout->from], "from") &&
+            is_word(cell(layout, layout->first, 0)) && columns_meet(layout, 0, 1))
+            return ask_between(layout, top->line, heading[layout->from],
+                               "may head a node, or the start of a period", 0, 1, error);
         /* An arc runs from its tail, but a triple from its head. */
         return layout->to != 0 || !scg_text_is_heading(heading[0], "head") ||
-               scg_input_ask(layout->input, top->line, heading[0], "may be either end",
-                             layout->from == 1 ? "1,2 2,1" : "1,3 3,1", error);
+               ask_between(layout, top->line, heading[0], "may be either end", 0, layout->from,
+                           error);
     }
     layout->ends_are_named = false;
     if (heading == NULL)
@@ -266,6 +320,10 @@ static bool find_ends(Layout *layout, GError **error)
         layout->from = 1;
         layout->to = 2;
     }
+    if (top->width > layout->to + 1 && scg_text_is_heading(heading[layout->from], TIME_WORDS))
+        return ask_between(layout, top->line, heading[layout->from],
+                           "may head a node, or the time of an edge", layout->to, layout->to + 1,
+                           error);
     const char *to = cell(layout, layout->top, layout->to);
     if (*heading[layout->from] == '\0' ||
         scg_text_is_heading(to, "weight|label|neighbours|neighbors|successors|targets"))
@@ -277,9 +335,10 @@ static bool find_ends(Layout *layout, GError **error)
 static bool ask_which_columns(const Layout *layout, size_t line, const char *text,
                               const char *problem, GError **error)
 {
-    const char *options = layout->from == 1         ? "2,3 1,2"
-                          : layout->heading != NULL ? "1,2 2,3 1,3"
-                                                    : "1,2 adjlist sif";
+    const char *options = layout->from == 1          ? "2,3 1,2"
+                          : layout->heading != NULL  ? "1,2 2,3 1,3"
+                          : scg_text_is_number(text) ? "1,2 1,2,3 2,3 adjlist sif"
+                                                     : "1,2 2,3 adjlist sif";
     return scg_input_ask(layout->input, line, text, problem, options, error);
 }
 
@@ -326,9 +385,7 @@ static bool check_other_columns(const Layout *layout, GError **error)
     }
     g_autoptr(GHashTable) sources = values_of(layout, layout->first, layout->from);
     g_autoptr(GHashTable) targets = values_of(layout, layout->first, layout->to);
-    bool ends_meet = false;
-    for (size_t row = layout->first; row < layout->count; row++)
-        ends_meet |= g_hash_table_contains(sources, cell(layout, row, layout->to));
+    bool ends_meet = columns_meet(layout, layout->from, layout->to);
     bool numbers_may_be_nodes = may_be_adjacency_list(layout, sources) ||
                                 (!ends_meet && holds_numbers(layout, layout->first, layout->from) &&
                                  !holds_numbers(layout, layout->first, layout->to));
@@ -386,6 +443,8 @@ static bool read_preamble(Layout *layout, ScgBuilder *builder, GError **error)
     if (counts != NULL)
         scg_builder_expect(builder, g_ascii_strtoll(counts[1], NULL, 10),
                            g_ascii_strtoll(counts[2], NULL, 10));
+    if (layout->top > 0)
+        scg_builder_expect(builder, count_in(layout, 0), count_in(layout, 1));
     if (input->directed != SCG_UNSAID || !scg_builder_is_directed(builder) ||
         strcasestr(text, "undirected") == NULL)
         return true;
@@ -408,14 +467,16 @@ static bool read_direction(const Layout *layout, const ScgRows *rows, bool *both
                            GError **error)
 {
     static const char *const UNDIRECTED[] = {"undirected", "mutual", "<->", NULL};
-    static const char *const NO[] = {"false", "no", "0", "both", NULL};
-    static const char *const YES[] = {"directed", "true", "yes", "1", "->", "", NULL};
+    static const char *const NO[] = {"false", "no", "0", NULL};
+    static const char *const YES[] = {"true", "yes", "1", NULL};
+    static const char *const DIRECTED[] = {"directed", "->", "", NULL};
     for (size_t column = 0; column < rows->count; column++)
         *both_ways |= column != layout->from && column != layout->to &&
                       is_one_of(rows->fields[column], UNDIRECTED);
-    const char *text = scg_rows_field(rows, layout->direction);
-    *both_ways |= is_one_of(text, NO);
-    return *both_ways || is_one_of(text, YES) ||
+    bool one_way = layout->one_way != NO_COLUMN;
+    const char *text = scg_rows_field(rows, one_way ? layout->one_way : layout->two_way);
+    *both_ways |= is_one_of(text, one_way ? NO : YES) || g_ascii_strcasecmp(text, "both") == 0;
+    return *both_ways || is_one_of(text, one_way ? YES : NO) || is_one_of(text, DIRECTED) ||
            scg_input_ask(layout->input, rows->line, text, "is no direction that is known",
                          "directed undirected", error);
 }
@@ -429,7 +490,11 @@ static bool read_weight(const Layout *layout, ScgBuilder *builder, const ScgRows
     const char *key = rows->count > 2 ? strstr(rows->buffer->str, KEY) : NULL;
     if (key == NULL)
         return true;
-    g_autofree char *text = g_strndup(key + strlen(KEY), strcspn(key + strlen(KEY), ",}"));
+    /* NumPy's numbers are written np.int64(5). */
+    const char *value = key + strlen(KEY);
+    if (g_str_has_prefix(value, "np.") && strchr(value, '(') != NULL)
+        value = strchr(value, '(') + 1;
+    g_autofree char *text = g_strndup(value, strcspn(value, ",})"));
     return scg_builder_read_weight(builder, text, edge, error);
 }
 
@@ -441,6 +506,13 @@ static bool check_row(const Layout *layout, const ScgRows *rows, GError **error)
     const char *to = scg_rows_field(rows, layout->to);
     if (!g_ascii_isalnum(*to) && g_strv_contains(ARROWS, to))
         return scg_input_ask(layout->input, rows->line, to, "is not a node", "sif", error);
+    /* R quotes every name, but not a missing one. */
+    if ((g_str_equal(to, "NA") || g_str_equal(scg_rows_field(rows, layout->from), "NA")) &&
+        layout->input->exact_names != SCG_YES && strchr(rows->buffer->str, '"') != NULL &&
+        strstr(rows->buffer->str, "\"NA\"") == NULL)
+        return scg_input_ask(layout->input, rows->line, "NA",
+                             "may be a node, or a missing one; mend or remove the row",
+                             "exact-names", error);
     /* A spreadsheet's last row often sums up the others. */
     if (rows->rest[strspn(rows->rest, " \t\n,;")] == '\0' &&
         scg_text_is_heading(rows->fields[0], "total|totals|grandtotal|sum"))
@@ -465,33 +537,52 @@ static bool check_row(const Layout *layout, const ScgRows *rows, GError **error)
              "quote a name that holds the separator",
              rows->line, width, width == 1 ? "" : "s", top->line,
              top->has_attributes ? 2 : top->width);
-    return scg_input_offer(layout->input, "adjlist 1,2", error);
+    return scg_input_offer(layout->input, width > 1 ? "adjlist 1,2" : "adjlist", error);
 }
 
-/* A line was not surely a comment if a node starts as it does, or if networkx, which writes none,
- * wrote the file. */
-static bool check_comments(const Layout *layout, const ScgRows *rows, bool marked_node,
-                           GError **error)
+/* A comment that is as wide as an edge may be one. networkx writes no comments, and "%" starts them
+ * only among numbers. */
+static bool check_comment(const Layout *layout, const ScgBuilder *builder, const char *start,
+                          GError **error)
 {
-    int said = layout->input->comments;
-    if (rows->comments == 0 || said == SCG_YES ||
-        !(marked_node || layout->sample[layout->top].has_attributes))
-        return true;
-    scg_fail(error, SCG_ERROR_INVALID,
-             "a line that starts with # or %% may be a comment, or an edge");
-    return scg_input_offer(layout->input, "comments no-comments", error);
+    const Row *top = &layout->sample[layout->top];
+    g_autofree char *comment = g_strndup(start, strcspn(start, "\n"));
+    g_autoptr(ScgRows) row = scg_rows_new(comment, (char)layout->input->separator, NULL);
+    bool may_be_edge =
+        top->has_attributes ||
+        (scg_builder_has_words(builder) && scg_rows_next(row) && row->count == top->width &&
+         (g_str_equal(row->fields[0], "%") || scg_builder_has_name(builder, row->fields[0]) ||
+          scg_builder_has_name(builder, scg_rows_field(row, layout->to))));
+    return !may_be_edge || scg_input_ask(layout->input, 0, comment, "may be a comment, or an edge",
+                                         "comments no-comments", error);
+}
+
+/* SNAP and NumPy put the heading in the comment above the edges. */
+static bool check_commented_heading(const Layout *layout, const char *start, GError **error)
+{
+    size_t from, to;
+    g_autofree char *comment = g_strndup(start, strcspn(start, "\n"));
+    g_autoptr(ScgRows) row =
+        scg_rows_new(comment + strspn(comment, "#%/ \t"), (char)layout->input->separator, NULL);
+    return layout->ends_are_named || !scg_rows_next(row) ||
+           row->count != layout->sample[layout->top].width ||
+           !scg_find_usual_ends(row->fields, &from, &to) ||
+           (from == layout->from && to == layout->to) ||
+           ask_between(layout, 0, comment, "may head the columns", from, to, error);
 }
 
 static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error)
 {
-    bool marked_node = false;
     bool directions = layout->input->directed == SCG_UNSAID && scg_builder_is_directed(builder);
+    g_autoptr(GPtrArray) comments = g_ptr_array_new();
     g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
+    rows->comments = comments;
     while (scg_rows_next(rows)) {
         if (rows->line < layout->sample[layout->first].line || repeats(rows, layout->heading))
             continue;
-        const char *to = scg_rows_field(rows, layout->to);
-        marked_node |= (*to == '#' || *to == '%') && !scg_starts_marked_name(to);
+        if (rows->line == layout->sample[0].line && comments->len > 0 &&
+            !check_commented_heading(layout, comments->pdata[comments->len - 1], error))
+            return false;
         ScgFileEdge edge = {.weight = 1, .line = rows->line};
         if (!check_row(layout, rows, error) ||
             !scg_delimited_read_node(builder, rows, layout->from, &edge.from, error) ||
@@ -509,9 +600,14 @@ static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error
         g_string_append_printf(notes, " of %zu", layout->sample[layout->top].width);
     if (layout->top > 0)
         scg_text_append_count(notes, layout->top, "title row");
-    if (rows->comments > 0)
-        scg_text_append_count(notes, rows->comments, "comment line");
-    return scg_rows_finish(rows, error) && check_comments(layout, rows, marked_node, error);
+    if (comments->len > 0)
+        scg_text_append_count(notes, comments->len, "comment line");
+    if (!scg_rows_finish(rows, error))
+        return false;
+    for (guint i = 0; layout->input->comments != SCG_YES && i < comments->len; i++)
+        if (!check_comment(layout, builder, comments->pdata[i], error))
+            return false;
+    return true;
 }
 
 bool scg_read_edge_list(ScgInput *input, ScgBuilder *builder, GError **error)
@@ -520,7 +616,8 @@ bool scg_read_edge_list(ScgInput *input, ScgBuilder *builder, GError **error)
     if (!scg_delimited_settle(input, false, error) || !take_sample(&layout, error) ||
         !find_heading(&layout, error) || !find_ends(&layout, error))
         return false;
-    layout.direction = headed(&layout, "direction|directed|isdirected");
+    layout.one_way = headed(&layout, "direction|directed|isdirected|oneway");
+    layout.two_way = headed(&layout, "undirected|isundirected|bidirectional|twoway");
     return check_other_columns(&layout, error) && find_weights(&layout, error) &&
            read_preamble(&layout, builder, error) && read_edges(&layout, builder, error);
 }

@@ -52,7 +52,7 @@ ScgFit scg_fit_matrix(const ScgInput *input)
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     g_auto(Shape) shape = {0};
     size_t count = 0, zeros = 0, from, to;
-    if (!find_shape(rows, &shape) ||
+    if (!find_shape(rows, &shape) || (shape.size == 1 && shape.side) ||
         (shape.top != NULL && scg_find_usual_ends(shape.top, &from, &to)))
         return SCG_FIT_NONE;
     bool bits = true, empty_diagonal = true, labels_match = shape.top != NULL && shape.side;
@@ -135,6 +135,15 @@ static bool read_row(ScgBuilder *builder, const ScgRows *rows, const Shape *shap
     return true;
 }
 
+/* Where a matrix has no names, R heads its columns V1, V2 and its rows 1, 2. */
+static bool is_unnamed(const Shape *shape, size_t row, const char *name)
+{
+    gint64 number;
+    return shape->top != NULL && shape->top[row][0] == 'V' &&
+           g_str_equal(shape->top[row] + 1, name) && scg_text_to_int(name, &number) &&
+           number == (gint64)row + 1;
+}
+
 bool scg_read_matrix(ScgInput *input, ScgBuilder *builder, GError **error)
 {
     if (!scg_delimited_settle(input, false, error))
@@ -154,7 +163,8 @@ bool scg_read_matrix(ScgInput *input, ScgBuilder *builder, GError **error)
         if (count++ >= shape.size)
             continue;
         guint32 from = nodes[count - 1];
-        if (shape.side && !scg_delimited_read_node(builder, rows, 0, &from, error))
+        if (shape.side && !is_unnamed(&shape, count - 1, rows->fields[0]) &&
+            !scg_delimited_read_node(builder, rows, 0, &from, error))
             return false;
         if (from >= shape.size || has_row[from])
             return scg_text_refuse(rows->line, rows->fields[0],

@@ -38,7 +38,30 @@ static char *text_of(const json_t *json)
 
 static char *id_of(const json_t *node)
 {
-    return text_of(json_is_object(node) ? either(node, "id", "name") : node);
+    const json_t *id = either(node, "id", "name");
+    return text_of(!json_is_object(node) ? node : id != NULL ? id : json_object_get(node, "key"));
+}
+
+/* What a graph or an edge says of itself, else `otherwise`. */
+static bool is_undirected(const json_t *object, bool otherwise)
+{
+    const json_t *directed = json_object_get(object, "directed");
+    const json_t *undirected = json_object_get(object, "undirected");
+    const char *type = json_string_value(either(object, "type", "Type"));
+    if (directed != NULL || undirected != NULL)
+        return json_is_false(directed) || json_is_true(undirected);
+    return type != NULL && scg_text_is_heading(type, "directed|undirected")
+               ? scg_text_is_heading(type, "undirected")
+               : otherwise;
+}
+
+/* Gephi and graphology keep it among the "attributes". */
+static const json_t *weight_of(const json_t *link)
+{
+    const json_t *weight = either(link, "weight", "Weight");
+    if (weight == NULL)
+        weight = either(json_object_get(link, "attributes"), "weight", "Weight");
+    return weight != NULL ? weight : json_object_get(link, "value");
 }
 
 static bool read_nodes(Graph *graph, bool labelled, GError **error)
@@ -81,10 +104,8 @@ static bool read_end(const Graph *graph, const json_t *end, guint32 *node, GErro
 static bool read_link(const Graph *graph, const json_t *item, GError **error)
 {
     bool is_pair = json_is_array(item) && json_array_size(item) <= 3;
-    const json_t *directed = json_object_get(item, "directed");
-    const json_t *weight = is_pair ? json_array_get(item, 2) : either(item, "weight", "value");
-    ScgFileEdge edge = {
-        .weight = 1, .both_ways = directed != NULL ? json_is_false(directed) : graph->undirected};
+    const json_t *weight = is_pair ? json_array_get(item, 2) : weight_of(item);
+    ScgFileEdge edge = {.weight = 1, .both_ways = is_undirected(item, graph->undirected)};
     g_autofree char *text = text_of(weight);
     if (is_pair && weight != NULL) {
         /* As in our own JSON, a third number is part of the graph in every lab. */
@@ -122,7 +143,7 @@ static bool read_node_link(Graph *graph, const json_t *json, GError **error)
     const json_t *lists = elements != NULL ? elements : json;
     const json_t *links = json_is_array(json) ? json : either(lists, "edges", "links");
     graph->nodes = either(lists, "nodes", "vertices");
-    graph->undirected = json_is_false(json_object_get(json, "directed"));
+    graph->undirected = is_undirected(json, is_undirected(json_object_get(json, "options"), false));
     if (!json_is_array(links) || (graph->nodes != NULL && !json_is_array(graph->nodes)) ||
         (!json_is_array(json) && links != either(lists, "links", "edges")) || may_be_matrix(json))
         return scg_fail(error, SCG_ERROR_INVALID,

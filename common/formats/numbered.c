@@ -177,6 +177,9 @@ bool scg_read_konect(ScgInput *input, ScgBuilder *builder, GError **error)
     while (scg_rows_next(rows)) {
         ScgFileEdge edge = {.weight = 1, .line = rows->line, .both_ways = symmetric};
         const char *weight = scg_rows_field(rows, columns.weight);
+        if (*weight == '-' && banner != NULL && strcasestr(banner[0], "dynamic") != NULL)
+            return scg_text_refuse(rows->line, weight,
+                                   "takes an edge away; keep the edges of one moment", error);
         gint64 from, to;
         if (!scg_rows_int(rows, columns.from, 0, G_MAXINT64, "a node", &from, error) ||
             !scg_rows_int(rows, columns.to, 0, G_MAXINT64, "a node", &to, error) ||
@@ -234,11 +237,19 @@ bool scg_read_dimacs_graph(ScgInput *input, ScgBuilder *builder, GError **error)
 typedef enum { PAJEK_START, PAJEK_VERTICES, PAJEK_PAIRS, PAJEK_LISTS, PAJEK_OTHER } PajekSection;
 
 typedef struct {
+    const ScgInput *input;
     ScgBuilder *builder;
     Columns columns;
     PajekSection section;
     bool both_ways;
+    gint64 promised, pairs; /* of this section; it promises with "*Arcs 3", else -1 */
 } Pajek;
+
+static bool close_section(const Pajek *pajek, GError **error)
+{
+    return pajek->section != PAJEK_PAIRS || pajek->promised < 0 ||
+           scg_input_check_count(pajek->input, pajek->promised, pajek->pairs, "edges", error);
+}
 
 static bool open_section(Pajek *pajek, const ScgRows *rows, GError **error)
 {
@@ -253,6 +264,9 @@ static bool open_section(Pajek *pajek, const ScgRows *rows, GError **error)
     if (before == PAJEK_START)
         return scg_text_refuse(rows->line, word, "comes before *Vertices", error);
     pajek->both_ways = scg_text_starts(word, "*edges");
+    pajek->pairs = 0;
+    if (rows->count != 2 || !scg_text_to_int(rows->fields[1], &pajek->promised))
+        pajek->promised = -1;
     if (scg_text_is_heading(word, "arcs|edges"))
         pajek->section = PAJEK_PAIRS;
     else if (scg_text_is_heading(word, "arcslist|edgeslist"))
@@ -269,7 +283,7 @@ static bool open_section(Pajek *pajek, const ScgRows *rows, GError **error)
 static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
 {
     if (rows->fields[0][0] == '*')
-        return open_section(pajek, rows, error);
+        return close_section(pajek, error) && open_section(pajek, rows, error);
     /* Words above the vertices are a title. */
     if (pajek->section == PAJEK_START)
         return !scg_text_is_number(rows->fields[0]) ||
@@ -279,6 +293,7 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
     if (pajek->section == PAJEK_PAIRS) {
         /* How to draw the edge may stand in the place of its weight. */
         Columns columns = pajek->columns;
+        pajek->pairs++;
         if (g_ascii_isalpha(*scg_rows_field(rows, columns.weight)))
             columns.weight = rows->count;
         return read_edge(pajek->builder, rows, &columns, 0, pajek->both_ways, error);
@@ -297,7 +312,7 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
 
 bool scg_read_pajek(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    Pajek pajek = {.builder = builder};
+    Pajek pajek = {.input = input, .builder = builder};
     if (!find_columns(input, &pajek.columns, error))
         return false;
     input->separator = ' ';
@@ -305,7 +320,8 @@ bool scg_read_pajek(ScgInput *input, ScgBuilder *builder, GError **error)
     while (scg_rows_next(rows))
         if (!read_pajek_row(&pajek, rows, error))
             return false;
-    return scg_rows_finish(rows, error) &&
-           (pajek.section != PAJEK_START ||
-            scg_fail(error, SCG_ERROR_INVALID, "a Pajek file starts with *Vertices"));
+    return scg_rows_finish(rows, error) && close_section(&pajek, error) &&
+           (pajek.section > PAJEK_VERTICES ||
+            scg_fail(error, SCG_ERROR_INVALID,
+                     "*Vertices and then *Arcs or *Edges are needed; the file may be cut short"));
 }

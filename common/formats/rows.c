@@ -55,7 +55,7 @@ static bool is_comment(const char *line, const char *const *marks)
     if (line[0] == '#' && (scg_text_is_spreadsheet_error(line) ||
                            ((line[1] == ',' || line[1] == ';') && g_ascii_isalpha(line[2]))))
         return false;
-    for (; *marks != NULL; marks++)
+    for (; marks != NULL && *marks != NULL; marks++)
         if (line[0] == (*marks)[0] && strncmp(line, *marks, strlen(*marks)) == 0)
             return true;
     return false;
@@ -74,8 +74,9 @@ static bool has_quoted_field(const char *line, char separator)
     return false;
 }
 
-/* Sets the parser up for the row that starts in the buffer. False if no row does. */
-static bool start_row(ScgRows *rows)
+/* Sets the parser up for the row in the buffer, a copy of the line at `start`. False if no row
+ * does. */
+static bool start_row(ScgRows *rows, const char *start)
 {
     char *line = rows->buffer->str;
     const char *first = line + strspn(line, " \t");
@@ -83,7 +84,8 @@ static bool start_row(ScgRows *rows)
         return false;
     if (is_comment(first, rows->comment_marks) &&
         !(rows->marks_may_start_names && scg_starts_marked_name(first))) {
-        rows->comments++;
+        if (rows->comments != NULL)
+            g_ptr_array_add(rows->comments, (char *)start + (first - line));
         return false;
     }
     char separator = rows->separator;
@@ -138,8 +140,9 @@ static bool split_cells(ScgRows *rows)
 bool scg_rows_next(ScgRows *rows)
 {
     while (*rows->rest != '\0' && rows->error == NULL) {
+        const char *start = rows->rest;
         read_line(rows);
-        if (!rows->in_row && !start_row(rows))
+        if (!rows->in_row && !start_row(rows, start))
             continue;
         GString *line = g_string_append_c(rows->buffer, '\n');
         if (csv_parse(&rows->parser, line->str, line->len, on_field, on_row_end, rows) < line->len)

@@ -12,7 +12,7 @@ typedef struct {
     char **fields; /* ended by NULL */
     size_t count;
     size_t line;
-    size_t comments;            /* lines skipped so far */
+    GPtrArray *comments;        /* set it to gather where in the text each starts */
     GError *error;              /* why the rows ended early */
     bool tabs_may_be_spaces;    /* set it to split a line with no tab at its spaces */
     bool marks_may_start_names; /* set it to take a line like "#maths,ada" as a row */
@@ -30,7 +30,7 @@ typedef struct {
 } ScgRows;
 
 /* A `separator` of ' ' is any run of spaces and tabs. Blank rows are skipped, and so are lines that
- * start with one of `comment_marks` (ended by NULL). Borrows its arguments. */
+ * start with one of `comment_marks` (ended by NULL; or NULL). Borrows its arguments. */
 ScgRows *scg_rows_new(const char *text, char separator, const char *const *comment_marks);
 void scg_rows_free(ScgRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgRows, scg_rows_free)

@@ -110,6 +110,22 @@ static bool add_row(ScgTable *table, const ScgRows *rows, GError **error)
     return true;
 }
 
+/* Leaves `rows` on the heading. Sorting a sheet can put rows above it, which are not titles. */
+static bool skip_titles(ScgRows *rows, const Candidate *heading, GError **error)
+{
+    while (scg_rows_next(rows) && rows->line < heading->line) {
+        const char *first = rows->fields[0];
+        if (rows->line + 1 == heading->line && rows->count == heading->width &&
+            (scg_text_is_number(first) ||
+             (rows->count > 1 && *first != '\0' && !g_str_has_suffix(first, ":"))))
+            return scg_text_refuse(rows->line, first,
+                                   "may start a title, or a row above the heading; move the "
+                                   "heading up, or leave a blank row below the title",
+                                   error);
+    }
+    return true;
+}
+
 ScgTable *scg_table_read(const char *bytes, size_t size, const char *const *required,
                          GError **error)
 {
@@ -118,8 +134,8 @@ ScgTable *scg_table_read(const char *bytes, size_t size, const char *const *requ
     if (text == NULL || !find_heading(text, required, &heading, error))
         return NULL;
     g_autoptr(ScgRows) rows = scg_rows_new(text, heading.separator, COMMENT_MARKS);
-    while (rows->line < heading.line)
-        scg_rows_next(rows);
+    if (!skip_titles(rows, &heading, error))
+        return NULL;
     if (rows->count > SCG_MAX_COLUMNS)
         return scg_fail_null(error, SCG_ERROR_LIMIT, "line %zu: a table may have %d columns",
                              rows->line, SCG_MAX_COLUMNS);

@@ -1,5 +1,7 @@
 #include "cli/claim_table.h"
 
+#include <math.h>
+
 #include "formats/text.h"
 
 /* For people, and not read. */
@@ -77,8 +79,8 @@ static char *read_real(const char *cell, char separator, GError **error)
     char *end;
     double real = g_ascii_strtod(text, &end);
     const char *problem =
-        !scg_text_is_number(cell) || *end != '\0'               ? "is not a number, such as 0.25"
-        : scg_text_to_whole(cell, &number) == SCG_WHOLE_ROUNDED ? SCG_ROUNDED_PROBLEM
+        !scg_text_is_number(cell) || *end != '\0' || isinf(real) ? "is not a number, such as 0.25"
+        : scg_text_to_whole(cell, &number) == SCG_WHOLE_ROUNDED  ? SCG_ROUNDED_PROBLEM
         : scg_text_may_be_thousands(cell) && (separator == ';' || strchr(cell, ',') != NULL)
             ? "may have decimals or thousands; add a 0 to decimals, and write thousands unmarked"
             : NULL;
@@ -108,7 +110,7 @@ static char *read_cell(const char *cell, const ScgFamily *family, const char *pa
                    ? g_strdup(cell)
                    : g_strdup_printf("@%s/%s", folder, cell + 1);
     ScgKind kind = scg_type_kind(scg_family_param_find(family, param, NULL));
-    bool is_range = strstr(cell, "..") != NULL;
+    bool is_range = g_str_has_prefix(cell + strspn(cell, "+-0123456789 "), "..");
     if (kind == SCG_KIND_REAL && !is_range)
         return read_real(cell, separator, error);
     if (kind == SCG_KIND_INT && !is_range && !is_node(family, param))

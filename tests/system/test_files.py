@@ -14,7 +14,7 @@ import pytest
 from harness import BIN, write_files
 
 PLAIN = ["ada", "bo", "cy", "di", "eve", "flo", "gus"]
-AWKWARD = ["#tag", "%x", "//y", "a,b", "a;b", 'q"q', "<&>", "é", "名", "7", "7.0", "007"]
+AWKWARD = ["#tag", "%", "%x", "//y", "a,b", "a;b", 'q"q', "<&>", "é", "名", "7", "7.0", "007"]
 AWKWARD += ["source", "target", "weight", "NA", "Total", "{", "[x]", "*x", "c", "p", "1e3", "-"]
 SPACED = ["New York", "Lee, Jean", "x y z"]
 
@@ -201,6 +201,8 @@ claim Node(g in digraph, v in nodes(g)) = true
         ("family,n\nTyped,1.23457E+15\n", 'line 2: column n: "1.23457E+15" is a number that a'),
         ('family,n\nTyped,"1,200"\n', 'line 2: column n: "1,200" is not an integer'),
         ("family;q\nTyped;1.200\n", "decimals or thousands"),
+        ("family,q\nTyped,1e400\n", 'line 2: column q: "1e400" is not a number'),
+        ("family,q\nTyped,0.1..0.3\n", 'line 2: column q: "0.1..0.3" is not a number'),
         ("family,b\nTyped,maybe\n", 'line 2: column b: "maybe" is not true or false'),
         ("graph,v\n@g.txt,1\n", 'no parameter has the name of the column "graph"'),
         ("family,n\nNode,1\n", 'line 2: column 2, "n", is no parameter of Node'),
