@@ -3,7 +3,7 @@
 # shellcheck shell=bash
 _scg() {
     local scg=${COMP_WORDS[0]} typed=${COMP_WORDS[COMP_CWORD]} commands command choices=
-    commands=$("$scg" --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p')
+    commands=$("$scg" --help | sed -nE 's/^  ([a-z]+( [a-z-]+)?)  .*/\1/p')
     command=$(grep -Fx -e "${COMP_WORDS[1]}" -e "${COMP_WORDS[1]} ${COMP_WORDS[2]}" <<<"$commands")
 
     if ((COMP_CWORD == 1)); then

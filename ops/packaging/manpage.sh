@@ -13,7 +13,7 @@ as_roff() {
 
 {
     sed -e '/^@COMMANDS@$/,$d' -e "s/@VERSION@/$("$scg" --version)/" "$template"
-    "$scg" --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p' | while read -r command; do
+    "$scg" --help | sed -nE 's/^  ([a-z]+( [a-z-]+)?)  .*/\1/p' | while read -r command; do
         printf '.SS "scg %s"\n.nf\n' "$command"
         # shellcheck disable=SC2086 # a command is one word or two
         "$scg" $command --help | as_roff

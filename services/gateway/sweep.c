@@ -16,6 +16,15 @@ typedef struct {
     size_t stored_bytes;
 } Sweep;
 
+static Sweep sweep_new(const ScgRequest *request, const ScgFamily *family)
+{
+    return (Sweep){.request = request,
+                   .family = family,
+                   .names = g_ptr_array_new(),
+                   .choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                   .claims = 1};
+}
+
 static void sweep_clear(Sweep *sweep)
 {
     g_ptr_array_unref(sweep->names);
@@ -133,22 +142,14 @@ static bool check_domains(const Sweep *sweep, ScgValue *given, GError **error)
 json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, json_t *fixed,
                          json_t *swept, GHashTable *large, GError **error)
 {
-    g_auto(Sweep)
-        sweep = {.request = request,
-                 .family = family,
-                 .names = g_ptr_array_new(),
-                 .choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-                 .claims = 1};
+    g_auto(Sweep) sweep = sweep_new(request, family);
     if (!add_parameters(&sweep, fixed, swept, error))
         return NULL;
     g_autoptr(json_t) texts = json_array();
     size_t bytes = 0;
     for (size_t number = 0; number < sweep.claims; number++) {
         g_autoptr(ScgValue) given = combination(&sweep, number);
-        /* A member's question is put to others, so it is limited as a proposal is. */
-        if ((!scg_request_owns_lab(request) &&
-             !scg_limit_check_claim(family, given, NULL, error)) ||
-            !check_domains(&sweep, given, error))
+        if (!check_domains(&sweep, given, error))
             return NULL;
         g_autofree char *text = scg_params_text(given, large);
         bytes += strlen(text);
@@ -159,4 +160,14 @@ json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, jso
         json_array_append_new(texts, json_string(text));
     }
     return g_steal_pointer(&texts);
+}
+
+bool scg_check_proposal_size(const ScgRequest *request, const ScgFamily *family, json_t *fixed,
+                             GError **error)
+{
+    g_auto(Sweep) sweep = sweep_new(request, family);
+    if (!add_parameters(&sweep, fixed, NULL, error))
+        return false;
+    g_autoptr(ScgValue) given = combination(&sweep, 0);
+    return scg_limit_check_claim(family, given, NULL, error);
 }

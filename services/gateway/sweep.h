@@ -8,3 +8,7 @@
  * parameter changing fastest, and adds the large values that those name to `large`. */
 json_t *scg_expand_sweep(const ScgRequest *request, const ScgFamily *family, json_t *fixed,
                          json_t *swept, GHashTable *large, GError **error);
+/* Fails if those parameters are larger than a scholar may propose. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_check_proposal_size(const ScgRequest *request, const ScgFamily *family, json_t *fixed,
+                             GError **error);

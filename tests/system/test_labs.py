@@ -136,9 +136,9 @@ def test_an_avatar_has_versions_and_must_load(deployment, push, tmp_path):
     "options, code, cause",
     [
         ("--encounters 3", 1, "even number"),
-        ("--format round-robin --rounds 2", 1, "give cycles"),
+        ("--format round-robin --rounds 2", 1, "takes no rounds"),
         ("--cycles 2", 1, "no cycles"),
-        ("--format swis", 1, "swiss, round-robin"),
+        ("--format swis", 1, "round-robin, script, settle, swiss"),
         ("--claims pending --param n=1", 1, "no parameters"),
         ("--family Whole", 1, "Half"),
         ("--param n=100", 1, "100"),
@@ -229,7 +229,7 @@ def test_a_scholar_with_no_games_has_a_row(deployment, push):
             (r["name"], r["strength"], r["encounters"]) for r in csv.DictReader(io.StringIO(text))
         ]
 
-    assert table() == [("a", "1", "10"), ("b", "1", "10"), ("late", "0.5", "0")]
+    assert table() == [("a", "0.5", "10"), ("b", "0.5", "10"), ("late", "0.5", "0")]
     assert table("--tournament", tournament["id"]) == table()[:2]
 
 

@@ -102,7 +102,8 @@ def matcher(listen):
     with subprocess.Popen(command, env=keyless) as matcher.referee:
         try:
             hello = matcher.expect("hello")
-            assert (hello.slots, hello.offers, hello.pid) == (2, ["referee/1"], matcher.referee.pid)
+            assert (hello.slots, hello.pid) == (2, matcher.referee.pid)
+        assert hello.offers == ["referee/1", "referee/settle"]
             yield matcher
         finally:
             matcher.referee.kill()

@@ -2,6 +2,7 @@
 #include "gateway/claims.h"
 #include "gateway/plan.h"
 #include "gateway/router.h"
+#include "gateway/sweep.h"
 #include "gateway/tournaments.h"
 #include "gateway/visibility.h"
 #include "tournament/format.h"
@@ -85,7 +86,10 @@ static json_t *plan_asking(ScgRequest *request, const ScgStoredLab *stored, cons
                            const json_t *body, GError **error)
 {
     const ScgFamily *family = scg_lab_family(lab, scg_json_string(body, "family"), error);
-    if (family == NULL)
+    /* A member's question is put to others, so it is limited as a proposal is. */
+    if (family == NULL ||
+        (!scg_request_owns_lab(request) &&
+         !scg_check_proposal_size(request, family, json_object_get(body, "params"), error)))
         return NULL;
     json_t *asked = json_pack("{ss ss ss sO*}", "format", "settle", "entrants", "hosted", "family",
                               scg_family_name(family), "params", json_object_get(body, "params"));
