@@ -327,6 +327,43 @@ static void test_builtins_see_a_graph_as_it_is_now(void **state)
     expect(avatar, path_graph(SCG_KIND_DIGRAPH, 3000), "[false,true,false,true]");
 }
 
+static void test_builtins_see_any_edit_of_a_large_graph(void **state)
+{
+    const char *edits[] = {
+        "g.edges[1][2] = 2",
+        "g.edges[1] = {0, 2}",
+        "rawset(g.edges[1], 2, 2)",
+        "table.move({0, 2}, 1, 2, 1, g.edges[1])",
+        "table.remove(g.edges) table.insert(g.edges, {0, 2})",
+        "g.edges = table.move(g.edges, 2, #g.edges, 2, {{0, 2}})",
+        "g = scg.make_digraph(g.nodes, g.edges) g.edges[1][2] = 2",
+        /* Pages that the collector frees are writable again, and those in use stay watched. */
+        "local e = g.edges[1] for _ = 1, 200 do scg.make_digraph(g.nodes, g.edges) end e[2] = 2",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autofree char *body =
+            g_strdup_printf("local g = p.x local before = scg.has_edge(g, 0, 2) %s "
+                            "return {before, scg.has_edge(g, 0, 2)}",
+                            edits[i]);
+        g_autoptr(ScgHostedAvatar) avatar = avatar_running(*state, body, AMPLE_MS);
+        expect(avatar, path_graph(SCG_KIND_DIGRAPH, 1000), "[false,true]");
+    }
+    g_autoptr(ScgHostedAvatar) avatar = avatar_running(
+        *state,
+        "local g = p.x g.directed = false local back = scg.has_edge(g, 1, 0) g.directed = true "
+        "g.edges[1][3] = 7 return {back, scg.weight(g, 0, 1)}",
+        AMPLE_MS);
+    expect(avatar, path_graph(SCG_KIND_DIGRAPH, 1000), "[true,7]");
+    g_autoptr(ScgHostedAvatar) logician = avatar_running(
+        *state,
+        "local function formula() local clauses = {{}} for v = 1, 2000 do clauses[v + 1] = {v} end "
+        "return scg.make_cnf(2000, clauses) end local f, h = formula(), formula() "
+        "f.clauses[1][1] = 5 h.clauses[2][1] = -1 "
+        "return {scg.has_empty_clause(f), scg.satisfied_count(h, {})}",
+        AMPLE_MS);
+    expect(logician, scg_value_int(0), "[false,1]");
+}
+
 static void test_a_batch_may_have_more_large_values_than_slots(void **state)
 {
     enum { COUNT = 60 };
@@ -403,6 +440,7 @@ int main(void)
         POOL_TEST(test_the_log_is_clean_and_capped),
         POOL_TEST(test_a_large_graph_is_one_table_and_costs_no_allowance),
         POOL_TEST(test_builtins_see_a_graph_as_it_is_now),
+        POOL_TEST(test_builtins_see_any_edit_of_a_large_graph),
         POOL_TEST(test_a_batch_may_have_more_large_values_than_slots),
         POOL_TEST(test_the_child_is_confined_and_the_pool_bounded),
         POOL_TEST(test_our_faults_cost_the_avatar_nothing),

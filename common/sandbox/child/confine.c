@@ -33,14 +33,18 @@ static int load_filter(scmp_filter_ctx filter)
         SCMP_SYS(madvise),
         SCMP_SYS(exit_group),
         SCMP_SYS(restart_syscall),
-        SCMP_SYS(futex),   /* GLib's one-time set-up */
-        SCMP_SYS(sysinfo), /* qsort asks how much memory there is */
+        SCMP_SYS(rt_sigreturn), /* see watch.h */
+        SCMP_SYS(futex),        /* GLib's one-time set-up */
+        SCMP_SYS(sysinfo),      /* qsort asks how much memory there is */
         /* Lua seeds its hashes from the clock, which not every machine has in its vDSO. */
         SCMP_SYS(time),
         SCMP_SYS(clock_gettime),
         SCMP_SYS(gettimeofday),
     };
-    int result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(mmap), 1,
+    static const int without_exec[] = {SCMP_SYS(mmap), SCMP_SYS(mprotect)};
+    int result = 0;
+    for (size_t i = 0; result == 0 && i < G_N_ELEMENTS(without_exec); i++)
+        result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, without_exec[i], 1,
                                   SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0));
     for (size_t i = 0; result == 0 && i < G_N_ELEMENTS(allowed); i++)
         result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed[i], 0);

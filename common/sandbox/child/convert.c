@@ -14,16 +14,21 @@ static const char ORIGIN_TYPE[] = "scg.origin";
 enum {
     STACK_PER_LEVEL = 8,
     WIRE_BYTES_PER_PART = 14, /* at most, besides its text */
+    SLOT_BYTES = 16,          /* at most, of a member of a table's array */
 };
 
 typedef struct {
     ScgValue *value;
+    ScgWatch *watch; /* over the arrays of all the tables within */
+    guint64 rows;    /* the serial numbers of `edges` or `clauses`, and of `prefix` */
+    guint64 prefix;
 } Origin;
 
 static int origin_free(lua_State *lua)
 {
     Origin *origin = lua_touserdata(lua, 1);
     g_clear_pointer(&origin->value, scg_value_unref);
+    g_clear_pointer(&origin->watch, scg_watch_drop);
     return 0;
 }
 
@@ -36,20 +41,48 @@ void scg_convert_open(lua_State *lua)
     lua_pop(lua, 1);
 }
 
-/* Notes that the table on top was made from `value`. A small one is cheap to read afresh, and then
- * any change to it is seen. */
-static void remember_origin(lua_State *lua, ScgValue *value)
+/* Pushes an Origin, for tables with `slots` members in all, and above it {NAME = size}. A small
+ * value is cheap to read afresh, so it gets nil instead, and NULL is returned. */
+static Origin *begin_structure(lua_State *lua, ScgValue *value, size_t slots, const char *name,
+                               size_t size)
 {
-    if (scg_value_weight(value) < SCG_SHARED_WEIGHT)
-        return;
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ORIGINS);
-    lua_pushvalue(lua, -2);
-    Origin *origin = lua_newuserdatauv(lua, sizeof *origin, 0);
-    origin->value = NULL;
-    luaL_setmetatable(lua, ORIGIN_TYPE);
-    origin->value = scg_value_ref(value);
-    lua_rawset(lua, -3);
-    lua_pop(lua, 1);
+    Origin *origin = NULL;
+    if (scg_value_weight(value) < SCG_SHARED_WEIGHT) {
+        lua_pushnil(lua);
+    } else {
+        origin = lua_newuserdatauv(lua, sizeof *origin, 0);
+        *origin = (Origin){0};
+        luaL_setmetatable(lua, ORIGIN_TYPE);
+        *origin =
+            (Origin){.value = scg_value_ref(value), .watch = scg_watch_new(slots * SLOT_BYTES)};
+    }
+    lua_createtable(lua, 0, 3);
+    lua_pushinteger(lua, (lua_Integer)size);
+    lua_setfield(lua, -2, name);
+    return origin;
+}
+
+/* Leaves only the table. */
+static void end_structure(lua_State *lua, const Origin *origin)
+{
+    if (origin != NULL) {
+        scg_watch_start(origin->watch);
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, &ORIGINS);
+        lua_pushvalue(lua, -2);
+        lua_pushvalue(lua, -4);
+        lua_rawset(lua, -3);
+        lua_pop(lua, 1);
+    }
+    lua_remove(lua, -2);
+}
+
+/* Pushes a sequence with room for `length`, and returns its serial number. An empty one gets a slot
+ * too, so that a first member is noticed. */
+static guint64 push_sequence(lua_State *lua, const Origin *origin, size_t length)
+{
+    scg_runtime_of(lua)->watch = origin != NULL ? origin->watch : NULL;
+    lua_createtable(lua, (int)MAX(length, 1), 0);
+    return scg_table_serial(lua, -1);
 }
 
 static void set_integer(lua_State *lua, size_t position, lua_Integer number)
@@ -58,22 +91,15 @@ static void set_integer(lua_State *lua, size_t position, lua_Integer number)
     lua_rawseti(lua, -2, (lua_Integer)position);
 }
 
-/* Pushes {NAME = size}, and above it a sequence with room for `rows`. */
-static void begin_structure(lua_State *lua, const char *name, size_t size, size_t rows)
-{
-    lua_createtable(lua, 0, 3);
-    lua_pushinteger(lua, (lua_Integer)size);
-    lua_setfield(lua, -2, name);
-    lua_createtable(lua, (int)rows, 0);
-}
-
 static void push_graph(lua_State *lua, ScgValue *graph)
 {
     size_t count = scg_graph_edge_count(graph);
     const ScgEdge *edges = scg_graph_edges(graph);
-    begin_structure(lua, "nodes", scg_graph_node_count(graph), count);
+    Origin *origin =
+        begin_structure(lua, graph, 1 + 4 * count, "nodes", scg_graph_node_count(graph));
+    guint64 rows = push_sequence(lua, origin, count);
     for (size_t i = 0; i < count; i++) {
-        lua_createtable(lua, edges[i].weight == 1 ? 2 : 3, 0);
+        push_sequence(lua, origin, edges[i].weight == 1 ? 2 : 3);
         set_integer(lua, 1, edges[i].from);
         set_integer(lua, 2, edges[i].to);
         if (edges[i].weight != 1)
@@ -83,45 +109,65 @@ static void push_graph(lua_State *lua, ScgValue *graph)
     lua_setfield(lua, -2, "edges");
     lua_pushboolean(lua, scg_value_kind(graph) == SCG_KIND_DIGRAPH);
     lua_setfield(lua, -2, "directed");
-    remember_origin(lua, graph);
+    if (origin != NULL)
+        origin->rows = rows;
+    end_structure(lua, origin);
 }
 
-static void push_prefix(lua_State *lua, const ScgQuantified *prefix, size_t count)
+/* Takes at most 1 + 4 * count slots. Returns the serial number. */
+static guint64 push_prefix(lua_State *lua, const Origin *origin, const ScgQuantified *prefix,
+                           size_t count)
 {
-    lua_newtable(lua);
-    lua_Integer blocks = 0;
-    for (size_t i = 0; i < count;) {
-        bool universal = prefix[i].universal;
-        lua_createtable(lua, 2, 0);
-        lua_pushstring(lua, universal ? "forall" : "exists");
+    size_t blocks = 0;
+    for (size_t i = 0; i < count; i++)
+        blocks += i == 0 || prefix[i].universal != prefix[i - 1].universal;
+    guint64 serial = push_sequence(lua, origin, blocks);
+    for (size_t block = 1, first = 0, end = 0; block <= blocks; block++, first = end) {
+        while (end < count && prefix[end].universal == prefix[first].universal)
+            end++;
+        push_sequence(lua, origin, 2);
+        lua_pushstring(lua, prefix[first].universal ? "forall" : "exists");
         lua_rawseti(lua, -2, 1);
-        lua_newtable(lua);
-        for (size_t position = 1; i < count && prefix[i].universal == universal; i++)
-            set_integer(lua, position++, prefix[i].variable);
+        push_sequence(lua, origin, end - first);
+        for (size_t i = first; i < end; i++)
+            set_integer(lua, i - first + 1, prefix[i].variable);
         lua_rawseti(lua, -2, 2);
-        lua_rawseti(lua, -2, ++blocks);
+        lua_rawseti(lua, -2, (lua_Integer)block);
     }
+    return serial;
 }
 
 static void push_formula(lua_State *lua, ScgValue *formula)
 {
+    bool is_qbf = scg_value_kind(formula) == SCG_KIND_QBF;
     size_t variables = scg_formula_variable_count(formula);
     size_t count = scg_formula_clause_count(formula);
-    begin_structure(lua, "variables", variables, count);
+    size_t slots = 1 + count + (is_qbf ? 1 + 4 * variables : 0);
+    size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t length = 0;
+        scg_formula_clause(formula, i, &length);
+        slots += MAX(length, 1);
+    }
+    Origin *origin = begin_structure(lua, formula, slots, "variables", variables);
+    guint64 rows = push_sequence(lua, origin, count);
+    for (size_t i = 0; i < count; i++) {
         const gint32 *literals = scg_formula_clause(formula, i, &length);
-        lua_createtable(lua, (int)length, 0);
+        push_sequence(lua, origin, length);
         for (size_t j = 0; j < length; j++)
             set_integer(lua, j + 1, literals[j]);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
     lua_setfield(lua, -2, "clauses");
-    if (scg_value_kind(formula) == SCG_KIND_QBF) {
-        push_prefix(lua, scg_formula_prefix(formula), variables);
+    guint64 prefix = 0;
+    if (is_qbf) {
+        prefix = push_prefix(lua, origin, scg_formula_prefix(formula), variables);
         lua_setfield(lua, -2, "prefix");
     }
-    remember_origin(lua, formula);
+    if (origin != NULL) {
+        origin->rows = rows;
+        origin->prefix = prefix;
+    }
+    end_structure(lua, origin);
 }
 
 static void push_parts(lua_State *lua, const ScgValue *value)
@@ -285,33 +331,42 @@ static ScgValue *read_plain_table(Reader *reader)
 }
 
 /* What the table on top was made from, or NULL. Borrowed. */
-static ScgValue *origin_of(lua_State *lua)
+static const Origin *origin_of(lua_State *lua)
 {
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &ORIGINS);
     lua_pushvalue(lua, -2);
     lua_rawget(lua, -2);
     const Origin *origin = lua_touserdata(lua, -1);
     lua_pop(lua, 2);
-    return origin != NULL ? origin->value : NULL;
+    return origin;
 }
 
-/* Whether the table on top still has as many nodes and edges, or variables and clauses. It walks
- * the few fields, since looking one up by name could allocate, and so raise. */
-static bool has_sizes_of(lua_State *lua, const ScgValue *origin)
+/* Whether the table on top is as it was made, but for fields of the code's own. It walks the few
+ * fields, since looking one up by name could allocate, and so raise. */
+static bool is_unchanged(lua_State *lua, const Origin *origin)
 {
-    ScgKind kind = scg_value_kind(origin);
+    const ScgValue *value = origin->value;
+    ScgKind kind = scg_value_kind(value);
     bool is_graph = kind == SCG_KIND_DIGRAPH || kind == SCG_KIND_GRAPH;
-    size_t size = is_graph ? scg_graph_node_count(origin) : scg_formula_variable_count(origin);
-    size_t rows = is_graph ? scg_graph_edge_count(origin) : scg_formula_clause_count(origin);
-    int matches = 0;
+    size_t size = is_graph ? scg_graph_node_count(value) : scg_formula_variable_count(value);
+    int missing = kind == SCG_KIND_CNF ? 2 : 3;
+    bool differs = scg_watch_has_changed(origin->watch);
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
         if (strcmp(name, is_graph ? "nodes" : "variables") == 0)
-            matches += (size_t)lua_tointeger(lua, -1) == size;
+            differs |= !lua_isinteger(lua, -1) || (size_t)lua_tointeger(lua, -1) != size;
         else if (strcmp(name, is_graph ? "edges" : "clauses") == 0)
-            matches += lua_rawlen(lua, -1) == rows;
+            differs |= !lua_istable(lua, -1) || scg_table_serial(lua, -1) != origin->rows;
+        else if (is_graph && strcmp(name, "directed") == 0)
+            differs |=
+                !lua_isboolean(lua, -1) || lua_toboolean(lua, -1) != (kind == SCG_KIND_DIGRAPH);
+        else if (!is_graph && strcmp(name, "prefix") == 0)
+            differs |= !lua_istable(lua, -1) || scg_table_serial(lua, -1) != origin->prefix;
+        else
+            continue;
+        missing--;
     }
-    return matches == 2;
+    return missing == 0 && !differs;
 }
 
 static ScgValue *read_table(Reader *reader)
@@ -320,9 +375,9 @@ static ScgValue *read_table(Reader *reader)
         return scg_fail_null(reader->error, SCG_ERROR_INVALID,
                              "tables nest more than %d deep, or one contains itself",
                              SCG_ANSWER_MAX_DEPTH);
-    ScgValue *origin = reader->typed ? origin_of(reader->lua) : NULL;
-    if (origin != NULL && has_sizes_of(reader->lua, origin))
-        return scg_value_ref(origin);
+    const Origin *origin = reader->typed ? origin_of(reader->lua) : NULL;
+    if (origin != NULL && is_unchanged(reader->lua, origin))
+        return scg_value_ref(origin->value);
     return read_plain_table(reader);
 }
 

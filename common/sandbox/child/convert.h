@@ -14,5 +14,5 @@ void scg_convert_unshare(lua_State *lua, const ScgValue *value);
 
 /* The plain value at `index`. */
 ScgValue *scg_convert_answer(lua_State *lua, int index, GError **error);
-/* The same, but a large graph or formula is not read again. Adds the work to the steps. */
+/* The same, but an unchanged large graph or formula is not read. Adds the work to the steps. */
 ScgValue *scg_convert_argument(lua_State *lua, int index);

@@ -74,7 +74,9 @@ void scg_register_weak_table(lua_State *lua, const void *key)
 /* Every error passes here on its way to pcall, before a __close can raise another in its place. */
 void *scg_close_variables(lua_State *lua, void *level, int status, int may_yield)
 {
-    if (status == LUA_ERRMEM)
+    if (status == LUA_ERRMEM) {
         scg_runtime_of(lua)->out_of_memory = true;
+        scg_runtime_of(lua)->watch = NULL;
+    }
     return lua_close_variables(lua, level, status, may_yield);
 }

@@ -1,6 +1,7 @@
 /* scg-sandbox - runs one user's Lua for the process that started it. See sandbox/protocol.h. */
 #include "sandbox/child/confine.h"
 #include "sandbox/child/serve.h"
+#include "sandbox/child/watch.h"
 
 #include <stdio.h>
 
@@ -11,5 +12,6 @@ int main(void)
               stderr);
         return 2;
     }
+    scg_watches_open();
     scg_serve();
 }

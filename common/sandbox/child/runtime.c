@@ -20,9 +20,27 @@ static void *allocate_table(ScgRuntime *runtime, size_t size)
     return block;
 }
 
+/* A watched block cannot change its size, so it moves out. */
+static void *move_out(ScgRuntime *runtime, ScgWatch *watch, const void *block, size_t old_size,
+                      size_t size)
+{
+    void *moved = NULL;
+    if (size > 0) {
+        if (runtime->used + size > runtime->memory + runtime->granted ||
+            (moved = malloc(size)) == NULL)
+            return NULL;
+        memcpy(moved, block, MIN(old_size, size));
+    }
+    runtime->used = runtime->used + size - scg_watch_release(watch);
+    return moved;
+}
+
 static void *allocate(void *data, void *block, size_t old_size, size_t size)
 {
     ScgRuntime *runtime = data;
+    ScgWatch *watch = block != NULL ? scg_watch_at(block) : NULL;
+    if (watch != NULL)
+        return move_out(runtime, watch, block, old_size, size);
     /* For a new block, Lua passes the type of the object in place of the old size. */
     size_t type = block == NULL ? old_size : LUA_TNIL;
     size_t others = runtime->used - (block == NULL ? 0 : old_size);
@@ -34,7 +52,9 @@ static void *allocate(void *data, void *block, size_t old_size, size_t size)
     size_t limit = runtime->memory + runtime->granted;
     if (others + size > runtime->used && (size > limit || others > limit - size))
         return NULL;
-    void *result = type == LUA_TTABLE ? allocate_table(runtime, size) : realloc(block, size);
+    void *result = type == LUA_TTABLE       ? allocate_table(runtime, size)
+                   : runtime->watch != NULL ? scg_watch_take(g_steal_pointer(&runtime->watch), size)
+                                            : realloc(block, size);
     if (result == NULL)
         return NULL;
     runtime->used = others + size;

@@ -4,6 +4,7 @@
 #pragma once
 #include "base/error.h"
 #include "sandbox/child/channel.h"
+#include "sandbox/child/watch.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -24,6 +25,7 @@ typedef struct {
     guint64 tables;    /* made so far */
     size_t table_size; /* of Lua's struct for one */
     ScgValue *in_hand; /* keeps a value across calls that may raise */
+    ScgWatch *watch;   /* takes the array of the table that is being made */
 } ScgRuntime;
 
 /* The state is empty: see library.h. NULL if `memory` is too little even for that. */
