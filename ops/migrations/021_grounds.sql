@@ -97,6 +97,17 @@ CREATE TABLE claim_side (
 ) WITH (fillfactor = 70);
 CREATE INDEX ON claim_side (lab_id);
 
+-- {"on_word_of": ...} if a claim's proof, or the one that implies it, rests on an outside worker;
+-- otherwise {}.
+CREATE FUNCTION on_word_of(claim uuid) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN jsonb_strip_nulls(jsonb_build_object('on_word_of', outside_word(coalesce(
+        (SELECT proof_game FROM belief WHERE claim_id = claim),
+        (SELECT proof_game FROM ordered_claim o JOIN belief b ON b.claim_id = implied_by
+         WHERE o.claim_id = claim)))));
+END
+$$;
+
 -- A status as the API gives it. `tried` is set where the winning side never made a move, and so
 -- only saw the other fail.
 CREATE FUNCTION status_json(claim uuid, status text, grounds text) RETURNS jsonb
@@ -104,7 +115,6 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     settled verdict;
     tried bigint;
-    word jsonb;
 BEGIN
     IF grounds = 'settled' THEN
         SELECT * INTO settled FROM current_verdict WHERE claim_id = claim;
@@ -113,12 +123,10 @@ BEGIN
         SELECT nullif(lost.losers, 0) INTO tried FROM claim_side won JOIN claim_side lost USING (claim_id)
         WHERE claim_id = claim AND won.verdict = held_verdict(status) AND lost.verdict <> won.verdict
           AND NOT won.moved;
-    ELSIF grounds = 'proof' THEN
-        SELECT outside_word(proof_game) INTO word FROM belief WHERE claim_id = claim;
     END IF;
     RETURN jsonb_build_object('status', coalesce(status, 'open'), 'grounds', grounds,
         'settled_among', settled.scholars, 'absent', settled.absent, 'tried', tried)
-        || jsonb_strip_nulls(jsonb_build_object('on_word_of', word));
+        || CASE grounds WHEN 'proof' THEN on_word_of(claim) ELSE '{}' END;
 END
 $$;
 

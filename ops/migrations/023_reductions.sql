@@ -205,7 +205,8 @@ RETURNS TABLE (origin uuid, truth boolean, path jsonb, grounds text) LANGUAGE sq
         UNION ALL
         SELECT other, truth,
                jsonb_build_object('metalab', metalab, 'reduction', reduction, 'status', status,
-                                  'grounds', grounds, 'to', replace(origin::text, '-', '')) || path,
+                                  'grounds', grounds, 'to', replace(origin::text, '-', ''))
+                   || CASE grounds WHEN 'proof' THEN on_word_of(sound.claim_id) ELSE '{}' END || path,
                weaker_grounds(weakest, grounds), seen || other
         FROM chain, LATERAL (
             (SELECT metalab_id, reduction, source_id, true FROM pair WHERE target_id = origin
@@ -237,6 +238,10 @@ BEGIN
                                   'lab', lab.name, 'family', c.family, 'belief', b.belief)
                                   || status_json(c.id, b.status, b.grounds)
                               FROM claim c JOIN lab ON lab.id = c.lab_id WHERE c.id = origin))
+               -- The origin's, or else that of the first reduction that has one.
+               || jsonb_strip_nulls(jsonb_build_object(
+                      'on_word_of', jsonb_path_query_first(path, '$[*].on_word_of')))
+               || on_word_of(origin)
         FROM chains_to(claim, is_admin, reader) chain,
         LATERAL (SELECT * FROM belief WHERE claim_id = origin OFFSET 0) b,
         LATERAL (SELECT weaker_grounds(chain.grounds, b.grounds) AS weakest) link

@@ -12,12 +12,15 @@ typedef struct {
     bool unchecked; /* the parameters are the caller's, and may be no claim */
     int row;
     ScgImplication found;
+    char *status; /* if a proof decides it */
 } Asked;
 
 /* For each claim, the best ones of its series, proofs first. A caller who gives a large value by
  * its hash must learn nothing about it that they could not read. */
 static const char CANDIDATES[] =
-    "SELECT n - 1, replace(c.id::text, '-', ''), c.params, best <> 'settled', best <> 'disproved' "
+    "SELECT n - 1, replace(c.id::text, '-', ''), c.params, best <> 'settled', best <> 'disproved',"
+    "    status_json(c.id, CASE best WHEN 'proved' THEN 'proved-true' ELSE 'proved-false' END, "
+    "'proof') "
     "FROM unnest($4::text[], $5::text[], $6::boolean[]) WITH ORDINALITY"
     "    asked (family, params, weighed, n) "
     "JOIN ordered_claim o ON lab_id = $1 AND series = claim_series(asked.family, asked.params, $7) "
@@ -28,7 +31,7 @@ static const char CANDIDATES[] =
     "      WHERE hash <> ALL (value_hashes(c.params, '$.*')) AND NOT may_read_value(hash, $3)) "
     "ORDER BY n, best = 'settled', c.id";
 
-enum { INDEX, ID, PARAMS, PROVED, TRUTH };
+enum { INDEX, ID, PARAMS, PROVED, TRUTH, STATUS };
 
 static bool is_whole_claim(const ScgOrdered *claim, const char *params)
 {
@@ -55,6 +58,8 @@ static bool compare(ScgOrder *order, Asked *asked, const PGresult *candidates, i
         return true;
     asked->found = (ScgImplication){.truth = truth, .proved = scg_db_bool(candidates, row, PROVED)};
     g_strlcpy(asked->found.by.text, scg_db_text(candidates, row, ID), sizeof asked->found.by.text);
+    if (asked->found.proved)
+        asked->status = g_strdup(scg_db_text(candidates, row, STATUS));
     return true;
 }
 
@@ -117,21 +122,16 @@ bool scg_fill_implied(const ScgRequest *request, const ScgStoredLab *lab, PGresu
                                      .params = scg_db_text(rows, row, SCG_ABOUT_PARAMS),
                                      .weighed = scg_db_bool(rows, row, WEIGHED),
                                      .row = row};
-    if (count > 0 && !find_all(request, lab, asked, count, error))
-        return false;
+    bool compared = count == 0 || find_all(request, lab, asked, count, error);
     for (size_t i = 0; i < count; i++) {
         ScgImplication *found = &asked[i].found;
         if (found->by.text[0] != '\0')
             set_text(rows, asked[i].row, SCG_ABOUT_IMPLIED_BY, found->by.text);
-        if (!found->proved)
-            continue;
-        g_autofree char *status =
-            g_strdup_printf("{\"status\":\"proved-%s\",\"grounds\":\"proof\","
-                            "\"settled_among\":null,\"absent\":null,\"tried\":null}",
-                            found->truth ? "true" : "false");
-        set_text(rows, asked[i].row, SCG_ABOUT_STATUS, status);
+        if (found->proved)
+            set_text(rows, asked[i].row, SCG_ABOUT_STATUS, asked[i].status);
+        g_free(asked[i].status);
     }
-    return true;
+    return compared;
 }
 
 bool scg_find_implied(const ScgRequest *request, const ScgStoredLab *lab, const char *family,
@@ -140,5 +140,6 @@ bool scg_find_implied(const ScgRequest *request, const ScgStoredLab *lab, const 
     Asked asked = {.family = family, .params = params, .unchecked = true};
     bool compared = find_all(request, lab, &asked, 1, error);
     *found = asked.found;
+    g_free(asked.status);
     return compared;
 }

@@ -89,6 +89,14 @@ def test_a_derived_verdict_is_no_stronger_than_its_reduction(deployment, tmp_pat
 
     grounds, told = ask(1)
     assert grounds is None and "conditionally true" in told and "R is not established" in told
+    assert "word" not in told
+    deployment.sql(
+        "WITH outside AS (INSERT INTO referee (identity, name) VALUES ('key 9', 'room-12')"
+        "                 RETURNING id) "
+        "UPDATE game SET referee_id = outside.id FROM outside, lab "
+        "WHERE lab.id = lab_id AND lab.name = 'known'"
+    )
+    assert "by R, on the word of the outside referee room-12" in ask(1)[1]
     play(deployment, "to-loose")
     grounds, told = ask(0)
     assert grounds == "belief" and "is believed true" in told and "only believed" in told

@@ -9,6 +9,7 @@ from harness import BIN, Deployment, wait_until, write_files
 from scripted_worker import ScriptedWorker
 
 HALVES = "claim Even(n in nat) = (exists h in nat) 2 * h = n"
+REACH = "claim Reach(q in nat) = (exists x in int[0, 20]) x >= q stronger q > other.q"
 SOLVER = """return {position = function() return "verifier" end,
     value = function(p) return p.params.n // 2 end}"""
 
@@ -96,3 +97,18 @@ def test_a_proof_says_whose_word_it_rests_on(deployment, tmp_path):
     assert said in deployment.run("game", outside["id"]).stdout
     assert f"proved true, {said}" in deployment.run("ask", "halves", "--param", "n=4").stdout
     assert "word" not in deployment.run("ask", "halves", "--param", "n=2").stdout
+
+
+def test_so_does_what_that_proof_implies(deployment, tmp_path):
+    lazy = 'return {position = function() return "falsifier" end, value = function() return 0 end}'
+    files = {"lab.scg": REACH, "avatars/a.lua": lazy, "avatars/b.lua": lazy}
+    deployment.run("lab", "push", write_files(tmp_path / "reach", files), "--with-avatars")
+    with referee(deployment.bus, "--key", add_key(deployment, tmp_path, "room-13")):
+        words = "--format round-robin --encounters 1 --param q=8 --wait".split()
+        deployment.run("tournament", "start", "reach", *words)
+        deployment.run("submit", "reach", "--param", "q=12", "--move", "Reach.x=12")
+    claims = deployment.json("beliefs", "reach")["claims"]
+    assert [claim["on_word_of"] for claim in claims] == [{"referee": "room-13"}] * 2
+    for q in 8, 3:  # played, and never stored
+        told = deployment.run("ask", "reach", "--param", f"q={q}", "--no-play").stdout
+        assert f"(q = {q}) is proved true, on the word of the outside referee room-13." in told

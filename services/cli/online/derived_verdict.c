@@ -1,6 +1,7 @@
 #include "cli/online/derived_verdict.h"
 
 #include "cli/online/fields.h"
+#include "cli/online/status_words.h"
 
 /* The word that goes before "true" or "false". */
 static const char *grounds_word(const json_t *held)
@@ -45,6 +46,9 @@ char *scg_derived_verdict_words(const json_t *verdict)
     for (size_t i = 0; i < json_array_size(path); i++)
         g_string_append_printf(words, "%s%s", i == 0 ? " by " : ", ",
                                scg_text_at(json_array_get(path, i), "reduction"));
+    g_autofree char *outside = scg_outside_words(verdict);
+    if (outside != NULL)
+        g_string_append_printf(words, ", %s", outside);
     add_weakest_step(words, verdict);
     if (scg_true_at(verdict, "contradicted"))
         g_string_append(words, "; another chain gives the opposite");

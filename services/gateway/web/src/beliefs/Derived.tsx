@@ -8,8 +8,9 @@ import type { DerivedVerdict } from "./types";
 const GROUNDS_WORDS = { proof: "proved", settled: "settled", belief: "believed" };
 
 /** "settled true"; "conditionally true" where a reduction on the way is not held true. */
-export const derivedWords = ({ truth, grounds }: DerivedVerdict) =>
-  `${grounds ? GROUNDS_WORDS[grounds] : "conditionally"} ${String(truth)}`;
+export const derivedWords = ({ truth, grounds, on_word_of }: DerivedVerdict) =>
+  `${grounds ? GROUNDS_WORDS[grounds] : "conditionally"} ${String(truth)}` +
+  (on_word_of ? " on a worker's word" : "");
 
 function weakestWords({ grounds, path: steps }: DerivedVerdict): string {
   const step = steps.find((candidate) => candidate.grounds === grounds);

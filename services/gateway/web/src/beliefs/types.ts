@@ -24,6 +24,7 @@ export interface DerivedVerdict {
   origin: Held & { id: string; lab: string; family: string };
   path: (Held & { metalab: string; reduction: string })[];
   contradicted: boolean;
+  on_word_of?: OutsideWord;
 }
 
 export interface Belief extends Held {
