@@ -12,6 +12,72 @@ CREATE OR REPLACE FUNCTION secret_tournaments() RETURNS integer[] LANGUAGE sql S
         || withheld_tournaments()
 $$;
 
+-- A withheld tournament's games change no held position, since that would retire evidence in
+-- public. This works out again the positions that its games bear on, from all the games that count,
+-- by the rules of services/matcher/positions.c.
+CREATE FUNCTION replay_positions(tournament integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    t tournament := (SELECT x FROM tournament x WHERE id = tournament);
+    withheld integer[] := withheld_tournaments();
+    history record;
+    holds side;
+    since bigint;
+    version_held integer;
+BEGIN
+    UPDATE lab_head SET changes = changes + 1 WHERE lab_id = t.lab_id;
+    FOR history IN
+        WITH touched AS (
+            SELECT DISTINCT claim_id, epoch, unnest(ARRAY[verifier, falsifier]) AS scholar_id FROM game
+            WHERE lab_id = t.lab_id AND id > t.after_game AND tournament_id = t.id AND NOT settling),
+        event AS (
+            SELECT claim_id, epoch, scholar_id, 2 * g.id AS at, side, side = winner AS won,
+                replaces IS NOT NULL AS rejudged,
+                CASE WHEN replaces IS NOT NULL THEN 0
+                     WHEN m.id IS NULL THEN (
+                         SELECT coalesce(max(version), 0) FROM avatar_version v
+                         WHERE v.scholar_id = player.scholar_id AND pushed_at <= played_at)
+                     ELSE (SELECT avatar_version FROM seat(m.tournament_id, player.scholar_id,
+                         CASE player.scholar_id WHEN first THEN first_version ELSE second_version END))
+                END AS version
+            FROM game g LEFT JOIN match m ON m.id = match_id,
+            LATERAL (VALUES (verifier, 'verifier'::side), (falsifier, 'falsifier')) player (scholar_id, side)
+            WHERE claim_id IN (SELECT claim_id FROM touched) AND ended NOT IN ('forfeit', 'void')
+              AND side IS DISTINCT FROM forced AND NOT settling
+              AND coalesce(g.tournament_id, 0) <> ALL (withheld)
+            UNION ALL
+            SELECT claim_id, epoch, scholar_id, 2 * after_game + 1, NULL, false, false, 0
+            FROM revision WHERE lab_id = t.lab_id)
+        SELECT claim_id, epoch, scholar_id, array_agg(at / 2 ORDER BY at) AS games,
+            array_agg(side ORDER BY at) AS sides, array_agg(won ORDER BY at) AS wins,
+            array_agg(rejudged ORDER BY at) AS rejudged, array_agg(version ORDER BY at) AS versions
+        FROM touched LEFT JOIN event USING (claim_id, epoch, scholar_id) GROUP BY 1, 2, 3
+    LOOP
+        holds := NULL;
+        FOR i IN 1 .. cardinality(history.games) LOOP
+            CONTINUE WHEN history.rejudged[i] AND holds IS NOT NULL AND version_held <> 0;
+            IF holds <> history.sides[i] THEN
+                INSERT INTO revision (lab_id, epoch, scholar_id, claim_id, position, after_game)
+                VALUES (t.lab_id, history.epoch, history.scholar_id, history.claim_id,
+                        history.sides[i], history.games[i] - 1);
+            END IF;
+            IF holds IS DISTINCT FROM history.sides[i] THEN
+                since := history.games[i];
+            END IF;
+            holds := CASE WHEN history.wins[i] THEN history.sides[i] END;
+            version_held := history.versions[i];
+        END LOOP;
+        DELETE FROM held
+        WHERE (claim_id, scholar_id, epoch) = (history.claim_id, history.scholar_id, history.epoch);
+        IF holds IS NOT NULL THEN
+            INSERT INTO held VALUES (history.claim_id, history.scholar_id, history.epoch, holds,
+                                     version_held, since);
+        END IF;
+    END LOOP;
+END
+$$;
+
+SELECT replay_positions(id) FROM unnest(withheld_tournaments()) id;
+
 -- A label could give away a hidden claim: its presence, or its words.
 CREATE FUNCTION labels_are_public(lab integer) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT NOT EXISTS (
@@ -134,6 +200,7 @@ WHERE s.id <> ALL (t.excused) AND s.version > 0 AND v.kind IN ('hosted', s.kind)
             WHERE account_id = s.account_id AND lab_id = l.id AND kind <> 'person')
         FROM current_lab l WHERE l.id = t.lab_id) END);
 
--- `all` was the default of a gauntlet on hidden claims.
+-- `all` was the default on hidden claims too.
 UPDATE tournament SET plan = plan || '{"entrants": "handed-in"}'
-WHERE state = 'scheduled' AND hidden AND format = 'gauntlet' AND entrants = 'all';
+WHERE state = 'scheduled' AND hidden AND (format = 'gauntlet' OR deadline IS NOT NULL)
+  AND entrants = 'all';

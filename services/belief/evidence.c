@@ -84,29 +84,6 @@ bool scg_evidence_read_strengths(ScgEvidence *evidence, ScgHash *strong, GError 
     return true;
 }
 
-/* A game that is left out may still have cost a scholar a position, and so its earlier evidence. */
-static bool read_unweighed(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
-{
-    static const char sql[] =
-        "SELECT claim_id, scholar, (SELECT since_game FROM current_held h"
-        "                           WHERE (h.claim_id, h.scholar_id) = (seat.claim_id, scholar)) "
-        "FROM (SELECT DISTINCT claim_id, unnest(ARRAY[verifier, falsifier]) AS scholar FROM game"
-        "      WHERE (SELECT unweighed_tournaments($1) <> '{}') AND lab_id = $1 AND id > $2"
-        "        AND id <= $3 AND tournament_id = ANY ((SELECT unweighed_tournaments($1))::int[])) "
-        "seat "
-        "JOIN belief USING (claim_id)";
-    g_autoptr(PGresult) rows = scg_db_query(
-        evidence->db, sql,
-        SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(evidence->last_game), SCG_INT(end)), error);
-    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
-        const char *claim = scg_db_text(rows, row, 0);
-        scg_scales_retire(evidence->scales, claim,
-                          (ScgSeat){(int)scg_db_int(rows, row, 1), scg_db_int(rows, row, 2)});
-        g_hash_table_add(claims, g_strdup(claim));
-    }
-    return rows != NULL;
-}
-
 bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *claims, GError **error)
 {
     g_autoptr(PGresult) rows =
@@ -115,7 +92,7 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
         return false;
     for (int row = 0; row < PQntuples(rows); row++)
         g_hash_table_add(claims, g_strdup(scg_outcomes_claim(rows, row)));
-    if (!read_unweighed(evidence, end, claims, error) || !recall(evidence, claims, error))
+    if (!recall(evidence, claims, error))
         return false;
     scg_outcomes_add(rows, evidence->scales, evidence->stances);
     evidence->last_game = end;

@@ -235,8 +235,10 @@ static bool add_posed(const Wishes *wishes, GError **error)
                         "open play shows each match as it ends, so it cannot keep a list hidden");
     json_object_set_new(wishes->plan, "hidden", json_boolean(scg_db_bool(rows, 0, 3)));
     /* Whoever answers from outside is shown the claims, and can then work on them. */
-    if (scg_db_bool(rows, 0, 3) && takes(wishes, SCG_OPTION_AGAINST) &&
-        !is_asked(wishes, "entrants") && !is_asked(wishes, "strongest"))
+    bool grades = takes(wishes, SCG_OPTION_AGAINST) || scg_format_settles(wishes->format) ||
+                  is_asked(wishes, "deadline");
+    if (scg_db_bool(rows, 0, 3) && grades && !is_asked(wishes, "entrants") &&
+        !is_asked(wishes, "strongest"))
         json_object_set_new(wishes->plan, "entrants", json_string(ENTRANTS[HANDED_IN_ENTRANTS]));
     return json_object_set_new(wishes->plan, "posed", scg_json_parse(list, strlen(list), error)) ==
                0 &&

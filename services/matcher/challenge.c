@@ -60,12 +60,13 @@ static const char JOIN[] =
     "SELECT max(tournament_id) FROM own";
 
 /* One plan for each version that has beaten a standing seat from outside the field, and for each
- * challenger that has won and still has others to meet. A challenge would publish a hidden claim.
- */
+ * challenger that has won and still has others to meet. A challenge is played in public, so
+ * none is on a hidden claim, or follows from a game that stays hidden. */
 static const char LIST_EARNED[] =
     "WITH t AS ("
     "    UPDATE tournament t SET checked_game = t.last_game FROM tournament before"
     "    WHERE t.id = $1 AND before.id = $1 AND before.last_game > before.checked_game"
+    "      AND game_is_public($1)"
     "    RETURNING t.id, t.lab_id, t.seed, before.checked_game AS after),"
     "attacked AS MATERIALIZED ("
     "    SELECT v.* FROM t JOIN lab ON lab.id = t.lab_id"

@@ -51,13 +51,29 @@ static void take_stand(const Stand *stand, const ScgLabHead *head, ScgColumns *r
                    : (ScgHolding){0};
 }
 
+static bool is_listed(const PGresult *tournaments, gint64 id)
+{
+    for (int row = 0; row < PQntuples(tournaments); row++)
+        if (scg_db_int(tournaments, row, 0) == id)
+            return true;
+    return false;
+}
+
 ScgHoldings *scg_positions_record(ScgDb *db, const ScgLabHead *head, const GArray *rows,
                                   GError **error)
 {
+    g_autoptr(PGresult) withheld =
+        scg_db_query(db, "SELECT id FROM hidden_tournaments($1, '{}') WHERE state <> 'finished'",
+                     SCG_ARGS(SCG_INT(head->lab_id)), error);
+    if (withheld == NULL)
+        return NULL;
     g_autoptr(ScgHoldings) holdings = scg_holdings_new();
     g_autoptr(GArray) stands = g_array_new(false, false, sizeof(Stand));
-    for (guint i = 0; i < rows->len; i++)
-        add_stands(stands, holdings, &g_array_index(rows, ScgGameRow, i));
+    for (guint i = 0; i < rows->len; i++) {
+        const ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
+        if (!is_listed(withheld, row->tournament_id))
+            add_stands(stands, holdings, row);
+    }
     if (!scg_holdings_load(holdings, db, head->cache, head->changes, error))
         return NULL;
     g_auto(ScgColumns) revisions = scg_columns_new(6);
@@ -72,6 +88,14 @@ ScgHoldings *scg_positions_record(ScgDb *db, const ScgLabHead *head, const GArra
             "                     $6::bigint[])",
             &revisions, error);
     return saved ? g_steal_pointer(&holdings) : NULL;
+}
+
+bool scg_positions_reveal(ScgDb *db, gint64 tournament_id, GError **error)
+{
+    return scg_db_run(db,
+                      "SELECT replay_positions(id) FROM tournament "
+                      "WHERE id = $1 AND hidden AND state = 'finished'",
+                      SCG_ARGS(SCG_INT(tournament_id)), error);
 }
 
 static const char REVISE[] =

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "matcher/challenge.h"
+#include "matcher/positions.h"
 #include "matcher/selection.h"
 #include "matcher/settle.h"
 #include "matcher/settlings.h"
@@ -18,7 +19,8 @@ bool scg_round_end_tournament(ScgDb *db, gint64 id, const char *state, const cha
                               GError **error)
 {
     return scg_db_run(db, END_TOURNAMENT, SCG_ARGS(SCG_INT(id), state, reason), error) &&
-           scg_settlings_abandon(db, id, error) && scg_challenges_start_earned(db, id, error);
+           scg_positions_reveal(db, id, error) && scg_settlings_abandon(db, id, error) &&
+           scg_challenges_start_earned(db, id, error);
 }
 
 static bool finish(const ScgDraw *draw, const char *reason, GError **error)

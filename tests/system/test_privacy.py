@@ -274,6 +274,68 @@ def test_hidden_claims_and_their_passes_show_only_once_the_tournament_has_finish
     assert deployment.json("audit")["problems"] == []
 
 
+def test_a_loss_on_a_hidden_claim_retires_evidence_only_once_that_has_finished(deployment, cast):
+    open_class(cast, "retire")
+    ok(cast.ada, "PUT", "/labs/retire/avatars/by-ada", {"source": RIGHT})
+    public = "--format round-robin --encounters 1 --param n=424242 --wait".split()
+    cast.teacher.run("tournament", "start", "retire", *public)
+    ok(cast.bob, "PUT", "/labs/retire/avatars/late", {"kind": "remote"})
+    ok(cast.ada, "PUT", "/labs/retire/avatars/by-ada", {"source": RIGHT.replace("== 0", "== 1")})
+
+    def shown():
+        wait_until(
+            lambda: len(set(ok(cast.teacher, "GET", "/labs/retire/progress").values())) == 1,
+            "the games are rated",
+        )
+        assert deployment.json("audit")["problems"] == []
+        games = cast.visitor.export("retire")
+        return (
+            [game["retired"] for game in games if game["winner"] == "by-ada"],
+            cast.visitor.json("beliefs", "retire")["claims"][0]["evidence_for"],
+            len(ok(cast.ada, "GET", "/labs/retire/positions")["positions"]),
+        )
+
+    def lose_in_secret():
+        tournament = start_gauntlet(cast, "retire", "--entrants", "all")
+        wait_until(lambda: entrants(cast, "retire", tournament) == {"by-ada"}, "it has played")
+        return tournament
+
+    before = shown()
+    assert before == ([False, False], 6, 1)
+    cancelled = lose_in_secret()
+    assert shown() == before
+    cast.teacher.run("tournament", "cancel", cancelled)
+    assert shown() == before
+
+    finished = lose_in_secret()
+    cast.teacher.run("tournament", "withdraw", finished, "late")
+    cast.teacher.run("tournament", "wait", finished)
+    retired, _, positions = shown()
+    assert retired[:2] == [True, True] and positions == 0
+
+
+def test_a_cancelled_hidden_tournament_starts_no_challenge(cast):
+    open_class(cast, "upset")
+    blind = 'return {position = function() return "falsifier" end, value = function() return 0 end}'
+    for name, caller in ("novice", cast.teacher), ("a", cast.ada), ("b", cast.bob):
+        ok(caller, "PUT", f"/labs/upset/avatars/{name}", {"source": blind})
+    assert "settled false" in cast.ada.run("ask", "upset", "--param", "n=424242").stdout
+    ok(cast.teacher, "PUT", "/labs/upset/avatars/late", {"kind": "remote"})
+    hidden = start_gauntlet(cast, "upset", "--entrants", "all")
+    wait_until(lambda: entrants(cast, "upset", hidden) == {"a", "b"}, "the key has beaten them")
+    cast.teacher.run("tournament", "cancel", hidden)
+    assert ok(cast.visitor, "GET", "/labs/upset/tournaments")["tournaments"][0]["id"] == hidden
+
+
+def test_any_exam_on_hidden_claims_is_among_what_was_handed_in(cast):
+    open_class(cast, "exams")
+    cast.bob.run("lab", "join", "exams", "--play")
+    for options in ("--format", "settle"), ("--deadline", datetime.now(timezone.utc).isoformat()):
+        words = "tournament start exams --claims posed --wait --timeout 60".split()
+        played = cast.teacher.json(*words, *options)
+        assert (played["state"], played["entrant_count"], played["outsiders"]) == ("finished", 2, 0)
+
+
 def test_a_cancelled_hidden_claim_is_not_dealt_in_public(cast):
     open_class(cast, "dealt")
     ok(cast.bob, "PUT", "/labs/dealt/avatars/late", {"kind": "remote"})

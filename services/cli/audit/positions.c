@@ -18,6 +18,7 @@ static const char HISTORIES[] =
     "        seat (scholar_id, side)"
     "    WHERE ended NOT IN ('forfeit', 'void') AND scholar_id IS NOT NULL"
     "      AND side IS DISTINCT FROM forced AND NOT settling"
+    "      AND coalesce(tournament_id, 0) <> ALL ((SELECT withheld_tournaments())::int[])"
     "    UNION ALL SELECT claim_id, scholar_id, epoch, 2 * after_game + 1, 16 FROM revision) "
     "SELECT lab.name, s.name, replace(claim_id::text, '-', ''), position, since_game, history "
     "FROM (SELECT claim_id, scholar_id, epoch,"

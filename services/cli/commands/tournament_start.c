@@ -22,7 +22,7 @@ static const Wish WISHES[] = {
     {"against", "AVATAR", "The owner's avatar that everybody meets in a gauntlet", false},
     {"encounters", "N", "The length of a match", true},
     {"entrants", "WHO",
-     "all (default), avatars, hosted, people, or handed-in (default of a hidden gauntlet)", false},
+     "all (default), avatars, hosted, people, or handed-in (default of a hidden exam)", false},
     {"at", "TIME", "Start then, as in 2027-03-15T09:00:00-03:00", false},
     {"deadline", "TIME", "Play the avatars as they were then, and start no earlier", false},
 };

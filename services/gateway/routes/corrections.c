@@ -10,22 +10,16 @@ static bool on_done(ScgRequest *request, const Scg__Reply *reply, GError **error
     return scg_reply_json(request, 200, json_pack("{sb}", "changed", reply->done->changed));
 }
 
-/* A position that was won in a hidden tournament would tell its claim, and that it was passed. */
-#define POSITION_SHOWS(owns_lab)                                          \
-    "(" owns_lab " OR NOT EXISTS (SELECT FROM game WHERE id = since_game" \
-    "                             AND tournament_id = ANY (withheld_tournaments())))"
-
 /* The one of the caller's scholars that holds a position on the claim; 0 if none does. */
 static bool find_holder(const ScgRequest *request, const ScgStoredLab *lab, const char *claim,
                         gint64 *id, GError **error)
 {
-    g_autoptr(PGresult) row = scg_db_query(
-        request->db,
-        "SELECT count(*), min(s.id), string_agg(name, ', ' ORDER BY name) "
-        "FROM current_held JOIN scholar s ON s.id = scholar_id "
-        "WHERE claim_id = $1 AND s.lab_id = $2 AND account_id = $3 AND " POSITION_SHOWS("$4"),
-        SCG_ARGS(claim, SCG_INT(lab->id), SCG_INT(request->caller.account), SCG_OWNS_LAB(request)),
-        error);
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db,
+                     "SELECT count(*), min(s.id), string_agg(name, ', ' ORDER BY name) "
+                     "FROM current_held JOIN scholar s ON s.id = scholar_id "
+                     "WHERE claim_id = $1 AND s.lab_id = $2 AND account_id = $3",
+                     SCG_ARGS(claim, SCG_INT(lab->id), SCG_INT(request->caller.account)), error);
     if (row == NULL)
         return false;
     *id = scg_db_int(row, 0, 1);
@@ -51,14 +45,7 @@ static bool revise_position(ScgRequest *request, GError **error)
               ? scg_request_scholar(request, &lab, name, &scholar, error)
               : find_holder(request, &lab, claim, &scholar, error)))
         return false;
-    g_autoptr(PGresult) visible = scg_db_query(
-        request->db,
-        "SELECT FROM current_held WHERE claim_id = $1 AND scholar_id = $2 AND " POSITION_SHOWS(
-            "$3"),
-        SCG_ARGS(claim, SCG_INT(scholar), SCG_OWNS_LAB(request)), error);
-    if (visible == NULL)
-        return false;
-    if (PQntuples(visible) == 0)
+    if (scholar == 0)
         return scg_reply_json(request, 200, json_pack("{sb}", "changed", false));
 
     Scg__Revise revise = SCG__REVISE__INIT;

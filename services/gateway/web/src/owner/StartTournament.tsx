@@ -20,7 +20,7 @@ import {
 } from "./plan";
 
 const ENTRANTS = [
-  ["", "Everyone; in a hidden gauntlet, what was handed in"],
+  ["", "Everyone; in an exam on hidden claims, what was handed in"],
   ["handed-in", "Avatars that were handed in"],
   ["all", "Everyone"],
   ["avatars", "Avatars"],
