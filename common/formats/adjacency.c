@@ -4,10 +4,15 @@
 #include "formats/delimited.h"
 #include "formats/readers.h"
 
-/* Reads the row's first field as a node, and an edge to each field from `column` on. */
+/* Reads the row's first field as a node, and an edge to each field from `column` on. A `relation`
+ * that is an arrow gives the direction. */
 static bool read_neighbours(ScgBuilder *builder, const ScgRows *rows, size_t column,
-                            ScgFileEdge edge, bool backwards, GError **error)
+                            const char *relation, GError **error)
 {
+    bool backwards = g_str_equal(relation, "<-");
+    ScgFileEdge edge = {.weight = 1,
+                        .line = rows->line,
+                        .both_ways = g_str_equal(relation, "--") || g_str_equal(relation, "<->")};
     guint32 node, other;
     if (!scg_delimited_read_node(builder, rows, 0, &node, error))
         return false;
@@ -26,15 +31,12 @@ static bool read_neighbours(ScgBuilder *builder, const ScgRows *rows, size_t col
  * name that has a space. */
 static bool read_networkx_list(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    if (input->separator == 0)
-        input->separator = (guchar)scg_rows_detect_separator(input->text, NULL);
     g_autoptr(ScgRows) rows = scg_rows_new(input->text, (char)input->separator, NULL);
     while (scg_rows_next(rows)) {
         guint32 node;
         if (rows->line > 3 &&
             !(scg_builder_declare(builder, rows->fields[0], rows->line, &node, error) &&
-              read_neighbours(builder, rows, 1, (ScgFileEdge){.weight = 1, .line = rows->line},
-                              false, error)))
+              read_neighbours(builder, rows, 1, "", error)))
             return false;
     }
     if (!scg_rows_finish(rows, error))
@@ -63,8 +65,7 @@ bool scg_read_adjacency_list(ScgInput *input, ScgBuilder *builder, GError **erro
             node[strlen(node) - 1] = '\0';
         const char *second = scg_rows_field(rows, 1);
         size_t first = 1 + (g_str_equal(second, ":") || g_str_equal(second, "->"));
-        if (!read_neighbours(builder, rows, first, (ScgFileEdge){.weight = 1, .line = rows->line},
-                             false, error))
+        if (!read_neighbours(builder, rows, first, "", error))
             return false;
     }
     return scg_rows_finish(rows, error);
@@ -89,11 +90,7 @@ bool scg_read_sif(ScgInput *input, ScgBuilder *builder, GError **error)
         if (rows->count == 2)
             return scg_text_refuse(rows->line, relation,
                                    "is a relation to no node; a row is NODE RELATION NODE", error);
-        ScgFileEdge edge = {.weight = 1,
-                            .line = rows->line,
-                            .both_ways =
-                                g_str_equal(relation, "--") || g_str_equal(relation, "<->")};
-        if (!read_neighbours(builder, rows, 2, edge, g_str_equal(relation, "<-"), error))
+        if (!read_neighbours(builder, rows, 2, relation, error))
             return false;
     }
     return scg_rows_finish(rows, error) &&

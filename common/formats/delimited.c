@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define MAX_COLUMN 1000000
-#define SAMPLE_ROWS 200
 
 #define FROM_WORDS "source|src|from|origin|tail|parent|sender|node1|vertex1|id1|nodea"
 #define TO_WORDS \
@@ -14,10 +13,8 @@ static const char *const COMMENT_MARKS[] = {"#", "%", "//", "```", "sep=", NULL}
 
 static ScgRows *open_rows(const ScgInput *input, int separator, int comments)
 {
-    const char *const *marks = comments == SCG_NO ? NULL : COMMENT_MARKS;
-    if (separator == 0)
-        separator = (guchar)scg_rows_detect_separator(input->text, marks);
-    ScgRows *rows = scg_rows_new(input->text, (char)separator, marks);
+    ScgRows *rows =
+        scg_rows_new(input->text, (char)separator, comments == SCG_NO ? NULL : COMMENT_MARKS);
     rows->tabs_may_be_spaces = true;
     rows->marks_may_start_names = comments == SCG_MARKS_MAY_START_NAMES;
     return rows;
@@ -38,7 +35,7 @@ static bool spaces_fit_too(const ScgInput *input, char separator)
 {
     g_autoptr(ScgRows) rows = open_rows(input, ' ', input->comments);
     size_t seen = 0;
-    for (; seen < SAMPLE_ROWS && scg_rows_next(rows); seen++) {
+    for (; seen < SCG_SAMPLE_ROWS && scg_rows_next(rows); seen++) {
         if (rows->count < 2 || rows->count > 3 ||
             (rows->count == 3 && !scg_text_is_number(rows->fields[2])))
             return false;
@@ -172,7 +169,7 @@ bool scg_find_usual_ends(char *const *row, size_t *from, size_t *to)
     return true;
 }
 
-bool scg_find_column(const char *wanted, char *const *heading, size_t *column, GError **error)
+static bool find_column(const char *wanted, char *const *heading, size_t *column, GError **error)
 {
     gint64 number;
     if (scg_text_to_int(wanted, &number) && number >= 1 && number <= MAX_COLUMN) {
@@ -188,4 +185,15 @@ bool scg_find_column(const char *wanted, char *const *heading, size_t *column, G
     return scg_fail(error, SCG_ERROR_INVALID,
                     "no column is headed \"%s\"; give a heading of the file, or a number from 1",
                     wanted);
+}
+
+bool scg_find_given_columns(const ScgInput *input, char *const *heading, ScgColumns *columns,
+                            GError **error)
+{
+    size_t *places[] = {&columns->from, &columns->to, &columns->weight};
+    for (size_t i = 0; input->columns != NULL && i < 3 && input->columns[i] != NULL; i++)
+        if (!find_column(input->columns[i], heading, places[i], error))
+            return false;
+    return columns->from != columns->to ||
+           scg_fail(error, SCG_ERROR_INVALID, "the two ends of an edge need different columns");
 }

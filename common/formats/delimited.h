@@ -3,6 +3,10 @@
 #pragma once
 #include "formats/builder.h"
 
+/* How many rows are looked at to settle a file's shape, and how many of them may be titles. */
+#define SCG_SAMPLE_ROWS 200
+#define SCG_MAX_TITLE_ROWS 10
+
 /* A value of ScgInput.comments that only the file itself can give. */
 enum { SCG_MARKS_MAY_START_NAMES = SCG_NO + 1 };
 
@@ -19,5 +23,11 @@ bool scg_delimited_read_node(ScgBuilder *builder, const ScgRows *rows, size_t co
 bool scg_starts_attributes(const char *text);
 /* Finds the columns that the usual words head, as in "source,target". */
 bool scg_find_usual_ends(char *const *row, size_t *from, size_t *to);
-/* Finds the column that `wanted` gives by its number, or in `heading` (which may be NULL). */
-bool scg_find_column(const char *wanted, char *const *heading, size_t *column, GError **error);
+
+typedef struct {
+    size_t from, to, weight;
+} ScgColumns;
+
+/* Sets the columns that the owner gave, if any, by number or in `heading` (which may be NULL). */
+bool scg_find_given_columns(const ScgInput *input, char *const *heading, ScgColumns *columns,
+                            GError **error);

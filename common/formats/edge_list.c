@@ -5,8 +5,6 @@
 #include "formats/delimited.h"
 #include "formats/readers.h"
 
-#define SAMPLE_ROWS 200
-#define MAX_TITLE_ROWS 10
 #define NO_COLUMN G_MAXSIZE
 
 #define INDEX_WORDS "|id|index|no|nr|row|edge|edgeid|key|unnamed0"
@@ -22,13 +20,14 @@ typedef struct {
 
 typedef struct {
     ScgInput *input;
-    Row sample[SAMPLE_ROWS];
+    Row sample[SCG_SAMPLE_ROWS];
     size_t count;
     size_t top;     /* the first row below the titles */
     size_t first;   /* the first edge */
     char **heading; /* or NULL */
+    bool by_name;   /* the owner gave a column by its heading */
     bool ends_are_named;
-    size_t from, to, weight;
+    ScgColumns at;
     size_t one_way, two_way; /* columns that say yes or no to that */
 } Layout;
 
@@ -67,7 +66,7 @@ static void head_row_numbers(Row *top, const ScgRows *below)
 static bool take_sample(Layout *layout, GError **error)
 {
     g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
-    while (layout->count < SAMPLE_ROWS && scg_rows_next(rows)) {
+    while (layout->count < SCG_SAMPLE_ROWS && scg_rows_next(rows)) {
         size_t width = width_of(rows);
         if (rows->count > SCG_MAX_COLUMNS) {
             scg_fail(error, SCG_ERROR_LIMIT, "line %zu: an edge list may have %d columns",
@@ -97,8 +96,8 @@ static bool is_word(const char *text)
 
 static bool ends_are_numbers(const Layout *layout, size_t row)
 {
-    return scg_text_is_number(cell(layout, row, layout->from)) &&
-           scg_text_is_number(cell(layout, row, layout->to));
+    return scg_text_is_number(cell(layout, row, layout->at.from)) &&
+           scg_text_is_number(cell(layout, row, layout->at.to));
 }
 
 /* Whether `column` has numbers, and no word, from `row` down. */
@@ -142,31 +141,22 @@ static gint64 count_in(const Layout *layout, size_t row)
                : -1;
 }
 
-/* Finds the columns that the owner gave, by number or in `heading` (which may be NULL). */
-static bool find_given(Layout *layout, char *const *heading, GError **error)
-{
-    char **given = layout->input->columns;
-    return scg_find_column(given[0], heading, &layout->from, error) &&
-           scg_find_column(given[1], heading, &layout->to, error) &&
-           (given[2] == NULL || scg_find_column(given[2], heading, &layout->weight, error));
-}
-
 /* Whether `row` has the headings that the owner gave or, if none, the usual words. */
 static bool names_ends(Layout *layout, size_t row)
 {
     size_t from, to;
     if (row >= layout->count)
         return false;
-    if (layout->input->columns != NULL && !find_given(layout, NULL, NULL))
-        return find_given(layout, layout->sample[row].cells, NULL);
+    if (layout->by_name)
+        return scg_find_given_columns(layout->input, layout->sample[row].cells, &layout->at, NULL);
     return scg_find_usual_ends(layout->sample[row].cells, &from, &to);
 }
 
 /* Whether the rows above `top` cannot be edges or nodes. */
 static bool are_titles(const Layout *layout, size_t top, bool over_heading)
 {
-    g_autoptr(GHashTable) sources = values_of(layout, top, layout->from);
-    g_autoptr(GHashTable) targets = values_of(layout, top, layout->to);
+    g_autoptr(GHashTable) sources = values_of(layout, top, layout->at.from);
+    g_autoptr(GHashTable) targets = values_of(layout, top, layout->at.to);
     for (size_t i = 0; i < top; i++) {
         const Row *row = &layout->sample[i];
         if (count_in(layout, i) >= 0)
@@ -186,7 +176,7 @@ static bool are_titles(const Layout *layout, size_t top, bool over_heading)
 /* Titles stand above a heading that names the ends, or above numbered edges. */
 static size_t count_titles(Layout *layout)
 {
-    for (size_t row = 0; row < MIN(layout->count, MAX_TITLE_ROWS + 1); row++) {
+    for (size_t row = 0; row < MIN(layout->count, SCG_MAX_TITLE_ROWS + 1); row++) {
         size_t width = layout->sample[row].width;
         /* "Links from page to page" has the usual words too. */
         if (names_ends(layout, row) &&
@@ -194,8 +184,9 @@ static size_t count_titles(Layout *layout)
             return are_titles(layout, row, true) ? row : 0;
         if (ends_are_numbers(layout, row)) {
             size_t top = row - (row > 0 && layout->sample[row - 1].width == width);
-            return holds_numbers(layout, row, layout->from) && are_titles(layout, top, false) ? top
-                                                                                              : 0;
+            return holds_numbers(layout, row, layout->at.from) && are_titles(layout, top, false)
+                       ? top
+                       : 0;
         }
     }
     return 0;
@@ -228,7 +219,7 @@ static bool top_recurs(const Layout *layout, size_t from, size_t to)
 /* Whether the top row is a heading, as far as the file shows. */
 static ScgSaid judge_top(Layout *layout)
 {
-    size_t top = layout->top, from = layout->from, to = layout->to;
+    size_t top = layout->top, from = layout->at.from, to = layout->at.to;
     const Row *row = &layout->sample[top];
     if (row->has_attributes || g_str_has_suffix(cell(layout, top, 0), ":"))
         return SCG_NO;
@@ -259,11 +250,11 @@ static ScgSaid judge_top(Layout *layout)
 static bool find_heading(Layout *layout, GError **error)
 {
     ScgInput *input = layout->input;
-    bool by_name = input->columns != NULL && !find_given(layout, NULL, NULL);
+    layout->by_name = !scg_find_given_columns(input, NULL, &layout->at, NULL);
     layout->top = input->heading == SCG_NO ? 0 : count_titles(layout);
     const Row *top = &layout->sample[layout->top];
     int said = input->heading != SCG_UNSAID ? input->heading
-               : by_name                    ? SCG_YES
+               : layout->by_name            ? SCG_YES
                                             : (int)judge_top(layout);
     if (said == SCG_UNSAID)
         return scg_input_ask(input, top->line, cell(layout, layout->top, 0),
@@ -277,7 +268,8 @@ static bool find_heading(Layout *layout, GError **error)
 static size_t headed(const Layout *layout, const char *words)
 {
     for (size_t i = 0; layout->heading != NULL && layout->heading[i] != NULL; i++)
-        if (i != layout->from && i != layout->to && scg_text_is_heading(layout->heading[i], words))
+        if (i != layout->at.from && i != layout->at.to &&
+            scg_text_is_heading(layout->heading[i], words))
             return i;
     return NO_COLUMN;
 }
@@ -286,8 +278,8 @@ static size_t headed(const Layout *layout, const char *words)
 static bool ask_between(const Layout *layout, size_t line, const char *text, const char *problem,
                         size_t from, size_t to, GError **error)
 {
-    g_autofree char *options =
-        g_strdup_printf("%zu,%zu %zu,%zu", from + 1, to + 1, layout->from + 1, layout->to + 1);
+    g_autofree char *options = g_strdup_printf("%zu,%zu %zu,%zu", from + 1, to + 1,
+                                               layout->at.from + 1, layout->at.to + 1);
     return scg_input_ask(layout->input, line, text, problem, options, error);
 }
 
@@ -297,19 +289,16 @@ static bool find_ends(Layout *layout, GError **error)
     const Row *top = &layout->sample[layout->top];
     layout->ends_are_named = true;
     if (layout->input->columns != NULL)
-        return find_given(layout, heading, error) &&
-               (layout->from != layout->to ||
-                scg_fail(error, SCG_ERROR_INVALID,
-                         "the two ends of an edge need different columns"));
-    if (heading != NULL && scg_find_usual_ends(heading, &layout->from, &layout->to)) {
-        if (MIN(layout->from, layout->to) > 1 &&
-            scg_text_is_heading(heading[layout->from], "from") &&
+        return scg_find_given_columns(layout->input, heading, &layout->at, error);
+    if (heading != NULL && scg_find_usual_ends(heading, &layout->at.from, &layout->at.to)) {
+        if (MIN(layout->at.from, layout->at.to) > 1 &&
+            scg_text_is_heading(heading[layout->at.from], "from") &&
             is_word(cell(layout, layout->first, 0)) && columns_meet(layout, 0, 1))
-            return ask_between(layout, top->line, heading[layout->from],
+            return ask_between(layout, top->line, heading[layout->at.from],
                                "may head a node, or the start of a period", 0, 1, error);
         /* An arc runs from its tail, but a triple from its head. */
-        return layout->to != 0 || !scg_text_is_heading(heading[0], "head") ||
-               ask_between(layout, top->line, heading[0], "may be either end", 0, layout->from,
+        return layout->at.to != 0 || !scg_text_is_heading(heading[0], "head") ||
+               ask_between(layout, top->line, heading[0], "may be either end", 0, layout->at.from,
                            error);
     }
     layout->ends_are_named = false;
@@ -317,15 +306,15 @@ static bool find_ends(Layout *layout, GError **error)
         return true;
     if (top->width > 2 && scg_text_is_heading(heading[0], INDEX_WORDS) &&
         holds_numbers(layout, layout->first, 0)) {
-        layout->from = 1;
-        layout->to = 2;
+        layout->at.from = 1;
+        layout->at.to = 2;
     }
-    if (top->width > layout->to + 1 && scg_text_is_heading(heading[layout->from], TIME_WORDS))
-        return ask_between(layout, top->line, heading[layout->from],
-                           "may head a node, or the time of an edge", layout->to, layout->to + 1,
-                           error);
-    const char *to = cell(layout, layout->top, layout->to);
-    if (*heading[layout->from] == '\0' ||
+    if (top->width > layout->at.to + 1 && scg_text_is_heading(heading[layout->at.from], TIME_WORDS))
+        return ask_between(layout, top->line, heading[layout->at.from],
+                           "may head a node, or the time of an edge", layout->at.to,
+                           layout->at.to + 1, error);
+    const char *to = cell(layout, layout->top, layout->at.to);
+    if (*heading[layout->at.from] == '\0' ||
         scg_text_is_heading(to, "weight|label|neighbours|neighbors|successors|targets"))
         return scg_input_ask(layout->input, top->line, to, "may not head the far ends of edges",
                              "1,2 heading:adjlist matrix", error);
@@ -335,7 +324,7 @@ static bool find_ends(Layout *layout, GError **error)
 static bool ask_which_columns(const Layout *layout, size_t line, const char *text,
                               const char *problem, GError **error)
 {
-    const char *options = layout->from == 1          ? "2,3 1,2"
+    const char *options = layout->at.from == 1       ? "2,3 1,2"
                           : layout->heading != NULL  ? "1,2 2,3 1,3"
                           : scg_text_is_number(text) ? "1,2 1,2,3 2,3 adjlist sif"
                                                      : "1,2 2,3 adjlist sif";
@@ -361,16 +350,16 @@ static bool may_be_matrix(const Layout *layout)
 {
     size_t cells = 0, zeros = 0, large = 0, rows = layout->count - layout->first;
     for (size_t row = layout->first; row < layout->count; row++) {
-        for (size_t column = layout->to; column < layout->sample[row].width; column++, cells++) {
+        for (size_t column = layout->at.to; column < layout->sample[row].width; column++, cells++) {
             gint64 number;
             bool whole = scg_text_to_whole(cell(layout, row, column), &number) == SCG_WHOLE_EXACT;
             zeros += whole && number == 0;
-            large += column == layout->to && whole && number != 0 && number != 1;
+            large += column == layout->at.to && whole && number != 0 && number != 1;
         }
     }
     return rows > 2 && cells > rows && layout->input->format == NULL &&
            (zeros * 2 > cells || (large == 0 && zeros * 4 > cells &&
-                                  holds_numbers(layout, layout->count - 1, layout->to)));
+                                  holds_numbers(layout, layout->count - 1, layout->at.to)));
 }
 
 /* Where nothing names the ends, they are the first two columns only if no later one has nodes. */
@@ -383,14 +372,15 @@ static bool check_other_columns(const Layout *layout, GError **error)
                  "the rows look like an adjacency matrix, but are not a square of numbers alone");
         return scg_input_offer(layout->input, "matrix edges", error);
     }
-    g_autoptr(GHashTable) sources = values_of(layout, layout->first, layout->from);
-    g_autoptr(GHashTable) targets = values_of(layout, layout->first, layout->to);
-    bool ends_meet = columns_meet(layout, layout->from, layout->to);
-    bool numbers_may_be_nodes = may_be_adjacency_list(layout, sources) ||
-                                (!ends_meet && holds_numbers(layout, layout->first, layout->from) &&
-                                 !holds_numbers(layout, layout->first, layout->to));
+    g_autoptr(GHashTable) sources = values_of(layout, layout->first, layout->at.from);
+    g_autoptr(GHashTable) targets = values_of(layout, layout->first, layout->at.to);
+    bool ends_meet = columns_meet(layout, layout->at.from, layout->at.to);
+    bool numbers_may_be_nodes =
+        may_be_adjacency_list(layout, sources) ||
+        (!ends_meet && holds_numbers(layout, layout->first, layout->at.from) &&
+         !holds_numbers(layout, layout->first, layout->at.to));
     for (size_t row = layout->first; row < layout->count; row++) {
-        for (size_t column = layout->to + 1; column < layout->sample[row].width; column++) {
+        for (size_t column = layout->at.to + 1; column < layout->sample[row].width; column++) {
             const char *text = cell(layout, row, column);
             bool is_node =
                 g_hash_table_contains(sources, text) || g_hash_table_contains(targets, text);
@@ -406,22 +396,22 @@ static bool check_other_columns(const Layout *layout, GError **error)
 static bool find_weights(Layout *layout, GError **error)
 {
     ScgInput *input = layout->input;
-    if (layout->weight == NO_COLUMN)
-        layout->weight = headed(layout, "weight|weights|edgeweight");
+    if (layout->at.weight == NO_COLUMN)
+        layout->at.weight = headed(layout, "weight|weights|edgeweight");
     bool wanted = input->weighted == SCG_YES ||
                   (input->weighted == SCG_UNSAID && input->file->weights != SCG_WEIGHTS_UNUSED);
-    if (layout->weight != NO_COLUMN || !wanted)
+    if (layout->at.weight != NO_COLUMN || !wanted)
         return true;
     for (size_t row = layout->first; row < layout->count; row++) {
         for (size_t column = 0; column < layout->sample[row].width; column++) {
             const char *text = cell(layout, row, column);
-            if (column == layout->from || column == layout->to || !scg_text_is_number(text) ||
+            if (column == layout->at.from || column == layout->at.to || !scg_text_is_number(text) ||
                 (layout->heading != NULL &&
                  scg_text_is_heading(cell(layout, layout->top, column), INDEX_WORDS)))
                 continue;
-            layout->weight = column;
-            g_autofree char *options = g_strdup_printf("%zu,%zu,%zu unweighted", layout->from + 1,
-                                                       layout->to + 1, column + 1);
+            layout->at.weight = column;
+            g_autofree char *options = g_strdup_printf(
+                "%zu,%zu,%zu unweighted", layout->at.from + 1, layout->at.to + 1, column + 1);
             return input->weighted == SCG_YES ||
                    scg_input_ask(input, layout->sample[row].line, text,
                                  "may be a weight, or another number", options, error);
@@ -471,7 +461,7 @@ static bool read_direction(const Layout *layout, const ScgRows *rows, bool *both
     static const char *const YES[] = {"true", "yes", "1", NULL};
     static const char *const DIRECTED[] = {"directed", "->", "", NULL};
     for (size_t column = 0; column < rows->count; column++)
-        *both_ways |= column != layout->from && column != layout->to &&
+        *both_ways |= column != layout->at.from && column != layout->at.to &&
                       is_one_of(rows->fields[column], UNDIRECTED);
     bool one_way = layout->one_way != NO_COLUMN;
     const char *text = scg_rows_field(rows, one_way ? layout->one_way : layout->two_way);
@@ -485,8 +475,9 @@ static bool read_weight(const Layout *layout, ScgBuilder *builder, const ScgRows
                         ScgFileEdge *edge, GError **error)
 {
     static const char KEY[] = "'weight': ";
-    if (layout->weight != NO_COLUMN)
-        return scg_builder_read_weight(builder, scg_rows_field(rows, layout->weight), edge, error);
+    if (layout->at.weight != NO_COLUMN)
+        return scg_builder_read_weight(builder, scg_rows_field(rows, layout->at.weight), edge,
+                                       error);
     const char *key = rows->count > 2 ? strstr(rows->buffer->str, KEY) : NULL;
     if (key == NULL)
         return true;
@@ -503,11 +494,11 @@ static bool check_row(const Layout *layout, const ScgRows *rows, GError **error)
     static const char *const ARROWS[] = {"->", "--", "<-", "<->", "=>", "-->", "→", NULL};
     const Row *top = &layout->sample[layout->top];
     size_t width = width_of(rows);
-    const char *to = scg_rows_field(rows, layout->to);
+    const char *to = scg_rows_field(rows, layout->at.to);
     if (!g_ascii_isalnum(*to) && g_strv_contains(ARROWS, to))
         return scg_input_ask(layout->input, rows->line, to, "is not a node", "sif", error);
     /* R quotes every name, but not a missing one. */
-    if ((g_str_equal(to, "NA") || g_str_equal(scg_rows_field(rows, layout->from), "NA")) &&
+    if ((g_str_equal(to, "NA") || g_str_equal(scg_rows_field(rows, layout->at.from), "NA")) &&
         layout->input->exact_names != SCG_YES && strchr(rows->buffer->str, '"') != NULL &&
         strstr(rows->buffer->str, "\"NA\"") == NULL)
         return scg_input_ask(layout->input, rows->line, "NA",
@@ -552,7 +543,7 @@ static bool check_comment(const Layout *layout, const ScgBuilder *builder, const
         top->has_attributes ||
         (scg_builder_has_words(builder) && scg_rows_next(row) && row->count == top->width &&
          (g_str_equal(row->fields[0], "%") || scg_builder_has_name(builder, row->fields[0]) ||
-          scg_builder_has_name(builder, scg_rows_field(row, layout->to))));
+          scg_builder_has_name(builder, scg_rows_field(row, layout->at.to))));
     return !may_be_edge || scg_input_ask(layout->input, 0, comment, "may be a comment, or an edge",
                                          "comments no-comments", error);
 }
@@ -567,7 +558,7 @@ static bool check_commented_heading(const Layout *layout, const char *start, GEr
     return layout->ends_are_named || !scg_rows_next(row) ||
            row->count != layout->sample[layout->top].width ||
            !scg_find_usual_ends(row->fields, &from, &to) ||
-           (from == layout->from && to == layout->to) ||
+           (from == layout->at.from && to == layout->at.to) ||
            ask_between(layout, 0, comment, "may head the columns", from, to, error);
 }
 
@@ -585,8 +576,8 @@ static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error
             return false;
         ScgFileEdge edge = {.weight = 1, .line = rows->line};
         if (!check_row(layout, rows, error) ||
-            !scg_delimited_read_node(builder, rows, layout->from, &edge.from, error) ||
-            !scg_delimited_read_node(builder, rows, layout->to, &edge.to, error) ||
+            !scg_delimited_read_node(builder, rows, layout->at.from, &edge.from, error) ||
+            !scg_delimited_read_node(builder, rows, layout->at.to, &edge.to, error) ||
             !read_weight(layout, builder, rows, &edge, error) ||
             (directions && rows->count > 2 &&
              !read_direction(layout, rows, &edge.both_ways, error)) ||
@@ -595,7 +586,8 @@ static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error
     }
     GString *notes = layout->input->notes;
     g_string_append_printf(notes, ", %s heading, columns %zu,%zu",
-                           layout->heading != NULL ? "a" : "no", layout->from + 1, layout->to + 1);
+                           layout->heading != NULL ? "a" : "no", layout->at.from + 1,
+                           layout->at.to + 1);
     if (layout->sample[layout->top].width > 2)
         g_string_append_printf(notes, " of %zu", layout->sample[layout->top].width);
     if (layout->top > 0)
@@ -612,7 +604,7 @@ static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error
 
 bool scg_read_edge_list(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    g_auto(Layout) layout = {.input = input, .to = 1, .weight = NO_COLUMN};
+    g_auto(Layout) layout = {.input = input, .at = {0, 1, NO_COLUMN}};
     if (!scg_delimited_settle(input, false, error) || !take_sample(&layout, error) ||
         !find_heading(&layout, error) || !find_ends(&layout, error))
         return false;

@@ -5,20 +5,7 @@
 #include "formats/delimited.h"
 #include "formats/readers.h"
 
-typedef struct {
-    size_t from, to, weight;
-} Columns;
-
-static bool find_columns(const ScgInput *input, Columns *columns, GError **error)
-{
-    *columns = (Columns){0, 1, 2};
-    size_t *places[] = {&columns->from, &columns->to, &columns->weight};
-    for (size_t i = 0; input->columns != NULL && i < 3 && input->columns[i] != NULL; i++)
-        if (!scg_find_column(input->columns[i], NULL, places[i], error))
-            return false;
-    return columns->from != columns->to ||
-           scg_fail(error, SCG_ERROR_INVALID, "the two ends of an edge need different columns");
-}
+#define USUAL_COLUMNS ((ScgColumns){0, 1, 2})
 
 /* Reads how many nodes there are from the row's `column`. They count from `first`. */
 static bool read_size(ScgBuilder *builder, const ScgRows *rows, size_t column, guint32 first,
@@ -39,7 +26,7 @@ static bool read_edge_count(ScgBuilder *builder, const ScgRows *rows, size_t col
 }
 
 /* Reads "from to [weight]", starting at the column `first`. */
-static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const Columns *columns,
+static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgColumns *columns,
                       size_t first, bool both_ways, GError **error)
 {
     ScgFileEdge edge = {.weight = 1, .line = rows->line, .both_ways = both_ways};
@@ -55,8 +42,8 @@ static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const Columns *c
 static bool read_counted_edges(const ScgInput *input, ScgBuilder *builder, ScgRows *rows,
                                size_t width, bool both_ways, GError **error)
 {
-    Columns columns;
-    if (!find_columns(input, &columns, error) ||
+    ScgColumns columns = USUAL_COLUMNS;
+    if (!scg_find_given_columns(input, NULL, &columns, error) ||
         !read_edge_count(builder, rows, rows->count - 1, error))
         return false;
     while (scg_rows_next(rows)) {
@@ -74,8 +61,7 @@ static bool read_counted_edges(const ScgInput *input, ScgBuilder *builder, ScgRo
 /* Moves past any titles to "n m" or "n n m". */
 static bool find_counts(ScgRows *rows, gint64 *nodes, gint64 *edges)
 {
-    enum { MAX_TITLE_ROWS = 10 };
-    for (int titles = 0; titles <= MAX_TITLE_ROWS && scg_rows_next(rows); titles++)
+    for (int titles = 0; titles <= SCG_MAX_TITLE_ROWS && scg_rows_next(rows); titles++)
         if (scg_text_is_number(rows->fields[0]))
             return (rows->count == 2 ||
                     (rows->count == 3 && g_str_equal(rows->fields[0], rows->fields[1]))) &&
@@ -170,8 +156,9 @@ bool scg_read_konect(ScgInput *input, ScgBuilder *builder, GError **error)
     bool bipartite = banner != NULL && scg_text_starts(banner[1], "bip");
     bool symmetric = banner != NULL && scg_text_starts(banner[1], "sym");
     const char *sides[] = {bipartite ? "left-" : "", bipartite ? "right-" : ""};
-    Columns columns;
-    if (!find_columns(input, &columns, error) || !read_konect_counts(input, builder, sides, error))
+    ScgColumns columns = USUAL_COLUMNS;
+    if (!scg_find_given_columns(input, NULL, &columns, error) ||
+        !read_konect_counts(input, builder, sides, error))
         return false;
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     while (scg_rows_next(rows)) {
@@ -217,8 +204,8 @@ bool scg_read_dimacs_graph(ScgInput *input, ScgBuilder *builder, GError **error)
 {
     g_autoptr(ScgRows) rows =
         scg_rows_new(input->text, ' ', (const char *const[]){"c", "#", "%", NULL});
-    Columns columns;
-    bool good = find_columns(input, &columns, error), sized = false;
+    ScgColumns columns = USUAL_COLUMNS;
+    bool good = scg_find_given_columns(input, NULL, &columns, error), sized = false;
     while (good && scg_rows_next(rows)) {
         const char *word = rows->fields[0];
         if (!sized && strcmp(word, "p") == 0)
@@ -239,7 +226,7 @@ typedef enum { PAJEK_START, PAJEK_VERTICES, PAJEK_PAIRS, PAJEK_LISTS, PAJEK_OTHE
 typedef struct {
     const ScgInput *input;
     ScgBuilder *builder;
-    Columns columns;
+    ScgColumns columns;
     PajekSection section;
     bool both_ways;
     gint64 promised, pairs; /* of this section; it promises with "*Arcs 3", else -1 */
@@ -292,7 +279,7 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
         return true;
     if (pajek->section == PAJEK_PAIRS) {
         /* How to draw the edge may stand in the place of its weight. */
-        Columns columns = pajek->columns;
+        ScgColumns columns = pajek->columns;
         pajek->pairs++;
         if (g_ascii_isalpha(*scg_rows_field(rows, columns.weight)))
             columns.weight = rows->count;
@@ -304,7 +291,7 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
     if (pajek->section == PAJEK_VERTICES)
         scg_builder_label(pajek->builder, node, scg_rows_field(rows, 1));
     for (size_t i = 1; pajek->section == PAJEK_LISTS && i < rows->count; i++)
-        if (!read_edge(pajek->builder, rows, &(Columns){0, i, rows->count}, 0, pajek->both_ways,
+        if (!read_edge(pajek->builder, rows, &(ScgColumns){0, i, rows->count}, 0, pajek->both_ways,
                        error))
             return false;
     return true;
@@ -312,8 +299,8 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
 
 bool scg_read_pajek(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    Pajek pajek = {.input = input, .builder = builder};
-    if (!find_columns(input, &pajek.columns, error))
+    Pajek pajek = {.input = input, .builder = builder, .columns = USUAL_COLUMNS};
+    if (!scg_find_given_columns(input, NULL, &pajek.columns, error))
         return false;
     input->separator = ' ';
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);

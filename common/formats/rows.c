@@ -5,31 +5,6 @@
 
 #define SAMPLE_LINES 1000
 
-ScgRows *scg_rows_new(const char *text, char separator, const char *const *comment_marks)
-{
-    ScgRows *rows = g_new(ScgRows, 1);
-    *rows = (ScgRows){.rest = text,
-                      .separator = separator,
-                      .comment_marks = comment_marks,
-                      .buffer = g_string_new(NULL),
-                      .cells = g_string_new(NULL),
-                      .pointers = g_ptr_array_new_null_terminated(8, NULL, TRUE)};
-    csv_init(&rows->parser, CSV_STRICT);
-    /* Its buffer grows by this much at a time. */
-    csv_set_blk_size(&rows->parser, 65536);
-    return rows;
-}
-
-void scg_rows_free(ScgRows *rows)
-{
-    csv_free(&rows->parser);
-    g_string_free(rows->buffer, TRUE);
-    g_string_free(rows->cells, TRUE);
-    g_ptr_array_unref(rows->pointers);
-    g_clear_error(&rows->error);
-    g_free(rows);
-}
-
 static void on_field(void *text, size_t size, void *data)
 {
     ScgRows *rows = data;
@@ -206,7 +181,7 @@ static bool separates(const char *line, const char *end, char separator)
     return false;
 }
 
-char scg_rows_detect_separator(const char *text, const char *const *comment_marks)
+static char detect_separator(const char *text, const char *const *comment_marks)
 {
     /* The first wins a tie: fields between tabs or semicolons often hold commas. */
     static const char SEPARATORS[] = "\t;,|";
@@ -231,4 +206,31 @@ char scg_rows_detect_separator(const char *text, const char *const *comment_mark
     for (size_t i = 0; SEPARATORS[i] != '\0'; i++)
         best = votes[i] > votes[best] ? i : best;
     return (char)(votes[best] > 0 && votes[best] * 3 >= lines ? SEPARATORS[best] : ' ');
+}
+
+ScgRows *scg_rows_new(const char *text, char separator, const char *const *comment_marks)
+{
+    if (separator == 0)
+        separator = detect_separator(text, comment_marks);
+    ScgRows *rows = g_new(ScgRows, 1);
+    *rows = (ScgRows){.rest = text,
+                      .separator = separator,
+                      .comment_marks = comment_marks,
+                      .buffer = g_string_new(NULL),
+                      .cells = g_string_new(NULL),
+                      .pointers = g_ptr_array_new_null_terminated(8, NULL, TRUE)};
+    csv_init(&rows->parser, CSV_STRICT);
+    /* Its buffer grows by this much at a time. */
+    csv_set_blk_size(&rows->parser, 65536);
+    return rows;
+}
+
+void scg_rows_free(ScgRows *rows)
+{
+    csv_free(&rows->parser);
+    g_string_free(rows->buffer, TRUE);
+    g_string_free(rows->cells, TRUE);
+    g_ptr_array_unref(rows->pointers);
+    g_clear_error(&rows->error);
+    g_free(rows);
 }

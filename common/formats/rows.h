@@ -29,8 +29,9 @@ typedef struct {
     GPtrArray *pointers;
 } ScgRows;
 
-/* A `separator` of ' ' is any run of spaces and tabs. Blank rows are skipped, and so are lines that
- * start with one of `comment_marks` (ended by NULL; or NULL). Borrows its arguments. */
+/* A `separator` of ' ' is any run of spaces and tabs, and 0 the one that most of the first lines
+ * have. Blank rows are skipped, and so are lines that start with one of `comment_marks` (ended by
+ * NULL; or NULL). Borrows its arguments. */
 ScgRows *scg_rows_new(const char *text, char separator, const char *const *comment_marks);
 void scg_rows_free(ScgRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgRows, scg_rows_free)
@@ -47,5 +48,3 @@ bool scg_rows_int(const ScgRows *rows, size_t column, gint64 least, gint64 most,
 
 /* Whether `text` starts with a comment's mark that may as well be part of a name: "#maths". */
 bool scg_starts_marked_name(const char *text);
-/* The separator that most of the first lines have, or ' '. */
-char scg_rows_detect_separator(const char *text, const char *const *comment_marks);
