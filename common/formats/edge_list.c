@@ -173,7 +173,8 @@ static bool are_titles(const Layout *layout, size_t top, bool over_heading)
     return true;
 }
 
-/* Titles stand above a heading that names the ends, or above numbered edges. */
+/* Titles stand above a heading that names the ends, or above numbered edges. Counts stand above
+ * any. */
 static size_t count_titles(Layout *layout)
 {
     for (size_t row = 0; row < MIN(layout->count, SCG_MAX_TITLE_ROWS + 1); row++) {
@@ -189,7 +190,7 @@ static size_t count_titles(Layout *layout)
                        : 0;
         }
     }
-    return 0;
+    return layout->count > 2 && count_in(layout, 0) >= 0 ? 1 + (count_in(layout, 1) >= 0) : 0;
 }
 
 /* Files joined end to end repeat their heading. */
@@ -309,7 +310,9 @@ static bool find_ends(Layout *layout, GError **error)
         layout->at.from = 1;
         layout->at.to = 2;
     }
-    if (top->width > layout->at.to + 1 && scg_text_is_heading(heading[layout->at.from], TIME_WORDS))
+    if (top->width > layout->at.to + 1 &&
+        scg_text_is_heading(heading[layout->at.from], TIME_WORDS) &&
+        !columns_meet(layout, layout->at.from, layout->at.to))
         return ask_between(layout, top->line, heading[layout->at.from],
                            "may head a node, or the time of an edge", layout->at.to,
                            layout->at.to + 1, error);
@@ -543,7 +546,8 @@ static bool check_comment(const Layout *layout, const ScgBuilder *builder, const
         top->has_attributes ||
         (scg_builder_has_words(builder) && scg_rows_next(row) && row->count == top->width &&
          (g_str_equal(row->fields[0], "%") || scg_builder_has_name(builder, row->fields[0]) ||
-          scg_builder_has_name(builder, scg_rows_field(row, layout->at.to))));
+          (strchr(row->fields[0], ' ') == NULL &&
+           scg_builder_has_name(builder, scg_rows_field(row, layout->at.to)))));
     return !may_be_edge || scg_input_ask(layout->input, 0, comment, "may be a comment, or an edge",
                                          "comments no-comments", error);
 }

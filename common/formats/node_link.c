@@ -143,7 +143,7 @@ static bool read_node_link(Graph *graph, const json_t *json, GError **error)
     const json_t *lists = elements != NULL ? elements : json;
     const json_t *links = json_is_array(json) ? json : either(lists, "edges", "links");
     graph->nodes = either(lists, "nodes", "vertices");
-    graph->undirected = is_undirected(json, is_undirected(json_object_get(json, "options"), false));
+    graph->undirected = is_undirected(json, is_undirected(either(json, "options", "graph"), false));
     if (!json_is_array(links) || (graph->nodes != NULL && !json_is_array(graph->nodes)) ||
         (!json_is_array(json) && links != either(lists, "links", "edges")) || may_be_matrix(json))
         return scg_fail(error, SCG_ERROR_INVALID,

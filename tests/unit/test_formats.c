@@ -74,7 +74,9 @@ static void edge_lists_read_alike(G_GNUC_UNUSED void **state)
         "\"from\" \"to\"\n\"1\" \"NA\" \"b\"\n\"2\" \"b\" \"c\"\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,1\n\"3\",0,0,0\n",
         "3\n2\n0 1\n1 2\n",
-        "3\n1 2\n2 3\n",
+        "3\na b\nb c\n",
+        "from,to\na,b\n# a,c\nb,c\n",
+        "day,next,p\na,b,1\nb,c,2\n",
         "# from to\n# friends\na b\n# a c\nb c\n",
         "a,b,friend\nb,c,foe\n",
         "a,1 b,2 {}\nb,2 c,3 {}\n",
@@ -122,6 +124,7 @@ static void directions_and_weights(G_GNUC_UNUSED void **state)
         {"[{\"source\": 1, \"target\": 2, \"undirected\": true}, "
          "{\"source\": 2, \"target\": 3, \"type\": \"Undirected\"}]",
          BOTH_WAYS, NULL},
+        {"{\"graph\": {\"directed\": false}, \"edges\": [[1, 2], [2, 3]]}", BOTH_WAYS, NULL},
         {"from,to,direction\na,b,back\n", "\"back\" is no direction", NULL},
         {"# Undirected graph: x.txt\n0 1\n1 2\n", BOTH_WAYS, NULL},
         {"# not undirected\n0 1\n1 2\n", "@FILE:undirected", NULL},
