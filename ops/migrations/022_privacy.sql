@@ -14,8 +14,10 @@ $$;
 
 -- A withheld tournament's games change no held position, since that would retire evidence in
 -- public. This works out again the positions that its games bear on, from all the games that count,
--- by the rules of services/matcher/positions.c.
-CREATE FUNCTION replay_positions(tournament integer) RETURNS void LANGUAGE plpgsql AS $$
+-- by the rules of services/matcher/positions.c. Statistics may be from before the tournament, so it
+-- only looks rows up by their keys, and joins nothing.
+CREATE FUNCTION replay_positions(tournament integer) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     t tournament := (SELECT x FROM tournament x WHERE id = tournament);
     withheld integer[] := withheld_tournaments();
@@ -27,34 +29,39 @@ BEGIN
     UPDATE lab_head SET changes = changes + 1 WHERE lab_id = t.lab_id;
     FOR history IN
         WITH touched AS (
-            SELECT DISTINCT claim_id, epoch, unnest(ARRAY[verifier, falsifier]) AS scholar_id FROM game
+            SELECT DISTINCT claim_id FROM game
             WHERE lab_id = t.lab_id AND id > t.after_game AND tournament_id = t.id AND NOT settling),
         event AS (
-            SELECT claim_id, epoch, scholar_id, 2 * g.id AS at, side, side = winner AS won,
+            SELECT g.claim_id, epoch, scholar_id, tournament_id = t.id AS own, 2 * id AS at, side,
+                coalesce(tournament_id, 0) <> ALL (withheld) AS counts, side = winner AS won,
                 replaces IS NOT NULL AS rejudged,
                 CASE WHEN replaces IS NOT NULL THEN 0
-                     WHEN m.id IS NULL THEN (
+                     WHEN match_id IS NULL THEN (
                          SELECT coalesce(max(version), 0) FROM avatar_version v
                          WHERE v.scholar_id = player.scholar_id AND pushed_at <= played_at)
-                     ELSE (SELECT avatar_version FROM seat(m.tournament_id, player.scholar_id,
-                         CASE player.scholar_id WHEN first THEN first_version ELSE second_version END))
+                     ELSE coalesce(
+                         (SELECT CASE player.scholar_id WHEN first THEN first_version
+                                 ELSE second_version END FROM match WHERE id = match_id),
+                         (SELECT avatar_version FROM entrant e
+                          WHERE (e.tournament_id, e.scholar_id) = (g.tournament_id, player.scholar_id)))
                 END AS version
-            FROM game g LEFT JOIN match m ON m.id = match_id,
-            LATERAL (VALUES (verifier, 'verifier'::side), (falsifier, 'falsifier')) player (scholar_id, side)
-            WHERE claim_id IN (SELECT claim_id FROM touched) AND ended NOT IN ('forfeit', 'void')
-              AND side IS DISTINCT FROM forced AND NOT settling
-              AND coalesce(g.tournament_id, 0) <> ALL (withheld)
+            FROM touched, LATERAL (SELECT * FROM game WHERE claim_id = touched.claim_id OFFSET 0) g,
+            LATERAL (VALUES (verifier, 'verifier'::side), (falsifier, 'falsifier'))
+                player (scholar_id, side)
+            WHERE ended NOT IN ('forfeit', 'void') AND side IS DISTINCT FROM forced AND NOT settling
             UNION ALL
-            SELECT claim_id, epoch, scholar_id, 2 * after_game + 1, NULL, false, false, 0
+            SELECT claim_id, epoch, scholar_id, false, 2 * after_game + 1, NULL, true, false, false, 0
             FROM revision WHERE lab_id = t.lab_id)
         SELECT claim_id, epoch, scholar_id, array_agg(at / 2 ORDER BY at) AS games,
-            array_agg(side ORDER BY at) AS sides, array_agg(won ORDER BY at) AS wins,
-            array_agg(rejudged ORDER BY at) AS rejudged, array_agg(version ORDER BY at) AS versions
-        FROM touched LEFT JOIN event USING (claim_id, epoch, scholar_id) GROUP BY 1, 2, 3
+            array_agg(side ORDER BY at) AS sides, array_agg(counts ORDER BY at) AS counts,
+            array_agg(won ORDER BY at) AS wins, array_agg(rejudged ORDER BY at) AS rejudged,
+            array_agg(version ORDER BY at) AS versions
+        FROM event GROUP BY 1, 2, 3 HAVING bool_or(own)
     LOOP
         holds := NULL;
         FOR i IN 1 .. cardinality(history.games) LOOP
-            CONTINUE WHEN history.rejudged[i] AND holds IS NOT NULL AND version_held <> 0;
+            CONTINUE WHEN NOT history.counts[i]
+                OR history.rejudged[i] AND holds IS NOT NULL AND version_held <> 0;
             IF holds <> history.sides[i] THEN
                 INSERT INTO revision (lab_id, epoch, scholar_id, claim_id, position, after_game)
                 VALUES (t.lab_id, history.epoch, history.scholar_id, history.claim_id,
