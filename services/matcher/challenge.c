@@ -60,7 +60,7 @@ static const char JOIN[] =
     "SELECT max(tournament_id) FROM own";
 
 /* One plan for each version that has beaten a standing seat from outside the field, and for each
- * challenger that has won and still has others to meet. A challenge is played in public, so
+ * seat that has won here and still has others to meet. A challenge is played in public, so
  * none is on a hidden claim, or follows from a game that stays hidden. */
 static const char LIST_EARNED[] =
     "WITH t AS ("
@@ -96,8 +96,11 @@ static const char LIST_EARNED[] =
     "    SELECT claim_id, scholar_id, avatar_version"
     "    FROM attacked v JOIN settling s USING (claim_id, epoch)"
     "    JOIN settling_seat seat USING (claim_id)"
-    "    WHERE s.tournament_id = $1 AND seat.tournament_id = $1 AND challenges IS NOT NULL"
-    "      AND s.state = 'settled' AND s.truth <> v.truth AND chosen) "
+    "    WHERE s.tournament_id = $1 AND seat.tournament_id = $1 AND s.state = 'settled'"
+    "      AND s.truth <> v.truth AND seat.state = 'standing' AND EXISTS ("
+    "          SELECT FROM standing_seat x"
+    "          WHERE (x.claim_id, x.epoch, x.side, x.scholar_id, x.avatar_version)"
+    "              = (s.claim_id, s.epoch, seat.side, seat.scholar_id, seat.avatar_version))) "
     "SELECT t.lab_id, jsonb_build_object('format', 'challenge', 'claims', 'named',"
     "    'challenger', s.id, 'challenger_version', avatar_version, 'started_by', s.account_id,"
     "    'seed', derived_seed(t.seed, s.name),"

@@ -58,7 +58,8 @@ static const char SAVE_SETTLINGS[] =
     "            $8::boolean[]) new (claim_id, state, truth, reason, scholars, absent, disputes) "
     "WHERE (tournament_id, s.claim_id) = ($1, new.claim_id)";
 
-/* While a challenge ran, others may have come to stand against it. They have yet to be met. */
+/* No verdict is given against a standing seat that has yet to be met: one that came to stand while
+ * a challenge ran, or whose scholar was no entrant of this settling. The winners challenge it. */
 static const char GIVE_VERDICTS[] =
     "INSERT INTO verdict (claim_id, epoch, lab_id, tournament_id, truth, absent, scholars) "
     "SELECT claim_id, epoch, lab_id, tournament_id, truth, absent,"
@@ -68,9 +69,11 @@ static const char GIVE_VERDICTS[] =
     "        WHERE (claim_id, epoch) = (s.claim_id, s.epoch) AND any_one.state = 'settled'"
     "          AND chosen) END "
     "FROM settling s WHERE tournament_id = $1 AND claim_id = ANY ($2::uuid[]) AND state = 'settled'"
-    "  AND (challenges IS NULL OR NOT EXISTS ("
-    "      SELECT FROM standing_seat x"
-    "      WHERE (x.claim_id, x.epoch) = (s.claim_id, s.epoch) AND x.truth <> s.truth)) "
+    "  AND NOT EXISTS ("
+    "      SELECT FROM verdict v JOIN standing_seat x USING (claim_id, epoch, truth)"
+    "      WHERE (claim_id, epoch) = (s.claim_id, s.epoch) AND truth <> s.truth"
+    "        AND (s.challenges IS NOT NULL OR x.scholar_id NOT IN ("
+    "            SELECT scholar_id FROM entrant WHERE tournament_id = $1))) "
     "ON CONFLICT (claim_id, epoch) DO UPDATE SET tournament_id = excluded.tournament_id,"
     "    truth = excluded.truth, absent = excluded.absent, scholars = excluded.scholars,"
     "    disputed = false, change = excluded.change";
