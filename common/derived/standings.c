@@ -68,14 +68,18 @@ GArray *scg_standings_of_tournament(ScgDb *db, gint64 tournament_id, GError **er
 }
 
 /* The seats that scholars chose, counted by kind. A claim's truth is the one in force: a later
- * proof or challenge may have turned it, and a challenge may have left it in dispute. */
+ * proof or challenge may have turned it, and a challenge may have left it in dispute. Only a ranked
+ * settling tests everybody, so it goes before the others. A member could ask just what its own
+ * avatar knows, so that counts for nothing in the lab. */
 static const char CHOSEN_SEATS[] =
     "WITH latest AS ("
-    "    SELECT DISTINCT ON (claim_id) * FROM settling"
-    "    WHERE lab_id = $1 AND epoch = (SELECT epoch FROM lab WHERE id = $1)"
-    "      AND $2 IN (0, tournament_id) AND challenges IS NULL AND state IN ('proved', 'settled')"
+    "    SELECT DISTINCT ON (claim_id) s.*"
+    "    FROM settling s LEFT JOIN owners_tournament t ON t.id = tournament_id"
+    "    WHERE s.lab_id = $1 AND epoch = (SELECT epoch FROM lab WHERE id = $1)"
+    "      AND ($2 = tournament_id OR $2 = 0 AND t.id IS NOT NULL)"
+    "      AND challenges IS NULL AND state IN ('proved', 'settled')"
     "      AND ($3 OR tournament_id NOT IN (SELECT unnest(secret_tournaments())))"
-    "    ORDER BY claim_id, tournament_id DESC),"
+    "    ORDER BY claim_id, plan @> '{\"ranked\": false}', tournament_id DESC),"
     "decided AS ("
     "    SELECT s.tournament_id, claim_id, CASE"
     "        WHEN b.status LIKE 'proved-%' THEN b.status = 'proved-true'"

@@ -73,12 +73,16 @@ CREATE FUNCTION microseconds(moment timestamptz) RETURNS bigint LANGUAGE sql STA
     SELECT (1e6 * date_part('epoch', moment))::bigint
 $$;
 
+-- The tournaments that no mere member started.
+CREATE VIEW owners_tournament AS
+SELECT t.id, t.lab_id, t.format, t.claims, t.plan FROM tournament t JOIN lab ON lab.id = t.lab_id
+LEFT JOIN account a ON a.id = t.started_by
+WHERE (a.id <> lab.owner_id AND a.role <> 'admin') IS NOT TRUE;
+
 -- The tournaments in which a claim that nobody proposed is one that the lab's owner gave.
 CREATE VIEW posing_tournament AS
-SELECT t.id, t.lab_id FROM tournament t JOIN lab ON lab.id = t.lab_id
-LEFT JOIN account a ON a.id = t.started_by
-WHERE format <> 'open' AND claims IN ('alternate', 'posed', 'script')
-  AND (a.id <> lab.owner_id AND a.role <> 'admin') IS NOT TRUE;
+SELECT id, lab_id FROM owners_tournament
+WHERE format <> 'open' AND claims IN ('alternate', 'posed', 'script');
 
 -- What has been done on each side of a claim: the ScgSide of services/belief/stances.h.
 CREATE TABLE claim_side (
@@ -179,6 +183,20 @@ CREATE VIEW record_claim AS
 SELECT o.lab_id, c.family, o.claim_id, c.params
 FROM ordered_claim o JOIN claim c ON c.id = o.claim_id WHERE best IN ('proved', 'settled');
 
+-- The series whose records earn points: anybody can make up an instance and hold its record alone.
+-- A family's only series is the lab's own question. A user's scholars are no rivals, unless they
+-- are the owner's.
+CREATE VIEW notable_series AS
+SELECT o.lab_id, o.series
+FROM ordered_claim o JOIN claim c ON c.id = o.claim_id JOIN lab ON lab.id = o.lab_id
+JOIN claim_side s USING (claim_id)
+LEFT JOIN posed_claim p ON (p.lab_id, p.claim_id) = (o.lab_id, o.claim_id)
+LEFT JOIN LATERAL (SELECT CASE account_id WHEN owner_id THEN -id ELSE account_id END AS rival
+                   FROM scholar WHERE id = ANY (earliest)) first ON true
+GROUP BY o.lab_id, o.series, c.family
+HAVING bool_or(s.notable OR p.claim_id IS NOT NULL) OR min(rival) < max(rival)
+    OR o.series = claim_series(c.family, '{}', '{}');
+
 -- Of those who were first in one round, it goes to who put the claim forward, then to who has the
 -- smallest share of faults, and then the highest payoff: the order of boards is luck.
 CREATE VIEW breakthrough AS
@@ -191,12 +209,14 @@ SELECT f.lab_id, f.claim_id, f.scholar_id,
 FROM (SELECT s.*, o.distance, first.scholar_id, first.game_id
       FROM claim_side s
       JOIN belief b ON b.claim_id = s.claim_id AND s.verdict = held_verdict(b.status)
-      LEFT JOIN ordered_claim o ON o.claim_id = s.claim_id,
+      LEFT JOIN ordered_claim o ON o.claim_id = s.claim_id
+      LEFT JOIN notable_series n ON (n.lab_id, n.series) = (s.lab_id, o.series),
       LATERAL (SELECT scholar_id, game_id
-               FROM unnest(earliest, first_wins) WITH ORDINALITY tied (scholar_id, game_id, n)
+               FROM unnest(earliest, first_wins) WITH ORDINALITY tied (scholar_id, game_id, place)
                LEFT JOIN standing USING (scholar_id)
-               ORDER BY faults::float8 / nullif(encounters, 0), round(payoff::numeric, 6) DESC, n
+               ORDER BY faults::float8 / nullif(encounters, 0), round(payoff::numeric, 6) DESC, place
                LIMIT 1) first
-      WHERE coalesce(o.was_record,
-                s.notable OR (s.lab_id, s.claim_id) IN (SELECT lab_id, claim_id FROM posed_claim))) f
+      WHERE CASE WHEN o.claim_id IS NOT NULL THEN o.was_record AND n.series IS NOT NULL
+            ELSE s.notable OR (s.lab_id, s.claim_id) IN (SELECT lab_id, claim_id FROM posed_claim)
+            END) f
 JOIN game g ON g.id = f.game_id;

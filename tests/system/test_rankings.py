@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from crowd_lab import ANY, EVEN, RIGHT, STUDENT, Lab
-from duel_lab import EXPERT, DuelLab, crowd_of
+from duel_lab import CROWDS, EXPERT, DuelLab, crowd_of
 
 LAZY = 'return { position = function() return "falsifier" end, value = function() return 0 end }'
 
@@ -39,6 +39,19 @@ def test_a_settle_tournament_ranks_by_verdicts(deployment, tmp_path):
     assert board["rank_by"] == "verdicts"
     assert rows == [("ada", 1, 4, 4), ("bo", 1, 4, 4)] + [(f"s{i}", 3, 0, 4) for i in range(3)]
     assert {s["rank"] for s in deployment.json("leaderboard", lab.name)["scholars"]} == {None}
+
+
+def test_neither_a_members_ask_nor_an_unranked_settling_changes_the_passes(deployment, tmp_path):
+    lab = DuelLab(deployment, tmp_path, crowd_of("mistaken", 3))
+    ada = lab.member("ada")
+    lab.push_avatar(ada, "ada", EXPERT)
+    lab.play("--format settle --param n=1")
+    lab.push_avatar(ada, "ada", CROWDS["saboteurs"])
+    lab.push_avatar(lab.member("bo"), "bo", EXPERT)
+    deployment.run("settle", lab.name, lab.id_of(1))
+    ada.run("ask", lab.name, "--param", "n=3")
+    scholars = deployment.json("leaderboard", lab.name, "--by", "verdicts")["scholars"]
+    assert {s["name"]: s["passed"] for s in scholars if s["passed"]} == {"ada": 1}
 
 
 class Settled(Lab):

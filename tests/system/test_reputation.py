@@ -89,6 +89,23 @@ def test_submitting_what_nobody_asked_earns_nothing(new_lab, tmp_path):
     assert lab.column("breakthroughs") == {"farmer": 0, "finder": 1}
 
 
+def test_a_record_earns_only_where_it_was_asked_for_or_has_a_rival(new_lab, tmp_path):
+    claim = "claim Reach(n in nat, q in nat) = (exists x in int[0, n]) x >= q\n"
+    lab = new_lab("series", claim + "stronger n = other.n and q > other.q\ndistance q - other.q\n")
+    lab.enter(farmer="return {}", finder="return {}")
+    lab.json("lab pose", write_files(tmp_path, {"posed.csv": "n,q\n50,3\n"}) / "posed.csv")
+
+    def submit(name, n, q):
+        lab.json("submit", "--name", name, "-p", f"n={n}", "-p", f"q={q}", "--move", f"Reach.x={q}")
+
+    for n, q in (10, 1), (20, 1), (900, 1), (900, 900):
+        submit("farmer", n, q)
+    submit("finder", 50, 3)
+    assert lab.column("breakthroughs") == {"farmer": 0, "finder": 1}
+    submit("finder", 20, 6)
+    assert lab.column("breakthroughs") == {"farmer": 1, "finder": 1 + 5}
+
+
 def test_reputation_is_the_same_however_the_games_were_read(deployment, new_lab):
     lab = new_lab("replayed", CLIMB.split("stronger")[0])
     lab.enter(**{f"s{best}": CLIMBER % best for best in range(1, 7)})
