@@ -1,6 +1,8 @@
 -- What a game counts for is stored with it, as scg_game_score gives it, and SQL only sums it.
 
 DROP VIEW judged_game, any_judged_game;
+ALTER TABLE game DROP status_before;
+DROP TYPE claim_status;
 
 -- The expressions fill in the games that are stored already, in one rewrite of the table.
 ALTER TABLE game
