@@ -107,6 +107,7 @@ def test_what_cannot_be_settled_says_why(deployment, duel):
     told = deployment.run("tournament", "start", few.name, *"--format settle -p n=1 --wait".split())
     assert "unsettled: fewer than three scholars answered" in told.stdout
     assert few.standing(1) == ("open", None)
+    assert "fewer than three" in deployment.run("ask", few.name, code=None).stderr
 
     claim = "claim Guess(n in nat) = (secret exists a in int[0, 9]) (forall b in int[0, 9]) a != b"
     lucky = duel({f"s{i}": avatar(RIGHT, "math.random(0, 9)") for i in range(3)}, claim=claim)
@@ -198,6 +199,37 @@ def test_a_ring_overturns_nothing_by_thrown_or_void_games(deployment, duel):
     running = "SELECT 1 FROM tournament WHERE ended_at IS NULL"
     wait_until(lambda: not deployment.sql(running), "any challenges end")
     assert lab.standing(1) == SETTLED_TRUE
+
+
+def test_a_settling_without_the_expert_has_to_challenge_it(deployment, duel):
+    lab = duel(crowd_of("mistaken", 3))
+    ada = lab.member("ada")
+    ada.http("PUT", f"/labs/{lab.name}/avatars/far", {"kind": "remote"})
+
+    def play_on():
+        prompts = ada.http("GET", f"/prompts?lab={lab.name}&wait=1")[1]["prompts"]
+        answers = [{"id": p["id"], "answer": winning_answer(p)} for p in prompts]
+        ada.http("POST", "/answers", {"answers": answers})
+        return not deployment.sql("SELECT 1 FROM tournament WHERE ended_at IS NULL")
+
+    first = deployment.json("tournament", "start", lab.name, "--format", "settle", "-p", "n=1")
+    wait_until(play_on, "the expert has settled it")
+    deployment.run("tournament", "wait", first["id"])
+    deployment.run("settle", lab.name, lab.id_of(1), "--entrants", "hosted")
+    assert lab.standing(1) == SETTLED_TRUE
+    wait_until(play_on, "the expert has met the challenges")
+    *challenges, without, _ = lab.settlings(1)
+    assert (without["truth"], without["in_force"]) == (False, False)
+    assert {challenge["state"] for challenge in challenges} == {"upheld"}
+    assert lab.standing(1) == SETTLED_TRUE
+
+
+def test_a_change_of_meaning_leaves_claims_to_be_settled_again(deployment, duel):
+    lab = settled_wrongly(duel, count=3)
+    (lab.folder / "lab.scg").write_text(CLAIM.replace("9999]) =", "9998]) ="))
+    deployment.run("lab", "push", lab.folder)
+    assert f"scg settle {lab.name}" in deployment.run("rejudge", lab.name, "--apply").stderr
+    assert lab.standing(1) == ("open", None)
 
 
 def test_a_person_disputes_a_verdict_and_leaving_restores_it(deployment, duel):

@@ -68,12 +68,15 @@ static json_t *start_play(const Question *question, GError **error)
 }
 
 /* The answer stands without this, so a failure only leaves it out. */
-static void note_why_unsettled(const Question *question, const char *id)
+static void note_why_unsettled(const Question *question, const char *id, const json_t *tournament)
 {
+    const json_t *counts = json_object_get(tournament, "settlings");
+    if (scg_int_at(counts, "proved") + scg_int_at(counts, "settled") > 0)
+        return;
     g_autoptr(json_t) page =
         scg_client_get(question->client, SCG_PATH("/tournaments/{}/settlings?limit=1", id), NULL);
     const json_t *settling = json_array_get(json_object_get(page, "settlings"), 0);
-    if (question->complete && scg_json_string(settling, "reason") != NULL)
+    if (scg_json_string(settling, "reason") != NULL)
         scg_note("Play could not settle it: %s.", scg_text_at(settling, "reason"));
 }
 
@@ -88,7 +91,7 @@ static bool wait_for_play(const Question *question, const json_t *started, gint6
         return false;
     if (scg_json_string(ended, "void_reason") != NULL)
         scg_note("Warning: a game was void: %s", scg_text_at(ended, "void_reason"));
-    note_why_unsettled(question, id);
+    note_why_unsettled(question, id, ended);
     return true;
 }
 

@@ -58,7 +58,7 @@ static void print_history(ScgClient *client, const char *lab, const json_t *hist
     const json_t *breakthroughs = json_object_get(history, "breakthroughs");
     for (size_t i = 0; i < json_array_size(breakthroughs); i++) {
         const json_t *first = json_array_get(breakthroughs, i);
-        scg_say("Breakthrough: %g to %s, for the %s in game %lld.",
+        scg_say("Breakthrough: %.10g to %s, for the %s in game %lld.",
                 json_number_value(json_object_get(first, "points")), scg_text_at(first, "scholar"),
                 scg_text_at(first, "kind"), scg_int_at(first, "game"));
     }

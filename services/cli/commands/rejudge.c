@@ -1,5 +1,6 @@
 #include "cli/online/fields.h"
 #include "cli/online/settle.h"
+#include "cli/online/settlings.h"
 #include "cli/online/stored.h"
 #include "cli/online/tournament.h"
 #include "cli/output.h"
@@ -123,6 +124,8 @@ static bool run(ScgCli *cli, GError **error)
         scg_say_json(report);
     else
         print_totals(&totals, lab, apply);
+    if (apply)
+        scg_note_unsettled(client, lab);
     return true;
 }
 

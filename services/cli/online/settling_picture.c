@@ -82,7 +82,7 @@ static void draw_falls(const json_t *seats, Side side, ScgLinePrinter print)
         json_object_del(fallen, best);
     }
     if (json_object_size(fallen) > 0)
-        print("           others fell to %zu more", json_object_size(fallen));
+        print("           and %zu more put out the rest", json_object_size(fallen));
 }
 
 void scg_draw_settling(ScgClient *client, const char *lab, const char *claim, json_int_t tournament,

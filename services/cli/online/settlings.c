@@ -62,7 +62,7 @@ static void print_settlings(ScgClient *client, const char *lab, const json_t *se
         scg_say("%zu more: scg beliefs %s", json_array_size(settlings) - shown, lab);
 }
 
-static void note_unsettled(ScgClient *client, const char *lab)
+void scg_note_unsettled(ScgClient *client, const char *lab)
 {
     g_autoptr(json_t) left = scg_client_get(client, SCG_PATH("/labs/{}/unsettled", lab), NULL);
     json_int_t count = scg_int_at(left, "unsettled");
@@ -76,7 +76,7 @@ void scg_report_settlings(const ScgCli *cli, ScgClient *client, const json_t *to
     const char *lab = scg_text_at(tournament, "lab");
     if (!json_is_object(json_object_get(tournament, "settlings"))) {
         if (scg_json_string(tournament, "ended_at") != NULL)
-            note_unsettled(client, lab);
+            scg_note_unsettled(client, lab);
         return;
     }
     if (cli->json)

@@ -33,6 +33,8 @@ bool scg_run_settling(ScgCli *cli, ScgClient *client, ScgPath path, json_t *body
 
 /* On stderr, the challenges that the caller's scholars have to meet. */
 void scg_note_defences(ScgClient *client);
+/* On stderr, how many of the lab's played claims are unsettled, and how to settle them. */
+void scg_note_unsettled(ScgClient *client, const char *lab);
 /* A SETTLING's outcome, as in "settled false among 30 scholars". Free it with g_free. */
 char *scg_settling_words(const json_t *settling);
 /* On stdout, what the tournament has made of its claims. If it was not to settle any: on stderr,

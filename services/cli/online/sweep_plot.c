@@ -97,14 +97,14 @@ static void draw(const Sweep *sweep)
         scg_say("%s", g_strchomp(line->str));
     }
     g_autofree char *first =
-        g_strdup_printf("%s = %g ", sweep->param, g_array_index(points, Point, 0).x);
-    scg_say("   %s%*g", first, MAX(0, (int)(columns * thickness) - (int)strlen(first) - 1),
+        g_strdup_printf("%s = %.15g ", sweep->param, g_array_index(points, Point, 0).x);
+    scg_say("   %s%*.15g", first, MAX(0, (int)(columns * thickness) - (int)strlen(first) - 1),
             g_array_index(points, Point, points->len - 1).x);
     for (guint i = 1, turns = 0; i < points->len && turns < 3; i++) {
         const Point *before = &g_array_index(points, Point, i - 1), *after = before + 1;
         if ((before->belief > 0.5) != (after->belief > 0.5)) {
-            scg_say("Belief %s between %s = %g and %g.", after->belief > 0.5 ? "rises" : "falls",
-                    sweep->param, before->x, after->x);
+            scg_say("Belief %s between %s = %.15g and %.15g.",
+                    after->belief > 0.5 ? "rises" : "falls", sweep->param, before->x, after->x);
             turns++;
         }
     }

@@ -10,9 +10,11 @@ import type { Standing } from "./types";
 import { ScholarLink, capital, figure } from "./words";
 
 const REPUTATIONS: Record<string, string> = {
-  breakthroughs: "Points for being the first to settle a claim, or to beat a record.",
-  upsets: "Wins against what the crowd believed, after which the crowd came round.",
-  learning: "Strength gained since a scholar was last provisional.",
+  breakthroughs:
+    "Points for being the first to win, and never lose, on the side now held: of a claim that was posed or contested, or of a record.",
+  upsets:
+    "Claims on which a scholar won, and never lost, on the side now held, when more had won on the other.",
+  learning: "The share of its encounters that a scholar has passed, less that in its first ten.",
   revisions: "Claims on which a scholar changed to the side that is now held.",
   likes: "Likes on games that a scholar won on a side that it chose.",
 };
