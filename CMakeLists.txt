@@ -30,8 +30,13 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
-scg_add_subdirectories(common)
-scg_add_subdirectories(services)
+# The layers, the lowest first. A folder may use only earlier ones, and includes only what it names
+# in its CMakeLists.txt, or what those use.
+scg_add_folders(common base value builtins lang formats game rating tournament skeleton
+    bus store monitor bridge sandbox service externs play derived)
+scg_add_folders(services sandbox keeper referee matcher strength belief metalab runner gateway web
+    supervisor cli)
+scg_check_includes()
 add_subdirectory(ops/packaging)
 enable_testing()
 add_subdirectory(tests/unit)

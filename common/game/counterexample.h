@@ -1,7 +1,7 @@
 /* counterexample.h - tries a reduction on single claims by exact search, and shrinks one on which
  * it fails. A case is the parameters of a source claim. */
 #pragma once
-#include "game/search.h"
+#include "game/search/search.h"
 
 typedef struct {
     const ScgFamily *reduction;

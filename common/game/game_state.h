@@ -2,7 +2,7 @@
  * is at a turn or at the end. Copies of a game share them. */
 #pragma once
 #include "game/game.h"
-#include "lang/eval.h"
+#include "lang/eval/eval.h"
 
 typedef struct State State;
 struct State {

@@ -1,7 +1,7 @@
 #include "game/story.h"
 
 #include "game/game_state.h"
-#include "game/match.h"
+#include "game/match/match.h"
 #include "lang/tree.h"
 #include "value/json.h"
 #include "value/summary.h"

@@ -1,5 +1,5 @@
 /* compile.c - runs the compiler's passes over a lab, and first over the labs that it imports. */
-#include "lang/parser.h"
+#include "lang/parse/parser.h"
 #include "lang/program.h"
 
 #define MAX_IMPORTED_LABS 100

@@ -1,7 +1,7 @@
 /* family.c - claims as a family's parameters: checking, comparing and mapping them. */
-#include "lang/checker.h"
-#include "lang/eval.h"
-#include "lang/parser.h"
+#include "lang/check/checker.h"
+#include "lang/eval/eval.h"
+#include "lang/parse/parser.h"
 
 const char *scg_family_name(const ScgFamily *family)
 {

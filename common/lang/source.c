@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lang/lexer.h"
+#include "lang/parse/lexer.h"
 #include "lang/program.h"
 
 #define MAX_CLAIMS_BYTES ((size_t)256 << 10) /* of lab.scg */

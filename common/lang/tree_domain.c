@@ -1,5 +1,5 @@
 /* tree_domain.c - a domain as JSON: enough to build an input for it, and never large. */
-#include "lang/eval.h"
+#include "lang/eval/eval.h"
 #include "lang/tree.h"
 #include "value/json.h"
 

@@ -1,7 +1,7 @@
 /* player.h - someone who answers a seat's prompts at once, and the driver that asks them. */
 #pragma once
 #include "bridge/bridge.h"
-#include "game/match.h"
+#include "game/match/match.h"
 #include "sandbox/sandbox.h"
 
 typedef struct ScgPlayer ScgPlayer;

@@ -1,2 +1,2 @@
-scg_library(rating scg_base)
+scg_library(rating scg_lang)
 scg_table(scg_rating rankings)

@@ -14,7 +14,7 @@ $$;
 
 -- A withheld tournament's games change no held position, since that would retire evidence in
 -- public. This works out again the positions that its games bear on, from all the games that count,
--- by the rules of services/matcher/positions.c. Statistics may be from before the tournament, so it
+-- by the rules of services/matcher/results/positions.c. Statistics may be from before the tournament, so it
 -- only looks rows up by their keys, and joins nothing.
 CREATE FUNCTION replay_positions(tournament integer) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$

@@ -1,20 +1,20 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define COMMAND(name) extern const ScgCommand scg_command_##name;
-#include "command_list.inc"
-#undef COMMAND
+#define ENTRY(name) extern const ScgCommand scg_command_##name;
+#include "commands.inc"
+#undef ENTRY
 
-#define COMMAND(name) &scg_command_##name,
+#define ENTRY(name) &scg_command_##name,
 static const ScgCommand *const COMMANDS[] = {
-#include "command_list.inc"
+#include "commands.inc"
     NULL};
-#undef COMMAND
+#undef ENTRY
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 

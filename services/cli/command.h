@@ -1,4 +1,4 @@
-/* command.h - one command of `scg`. The file commands/lab_push.c defines scg_command_lab_push. */
+/* command.h - one command of `scg`. The file commands/lab/push.c defines scg_command_lab_push. */
 #pragma once
 #include "base/error.h"
 #include "base/json.h"

@@ -1,11 +1,11 @@
-#include "gateway/events.h"
-#include "gateway/hand_ins.h"
-#include "gateway/handlers.h"
-#include "gateway/http.h"
-#include "gateway/matchers.h"
-#include "gateway/passwords.h"
-#include "gateway/polls.h"
-#include "gateway/rates.h"
+#include "gateway/accounts/passwords.h"
+#include "gateway/http/handlers.h"
+#include "gateway/http/http.h"
+#include "gateway/http/matchers.h"
+#include "gateway/http/rates.h"
+#include "gateway/labs/hand_ins.h"
+#include "gateway/play/polls.h"
+#include "gateway/results/events.h"
 
 enum { MIN_TOKEN_LENGTH = 16 };
 

@@ -1,8 +1,8 @@
 #include "matcher/matcher.h"
 
-#include "matcher/cancelling.h"
-#include "matcher/hearing.h"
+#include "matcher/dispatch.h"
 #include "matcher/outcomes.h"
+#include "matcher/workers/cancelling.h"
 #include "monitor/metrics.h"
 
 #include <sodium.h>
@@ -53,11 +53,11 @@ static void note_stopped(const ScgJob *job, void *context)
 static bool may_take(const ScgJob *job, GBytes *worker, void *context)
 {
     const ScgMatcher *matcher = context;
-    const ScgGate *gate = matcher->gate;
-    return !scg_gate_bars(gate, worker) &&
+    const ScgWorkerAuth *auth = matcher->auth;
+    return !scg_worker_auth_bars(auth, worker) &&
            (job->spot_check == NULL
                 ? !scg_recorder_is_full_for(matcher->recorder, job)
-                : scg_spot_check_may_ask(job->spot_check, scg_gate_referee(gate, worker)));
+                : scg_spot_check_may_ask(job->spot_check, scg_worker_auth_referee(auth, worker)));
 }
 
 static bool send_for_relay(GBytes *peer, Scg__Envelope *envelope, void *context)
@@ -111,11 +111,13 @@ static void give_back_matches(ScgMatcher *matcher)
 static void do_chores(ScgMatcher *matcher)
 {
     matcher->next_chores = matcher->now + CHORES_US;
-    scg_matcher_check(matcher, scg_gate_refresh(matcher->gate, matcher->now, &matcher->error));
+    scg_matcher_check(matcher,
+                      scg_worker_auth_refresh(matcher->auth, matcher->now, &matcher->error));
     scg_workforce_expire(matcher->workforce, matcher->now);
     scg_relay_expire(matcher->relay, matcher->now);
-    scg_matcher_check(matcher, scg_roster_save(matcher->roster, scg_service_db(matcher->service),
-                                               &matcher->error));
+    scg_matcher_check(matcher,
+                      scg_worker_table_save(matcher->worker_table, scg_service_db(matcher->service),
+                                            &matcher->error));
     scg_cancel_due_jobs(matcher);
     if (matcher->now >= matcher->next_accounts) {
         matcher->next_accounts = matcher->now + G_TIME_SPAN_SECOND;
@@ -179,7 +181,7 @@ static long run_pass(ScgMatcher *matcher, bool batch_is_done)
 {
     read_clock(matcher);
     announce_matchers(matcher);
-    scg_hear_messages(matcher);
+    scg_dispatch_messages(matcher);
     if (batch_is_done)
         scg_outcomes_collect(matcher);
     look_for_matches(matcher);
@@ -223,8 +225,8 @@ static bool matcher_open(ScgMatcher *matcher, GError **error)
     const ScgConfig *config = scg_service_config(matcher->service);
     ScgDb *db = scg_service_db(matcher->service);
     matcher->router = scg_bus_socket(ZMQ_ROUTER);
-    matcher->gate = scg_gate_new(matcher->service);
-    matcher->address = scg_gate_open(matcher->gate, matcher->router, error);
+    matcher->auth = scg_worker_auth_new(matcher->service);
+    matcher->address = scg_worker_auth_open(matcher->auth, matcher->router, error);
     if (matcher->address == NULL)
         return false;
     matcher->streams = open_streams(matcher->service, error);
@@ -247,7 +249,7 @@ static bool matcher_open(ScgMatcher *matcher, GError **error)
                                        .first_id = setup.first_id + ((guint64)1 << 62)});
     matcher->accounting = scg_accounting_new(matcher->service);
     matcher->supply = scg_supply_new(db, matcher->streams, matcher->relay, matcher->accounting);
-    matcher->roster = scg_roster_new();
+    matcher->worker_table = scg_worker_table_new();
     matcher->lookups = scg_lookups_new(db, matcher->router);
     matcher->director = scg_director_new(matcher->service);
     matcher->requests = scg_requests_new(matcher->service, matcher->director, matcher->router);
@@ -263,7 +265,7 @@ static void matcher_clear(ScgMatcher *matcher)
     g_clear_pointer(&matcher->requests, scg_requests_free);
     g_clear_pointer(&matcher->director, scg_director_free);
     g_clear_pointer(&matcher->lookups, scg_lookups_free);
-    g_clear_pointer(&matcher->roster, scg_roster_free);
+    g_clear_pointer(&matcher->worker_table, scg_worker_table_free);
     g_clear_pointer(&matcher->supply, scg_supply_free);
     g_clear_pointer(&matcher->accounting, scg_accounting_free);
     g_clear_pointer(&matcher->relay, scg_relay_free);
@@ -271,7 +273,7 @@ static void matcher_clear(ScgMatcher *matcher)
     g_clear_pointer(&matcher->streams, scg_streams_free);
     g_strfreev(matcher->announced);
     scg_bus_close(matcher->router);
-    g_clear_pointer(&matcher->gate, scg_gate_free);
+    g_clear_pointer(&matcher->auth, scg_worker_auth_free);
     g_free(matcher->address);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgMatcher, matcher_clear)

@@ -1,8 +1,8 @@
 #include "matcher/outcomes.h"
 
 #include "base/log.h"
-#include "matcher/record.h"
-#include "matcher/verify.h"
+#include "matcher/results/record.h"
+#include "matcher/workers/verify.h"
 #include "monitor/metrics.h"
 
 #include <sodium.h>
@@ -32,8 +32,8 @@ static void end_spot_check(ScgMatcher *matcher, ScgJob *job, ScgFinding finding)
     if (spot->challenger.id != 0) {
         scg_log_match(job->match.id, "referees disagree, and %s: %s",
                       at_fault != 0 ? "one is set aside" : "no third can decide", spot->detail);
-        scg_matcher_check(matcher, scg_gate_record_dispute(matcher->gate, job->match.id, spot,
-                                                           at_fault, &matcher->error));
+        scg_matcher_check(matcher, scg_worker_auth_record_dispute(matcher->auth, job->match.id,
+                                                                  spot, at_fault, &matcher->error));
     }
     if (finding == SCG_FINDING_FIRST_IS_WRONG) {
         scg_workforce_add(matcher->workforce, job);

@@ -1,27 +1,27 @@
-/* state.h - what the parts of the matcher's loop share: matcher.c, hearing.c and outcomes.c. */
+/* state.h - what the parts of the matcher's loop share: matcher.c, dispatch.c and outcomes.c. */
 #pragma once
-#include "matcher/clocks.h"
-#include "matcher/gate.h"
-#include "matcher/lookups.h"
-#include "matcher/recorder.h"
-#include "matcher/relay.h"
-#include "matcher/requests.h"
-#include "matcher/roster.h"
-#include "matcher/supply.h"
-#include "matcher/workforce.h"
+#include "matcher/live/clocks.h"
+#include "matcher/queue/supply.h"
+#include "matcher/requests/requests.h"
+#include "matcher/results/recorder.h"
+#include "matcher/workers/lookups.h"
+#include "matcher/workers/relay.h"
+#include "matcher/workers/worker_auth.h"
+#include "matcher/workers/worker_table.h"
+#include "matcher/workers/workforce.h"
 
 typedef struct {
     ScgService *service;
     zsock_t *router;
     char *address; /* as others dial it */
-    ScgGate *gate;
+    ScgWorkerAuth *auth;
     ScgAccounting *accounting;
     ScgStreams *streams;
     ScgSupply *supply;
     ScgWorkforce *workforce;
     ScgRelay *relay;
     ScgRecorder *recorder;
-    ScgRoster *roster;
+    ScgWorkerTable *worker_table;
     ScgLookups *lookups;
     ScgRequests *requests;
     ScgDirector *director;

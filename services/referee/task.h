@@ -1,7 +1,7 @@
 /* task.h - doing one job, from its message to its result. */
 #pragma once
 #include "externs/book.h"
-#include "game/match.h"
+#include "game/match/match.h"
 #include "referee/stock.h"
 
 /* Sends the job's result. If it fails it has sent none, and another try may do better. */

@@ -24,7 +24,7 @@ RIGHT = """return {
 ROUTE = re.compile(r'\.method = "(\w+)",\s+\.pattern = "([^"]+)"')
 ROUTES = sorted(
     route
-    for source in (ROOT / "services/gateway/routes").glob("*.c")
+    for source in (ROOT / "services/gateway").glob("*/routes/*.c")
     for route in ROUTE.findall(source.read_text())
 )
 

@@ -20,7 +20,7 @@ def test_the_manual_page_has_every_command_and_no_warning(scg, prefix):
     shown = subprocess.run(["groff", "-ww", "-man", "-Tutf8", "-P-cbou", page], capture_output=True)
     assert shown.stderr == b""
     commands = re.findall(r"^  (\w+(?: [\w-]+)?)  ", scg.run("--help").stdout, re.M)
-    assert len(commands) == len(list((ROOT / "services" / "cli" / "commands").glob("*.c")))
+    assert len(commands) == len(list((ROOT / "services" / "cli" / "commands").rglob("*.c")))
     assert re.findall(r"^   scg ([a-z -]+)$", shown.stdout.decode(), re.M) == commands
 
 

@@ -2,10 +2,10 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "gateway/body.h"
-#include "gateway/meaning.h"
-#include "gateway/rates.h"
-#include "gateway/render.h"
+#include "gateway/http/body.h"
+#include "gateway/http/rates.h"
+#include "gateway/labs/meaning.h"
+#include "gateway/results/render.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "check.h"
 #include "lab_text.h"
-#include "lang/parser.h"
+#include "lang/parse/parser.h"
 
 /* In a pattern, T stands for a term and D for a domain. */
 static const char *const TERM_PATTERNS[] = {"T iff T",

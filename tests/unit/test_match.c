@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "game/match.h"
+#include "game/match/match.h"
 #include "value/json.h"
 
 static const char LAB[] =

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "matcher/relay.h"
+#include "matcher/workers/relay.h"
 
 enum { LEASE = 5000000, TIME_MS = 1000, REFEREE = 0, PEERS = 4 };
 

@@ -1,7 +1,7 @@
 /* Search against two naive oracles: an evaluator of formulas, and a list of all strategies. */
 #include "check.h"
 #include "game/sample.h"
-#include "game/search.h"
+#include "game/search/search.h"
 #include "lab_text.h"
 #include "value/json.h"
 

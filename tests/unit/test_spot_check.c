@@ -1,6 +1,6 @@
 #include "check.h"
-#include "matcher/job.h"
-#include "matcher/spot_check.h"
+#include "matcher/workers/job.h"
+#include "matcher/workers/spot_check.h"
 
 static const ScgReferee GUESTS[] = {{1, false}, {2, false}, {3, false}};
 static const ScgReferee OWN = {4, true};

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "matcher/workforce.h"
+#include "matcher/workers/workforce.h"
 
 enum { LEASE = 5000000, SECOND = 1000000, WORKERS = 8, JOBS = 16 };
 

@@ -16,7 +16,7 @@ from selenium.webdriver.support.expected_conditions import alert_is_present
 
 from harness import ROOT, Caller, wait_until
 
-AXE = ROOT / "services/gateway/web/node_modules/axe-core/axe.min.js"
+AXE = ROOT / "services/web/node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE = (1280, 800), (390, 800)
 PATIENCE_S = 45
 

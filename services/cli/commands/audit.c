@@ -1,7 +1,7 @@
-#include "cli/audit/audit.h"
+#include "cli/tools/audit/audit.h"
 
 #include "cli/command.h"
-#include "cli/deployment/database.h"
+#include "cli/tools/database.h"
 
 static void print(const ScgAudit *audit)
 {

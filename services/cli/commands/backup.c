@@ -1,6 +1,6 @@
-#include "cli/backup/backup.h"
+#include "cli/tools/backup/backup.h"
 
-#include "cli/deployment/database.h"
+#include "cli/tools/database.h"
 #include "store/migrate.h"
 
 #include <errno.h>

@@ -1,11 +1,11 @@
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/claim_words.h"
-#include "cli/online/derived_verdict.h"
-#include "cli/online/fields.h"
-#include "cli/online/status_words.h"
-#include "cli/online/stored.h"
-#include "cli/online/sweep_plot.h"
-#include "cli/output.h"
+#include "cli/output/claim_words.h"
+#include "cli/output/derived_verdict.h"
+#include "cli/output/output.h"
+#include "cli/output/status_words.h"
+#include "cli/output/sweep_plot.h"
 
 enum { BAR_WIDTH = 10 };
 /* A plot draws on more claims than the table shows. */

@@ -1,4 +1,4 @@
-#include "cli/online/simple.h"
+#include "cli/client/simple.h"
 
 static void print_feeder(const json_t *finding)
 {

@@ -1,10 +1,10 @@
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/claim_words.h"
-#include "cli/online/conflicts.h"
-#include "cli/online/fields.h"
-#include "cli/online/status_words.h"
-#include "cli/online/stored.h"
-#include "cli/output.h"
+#include "cli/output/claim_words.h"
+#include "cli/output/conflicts.h"
+#include "cli/output/output.h"
+#include "cli/output/status_words.h"
 
 enum { SHOWN_PAIRS = 12, EXIT_PROBLEM = 3, WAIT_S = 30, PAUSE_US = 100000 };
 

@@ -1,7 +1,7 @@
 #include "base/paths.h"
-#include "cli/deployment/folder.h"
-#include "cli/online/fields.h"
-#include "cli/online/simple.h"
+#include "cli/client/fields.h"
+#include "cli/client/simple.h"
+#include "supervisor/folder.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/deployment/daemon.h"
-#include "cli/deployment/folder.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
+#include "supervisor/daemon.h"
+#include "supervisor/folder.h"
 
 static bool run(ScgCli *cli, GError **error)
 {

@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/labs.h"
-#include "cli/output.h"
-#include "cli/params.h"
+#include "cli/input/labs.h"
+#include "cli/input/params.h"
+#include "cli/output/output.h"
 #include "value/json.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/stored.h"
 
 #include <stdio.h>
 

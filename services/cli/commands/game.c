@@ -1,11 +1,11 @@
+#include "cli/client/fields.h"
+#include "cli/client/node_labels.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/claim_words.h"
-#include "cli/online/fields.h"
-#include "cli/online/node_labels.h"
-#include "cli/online/status_words.h"
-#include "cli/online/stored.h"
-#include "cli/output.h"
-#include "cli/play/story.h"
+#include "cli/output/claim_words.h"
+#include "cli/output/output.h"
+#include "cli/output/status_words.h"
+#include "cli/tools/play/story.h"
 
 #include <stdio.h>
 

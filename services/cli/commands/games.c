@@ -1,8 +1,8 @@
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/claim_words.h"
-#include "cli/online/fields.h"
-#include "cli/online/stored.h"
-#include "cli/output.h"
+#include "cli/output/claim_words.h"
+#include "cli/output/output.h"
 
 #define SHOWN_GAMES "25"
 

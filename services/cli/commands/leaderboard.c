@@ -1,8 +1,8 @@
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/fields.h"
-#include "cli/online/stored.h"
-#include "cli/output.h"
-#include "cli/standings.h"
+#include "cli/output/output.h"
+#include "cli/output/standings.h"
 #include "rating/ranking.h"
 
 #include <math.h>

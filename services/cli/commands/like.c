@@ -1,4 +1,4 @@
-#include "cli/online/simple.h"
+#include "cli/client/simple.h"
 
 static bool run(ScgCli *cli, GError **error)
 {

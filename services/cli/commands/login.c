@@ -1,5 +1,5 @@
-#include "cli/online/login.h"
-#include "cli/online/simple.h"
+#include "cli/client/login.h"
+#include "cli/client/simple.h"
 
 /* Each way in gives {"name", "token"}. */
 static json_t *by_token(ScgClient *client, GError **error)

@@ -1,5 +1,5 @@
-#include "cli/online/login.h"
-#include "cli/online/simple.h"
+#include "cli/client/login.h"
+#include "cli/client/simple.h"
 
 static bool run(ScgCli *cli, GError **error)
 {

@@ -1,10 +1,10 @@
+#include "cli/client/tournament.h"
 #include "cli/command.h"
-#include "cli/online/tournament.h"
-#include "cli/output.h"
-#include "cli/play/encounter.h"
-#include "cli/play/online.h"
-#include "cli/play/players.h"
-#include "cli/play/report.h"
+#include "cli/output/output.h"
+#include "cli/tools/play/encounter.h"
+#include "cli/tools/play/online.h"
+#include "cli/tools/play/players.h"
+#include "cli/tools/play/report.h"
 
 /* The largest that every JSON reader holds exactly. */
 #define MAX_SEED ((G_GINT64_CONSTANT(1) << 53) - 1)

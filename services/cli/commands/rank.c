@@ -1,7 +1,7 @@
 /* scg rank - a leaderboard from a table of results, with no deployment. */
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/standings.h"
+#include "cli/output/output.h"
+#include "cli/output/standings.h"
 #include "formats/table.h"
 #include "formats/text.h"
 #include "rating/tally.h"

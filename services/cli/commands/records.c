@@ -1,9 +1,9 @@
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
 #include "cli/command.h"
-#include "cli/online/claim_words.h"
-#include "cli/online/fields.h"
-#include "cli/online/status_words.h"
-#include "cli/online/stored.h"
-#include "cli/output.h"
+#include "cli/output/claim_words.h"
+#include "cli/output/output.h"
+#include "cli/output/status_words.h"
 
 enum { WITNESS_WIDTH = 200 };
 

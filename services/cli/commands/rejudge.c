@@ -1,9 +1,9 @@
-#include "cli/online/fields.h"
-#include "cli/online/settle.h"
-#include "cli/online/settlings.h"
-#include "cli/online/stored.h"
-#include "cli/online/tournament.h"
-#include "cli/output.h"
+#include "cli/client/catch_up.h"
+#include "cli/client/fields.h"
+#include "cli/client/settlings.h"
+#include "cli/client/stored.h"
+#include "cli/client/tournament.h"
+#include "cli/output/output.h"
 
 enum { SHOWN_CHANGES = 20, LISTED_CHANGES = 10000 };
 
@@ -104,7 +104,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autofree char *timeout = NULL;
     const GOptionEntry entries[] = {{"apply", 0, 0, G_OPTION_ARG_NONE, &apply,
                                      "Store the results, and not only show them", NULL},
-                                    SCG_SETTLE_OPTION(timeout),
+                                    SCG_CATCH_UP_OPTION(timeout),
                                     G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 1, error) || !scg_read_timeout(timeout, &timeout_us, error))
@@ -116,7 +116,7 @@ static bool run(ScgCli *cli, GError **error)
     if (client == NULL || !rejudge(client, lab, apply, &totals, error))
         return false;
     if (apply)
-        scg_wait_until_settled(client, lab, timeout_us);
+        scg_wait_until_caught_up(client, lab, timeout_us);
     g_autoptr(json_t) report =
         json_pack("{sb sI sI sI sO}", "applied", apply, "games", totals.games, "changed",
                   totals.changed, "made_void", totals.made_void, "changes", changes);

@@ -1,5 +1,5 @@
-#include "cli/backup/backup.h"
-#include "cli/deployment/database.h"
+#include "cli/tools/backup/backup.h"
+#include "cli/tools/database.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
-#include "cli/online/fields.h"
-#include "cli/online/settle.h"
-#include "cli/online/stored.h"
-#include "cli/online/tournament.h"
-#include "cli/output.h"
-#include "cli/params.h"
+#include "cli/client/catch_up.h"
+#include "cli/client/fields.h"
+#include "cli/client/stored.h"
+#include "cli/client/tournament.h"
+#include "cli/input/params.h"
+#include "cli/output/output.h"
 #include "value/json.h"
 
 /* The id of the claim that the options spell out. Free it with g_free. */
@@ -45,7 +45,7 @@ static bool run(ScgCli *cli, GError **error)
                                      "The scholar of yours that holds it, if several do", "NAME"},
                                     SCG_FAMILY_OPTION(family),
                                     SCG_PARAM_OPTION(params),
-                                    SCG_SETTLE_OPTION(timeout),
+                                    SCG_CATCH_UP_OPTION(timeout),
                                     G_OPTION_ENTRY_NULL};
     gint64 timeout_us = -1;
     if (!scg_cli_parse(cli, entries, 1, 2, error) || !scg_check_word("--name", scholar, error) ||
@@ -69,7 +69,7 @@ static bool run(ScgCli *cli, GError **error)
         scg_client_send(client, "POST", SCG_PATH("/labs/{}/revisions", lab), body, error);
     if (done == NULL)
         return false;
-    scg_wait_until_settled(client, lab, timeout_us);
+    scg_wait_until_caught_up(client, lab, timeout_us);
     if (cli->json)
         scg_say_json(done);
     else if (scg_true_at(done, "changed"))

@@ -1,6 +1,6 @@
-#include "cli/online/settlings.h"
-#include "cli/online/stored.h"
-#include "cli/online/tournament.h"
+#include "cli/client/settlings.h"
+#include "cli/client/stored.h"
+#include "cli/client/tournament.h"
 
 static bool run(ScgCli *cli, GError **error)
 {

@@ -1,8 +1,8 @@
 /* scg simulate - tries a tournament's design on a crowd of known skill, with no deployment. */
-#include "cli/output.h"
-#include "cli/simulation/measures.h"
-#include "cli/simulation/settle.h"
-#include "cli/simulation/summary.h"
+#include "cli/output/output.h"
+#include "cli/tools/simulation/measures.h"
+#include "cli/tools/simulation/settle.h"
+#include "cli/tools/simulation/summary.h"
 
 enum { CROWD_SEED, CONTEST_SEED };
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "cli/labs.h"
-#include "cli/output.h"
-#include "cli/params.h"
-#include "game/search.h"
+#include "cli/input/labs.h"
+#include "cli/input/params.h"
+#include "cli/output/output.h"
+#include "game/search/search.h"
 #include "value/json.h"
 
 #include <stdio.h>

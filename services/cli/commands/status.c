@@ -1,7 +1,7 @@
-#include "cli/client.h"
+#include "cli/client/client.h"
 #include "cli/command.h"
-#include "cli/deployment/folder.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
+#include "supervisor/folder.h"
 
 #include <errno.h>
 #include <signal.h>

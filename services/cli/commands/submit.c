@@ -1,10 +1,10 @@
-#include "cli/moves.h"
-#include "cli/online/fields.h"
-#include "cli/online/given.h"
-#include "cli/online/settle.h"
-#include "cli/online/stored.h"
-#include "cli/online/tournament.h"
-#include "cli/output.h"
+#include "cli/client/catch_up.h"
+#include "cli/client/fields.h"
+#include "cli/client/given.h"
+#include "cli/client/stored.h"
+#include "cli/client/tournament.h"
+#include "cli/input/moves.h"
+#include "cli/output/output.h"
 #include "value/json.h"
 
 typedef struct {
@@ -117,7 +117,7 @@ static bool run(ScgCli *cli, GError **error)
         client != NULL ? submit(cli, client, &options, timeout_us, error) : NULL;
     if (stored == NULL)
         return false;
-    scg_wait_until_settled(client, cli->arguments[0], timeout_us);
+    scg_wait_until_caught_up(client, cli->arguments[0], timeout_us);
     if (cli->json)
         scg_say_json(stored);
     return true;

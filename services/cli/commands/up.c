@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "cli/deployment/daemon.h"
-#include "cli/deployment/folder.h"
-#include "cli/deployment/plan.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
+#include "supervisor/daemon.h"
+#include "supervisor/folder.h"
+#include "supervisor/plan.h"
 
 static ScgConfig *load_settings(const char *path, GError **error)
 {

@@ -1,5 +1,5 @@
-#include "cli/online/settlings.h"
-#include "cli/online/simple.h"
+#include "cli/client/settlings.h"
+#include "cli/client/simple.h"
 
 static bool run(ScgCli *cli, GError **error)
 {

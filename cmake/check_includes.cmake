@@ -1,0 +1,16 @@
+# Fails on an include that runs against the layers. All libraries share one include path, so the
+# compiler cannot tell. ALLOWED is a list of FOLDER=NAME|NAME..., from scg_may_use.
+foreach(rule ${ALLOWED})
+    string(REGEX MATCH "^(.*)=([^=]*)$" rule "${rule}")
+    set(folder ${CMAKE_MATCH_1})
+    set(names ${CMAKE_MATCH_2})
+    get_filename_component(own ${folder} NAME)
+    file(GLOB_RECURSE sources ${folder}/*.c ${folder}/*.h)
+    foreach(source ${sources})
+        file(STRINGS ${source} includes REGEX "^#include \"[^\"]*/")
+        list(FILTER includes EXCLUDE REGEX "^#include \"(${own}|${names})/")
+        foreach(include ${includes})
+            message(SEND_ERROR "${source}: ${include}: its CMakeLists.txt names no such library")
+        endforeach()
+    endforeach()
+endforeach()

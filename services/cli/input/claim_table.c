@@ -1,0 +1,155 @@
+#include "cli/input/claim_table.h"
+
+#include <math.h>
+
+#include "formats/text.h"
+
+/* For people, and not read. */
+#define REMARKS "note|notes|comment|comments|truth"
+
+/* The parameter of `family` that `heading` means: the one so spelt, else one in another case. */
+static const char *param_of(const ScgFamily *family, const char *heading)
+{
+    const char *found = NULL;
+    for (size_t i = 0; i < scg_family_param_count(family); i++) {
+        const char *name = scg_family_param_name(family, i);
+        if (g_str_equal(name, heading) || (found == NULL && scg_text_is_heading(heading, name)))
+            found = name;
+    }
+    return found;
+}
+
+static bool check_columns(const ScgTable *table, const char *known, GError **error)
+{
+    for (char *const *heading = scg_table_heading(table); *heading != NULL; heading++) {
+        if (**heading == '\0' || scg_text_is_heading(*heading, known) ||
+            scg_text_is_heading(*heading, REMARKS))
+            continue;
+        g_autoptr(GString) names = g_string_new(known);
+        g_string_replace(names, "|", ", ", 0);
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "no parameter has the name of the column \"%s\"; head each column with one "
+                        "of %s, or note",
+                        *heading, names->str);
+    }
+    return true;
+}
+
+ScgTable *scg_claim_table_read(const ScgLab *lab, const GString *bytes, GError **error)
+{
+    g_autoptr(GString) known = g_string_new("family");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < scg_lab_family_count(lab); i++) {
+        const ScgFamily *family = scg_lab_family_at(lab, i);
+        for (size_t k = 0; k < scg_family_param_count(family); k++)
+            if (g_hash_table_add(seen, (char *)scg_family_param_name(family, k)))
+                g_string_append_printf(known, "|%s", scg_family_param_name(family, k));
+    }
+    g_autoptr(ScgTable) table =
+        scg_table_read(bytes->str, bytes->len, (const char *const[]){known->str, NULL}, error);
+    if (table == NULL || !check_columns(table, known->str, error))
+        return NULL;
+    /* Posing replaces the list, so a table that lost its rows must not empty it. */
+    if (scg_table_row_count(table) == 0)
+        return scg_fail_null(
+            error, SCG_ERROR_INVALID,
+            "it has a heading but no claim; to empty the list, pose a file with []");
+    return g_steal_pointer(&table);
+}
+
+static char *read_integer(const char *cell, GError **error)
+{
+    gint64 number;
+    ScgWhole whole = scg_text_to_whole(cell, &number);
+    if (whole == SCG_WHOLE_EXACT && !scg_text_may_be_thousands(cell))
+        return g_strdup_printf("%ld", number);
+    scg_text_refuse(0, cell,
+                    whole == SCG_WHOLE_ROUNDED
+                        ? SCG_ROUNDED_PROBLEM
+                        : "is not an integer of 64 bits, in digits alone, or a range such as 1..9",
+                    error);
+    return NULL;
+}
+
+/* Where commas do not part the cells, either mark may stand for thousands. */
+static char *read_real(const char *cell, char separator, GError **error)
+{
+    gint64 number;
+    g_autofree char *text = g_strdelimit(g_strdup(cell), ",", '.');
+    char *end;
+    double real = g_ascii_strtod(text, &end);
+    const char *problem =
+        !scg_text_is_number(cell) || *end != '\0' || isinf(real) ? "is not a number, such as 0.25"
+        : scg_text_to_whole(cell, &number) == SCG_WHOLE_ROUNDED  ? SCG_ROUNDED_PROBLEM
+        : scg_text_may_be_thousands(cell) && (separator == ';' || strchr(cell, ',') != NULL)
+            ? "may have decimals or thousands; add a 0 to decimals, and write thousands unmarked"
+            : NULL;
+    if (problem == NULL)
+        return g_strdup(
+            g_ascii_dtostr((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, real));
+    scg_text_refuse(0, cell, problem, error);
+    return NULL;
+}
+
+/* A node goes by its name. */
+static bool is_node(const ScgFamily *family, const char *param)
+{
+    size_t index = 0;
+    while (!g_str_equal(scg_family_param_name(family, index), param))
+        index++;
+    g_autofree char *domain = scg_param_domain_text(family, index);
+    return scg_domain_holds_nodes(domain);
+}
+
+/* The cell as --param would take it. Free it with g_free. */
+static char *read_cell(const char *cell, const ScgFamily *family, const char *param, char separator,
+                       const char *folder, GError **error)
+{
+    if (*cell == '@')
+        return g_path_is_absolute(cell + 1) || cell[1] == '~'
+                   ? g_strdup(cell)
+                   : g_strdup_printf("@%s/%s", folder, cell + 1);
+    ScgKind kind = scg_type_kind(scg_family_param_find(family, param, NULL));
+    bool is_range = g_str_has_prefix(cell + strspn(cell, "+-0123456789 "), "..");
+    if (kind == SCG_KIND_REAL && !is_range)
+        return read_real(cell, separator, error);
+    if (kind == SCG_KIND_INT && !is_range && !is_node(family, param))
+        return read_integer(cell, error);
+    if (kind != SCG_KIND_BOOL)
+        return g_strdup(cell);
+    if (scg_text_is_heading(cell, "true|false"))
+        return g_ascii_strdown(cell, -1);
+    scg_text_refuse(0, cell, "is not true or false", error);
+    return NULL;
+}
+
+ScgParams *scg_claim_table_row(const ScgLab *lab, const ScgTable *table, size_t row,
+                               const char *folder, const ScgFamily **family, GError **error)
+{
+    int family_column = scg_table_column(table, "family");
+    const char *named = scg_table_cell(table, row, family_column);
+    *family = scg_lab_family(lab, *named != '\0' ? named : NULL, error);
+    if (*family == NULL)
+        return NULL;
+    g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(0, g_free, true);
+    char *const *heading = scg_table_heading(table);
+    for (int column = 0; heading[column] != NULL; column++) {
+        const char *cell = scg_table_cell(table, row, column);
+        const char *param = param_of(*family, heading[column]);
+        if (*cell == '\0' || column == family_column ||
+            (param == NULL && scg_text_is_heading(heading[column], REMARKS)))
+            continue;
+        if (param == NULL)
+            return scg_fail_null(error, SCG_ERROR_INVALID,
+                                 "column %d, \"%s\", is no parameter of %s; leave its cell empty",
+                                 column + 1, heading[column], scg_family_name(*family));
+        g_autofree char *value =
+            read_cell(cell, *family, param, scg_table_separator(table), folder, error);
+        if (value == NULL) {
+            g_prefix_error(error, "column %s: ", heading[column]);
+            return NULL;
+        }
+        g_ptr_array_add(options, g_strconcat(param, "=", value, NULL));
+    }
+    return scg_params_read(*family, (char **)options->pdata, true, error);
+}

@@ -1,0 +1,55 @@
+/* records.c - judges each lab's series of claims again, and compares that with `ordered_claim`. */
+#include "belief/records.h"
+
+#include "belief/claim_set.h"
+#include "cli/tools/audit/audit.h"
+#include "rating/scales.h"
+
+static const char LABS[] =
+    "SELECT id, name, bundle, rule FROM current_lab l JOIN belief_cursor c ON c.lab_id = l.id "
+    "WHERE c.epoch = l.epoch AND id IN (SELECT lab_id FROM optimisation_family)"
+    "  AND (sweep_after IS NULL OR NOT sweep_all)";
+
+/* The claims that are missing from their series, or in another. */
+static const char MISPLACED[] = "SELECT c.id FROM belief b JOIN claim c ON c.id = b.claim_id "
+                                "LEFT JOIN ordered_claim o USING (claim_id) "
+                                "WHERE b.lab_id = $1 AND $2::jsonb ? family"
+                                "  AND series IS DISTINCT FROM claim_series(family, params, $2)";
+
+static bool check_lab(ScgAudit *audit, const ScgRecords *records, const char *lab, GError **error)
+{
+    g_autoptr(GHashTable) wrong = scg_claim_set_new();
+    g_autoptr(PGresult) misplaced =
+        scg_db_query(audit->db, MISPLACED,
+                     SCG_ARGS(SCG_INT(records->lab_id), scg_order_shared(records->order)), error);
+    if (misplaced == NULL || !scg_records_check(records, wrong, error))
+        return false;
+    for (int row = 0; row < PQntuples(misplaced); row++)
+        g_hash_table_add(wrong, g_strdup(scg_db_text(misplaced, row, 0)));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, wrong);
+    for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);)
+        scg_audit_problem(audit, "record", lab,
+                          "claim %.8s is not a record, or implied, as the beliefs would have it",
+                          (const char *)claim);
+    return true;
+}
+
+bool scg_audit_records(ScgAudit *audit, GError **error)
+{
+    g_autoptr(PGresult) labs = scg_db_query(audit->db, LABS, SCG_NO_ARGS, error);
+    for (int row = 0; row < PQntuples(labs); row++) {
+        const char *lab = scg_db_text(labs, row, 1);
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(ScgOrder) order = scg_order_open(audit->db, scg_db_text(labs, row, 2), &cause);
+        ScgRecords records = {audit->db, scg_db_int(labs, row, 0), order,
+                              scg_belief_rule_named(scg_db_text(labs, row, 3))};
+        if (order != NULL && check_lab(audit, &records, lab, &cause))
+            continue;
+        if (g_error_matches(cause, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
+            return scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s", cause->message);
+        scg_audit_problem(audit, "record", lab, "the records cannot be checked: %s",
+                          cause->message);
+    }
+    return labs != NULL;
+}

@@ -1,0 +1,228 @@
+/* replay.c - plays every game again from its moves, in the version of the lab that judged it.
+ *
+ * Games that are stored alike are played once. A thread for each core takes pages from one cursor,
+ * and holds the lock to fetch and to report. */
+#include "cli/tools/audit/audit.h"
+#include "cli/tools/audit/kit.h"
+#include "game/binary.h"
+#include "game/game.h"
+
+enum { MAX_THREADS = 16 };
+
+/* A submitted or rejudged game does not name its version, but all of an epoch judge alike. */
+static const char DECLARE_GAMES[] =
+    "DECLARE games NO SCROLL CURSOR FOR "
+    "SELECT lab.name, coalesce(played.bundle, latest.bundle), first_id, copies, c.family, c.params,"
+    "       p.params, moves, winner, ended, margin, proof,"
+    "       proposer, response, proponent_payoff, opponent_payoff, distance, externs "
+    "FROM (SELECT g.lab_id, epoch, CASE WHEN replaces IS NULL THEN lab_version END AS version,"
+    "             claim_id, moves, winner, ended, margin, proof, response, proposal_id,"
+    "             CASE WHEN proponent_payoff IS NOT NULL THEN proposer END AS proposer,"
+    "             proponent_payoff, opponent_payoff, distance, externs,"
+    "             min(g.id) AS first_id, count(*) AS copies"
+    "      FROM game g LEFT JOIN tournament t ON t.id = tournament_id"
+    "      GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16) g "
+    "LEFT JOIN lab ON lab.id = g.lab_id "
+    "LEFT JOIN lab_version played"
+    "    ON (played.lab_id, played.epoch, played.version) = (g.lab_id, g.epoch, g.version) "
+    "LEFT JOIN (SELECT DISTINCT ON (lab_id, epoch) lab_id, epoch, bundle FROM lab_version"
+    "           ORDER BY lab_id, epoch, version DESC) latest"
+    "    ON (latest.lab_id, latest.epoch) = (g.lab_id, g.epoch) "
+    "LEFT JOIN claim c ON (c.id, c.lab_id) = (claim_id, g.lab_id) "
+    "LEFT JOIN claim p ON p.id = proposal_id AND response = 'strengthen' "
+    "ORDER BY g.lab_id, g.epoch, g.version, claim_id";
+
+/* clang-format off */
+enum {
+    LAB, BUNDLE, FIRST_ID, COPIES, FAMILY, PARAMS,
+    PROPOSAL, MOVES, WINNER, ENDED, MARGIN, PROOF,
+    PROPOSER, RESPONSE, PROPONENT_PAYOFF, OPPONENT_PAYOFF, DISTANCE, EXTERNS,
+};
+/* clang-format on */
+
+typedef struct {
+    ScgKit *kit;
+    const PGresult *page;
+    int row;
+} Stored;
+
+typedef struct {
+    ScgAudit *audit;
+    GMutex lock;
+    gint64 done;
+    GError *error;
+} Replay;
+
+static const char *text_of(const Stored *game, int column)
+{
+    return PQgetvalue(game->page, game->row, column);
+}
+
+static double real_of(const Stored *game, int column)
+{
+    return scg_db_real(game->page, game->row, column);
+}
+
+static bool says(const Stored *game, int column, const char *text)
+{
+    return g_str_equal(text_of(game, column), text);
+}
+
+static bool make_moves(const Stored *game, ScgGame *play, GError **error)
+{
+    const char *text = text_of(game, MOVES);
+    g_autoptr(json_t) moves = scg_json_parse(text, strlen(text), NULL);
+    if (!json_is_array(moves))
+        return scg_fail(error, SCG_ERROR_INVALID, "its moves are not a JSON list");
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i), *json = json_object_get(move, "value");
+        const ScgTurn *turn = scg_game_turn(play);
+        if (turn == NULL || json == NULL ||
+            g_strcmp0(scg_json_string(move, "point"), turn->point) != 0 ||
+            g_strcmp0(scg_json_string(move, "by"), scg_role_name(turn->mover)) != 0)
+            return scg_fail(error, SCG_ERROR_CONFLICT, "move %zu is out of turn", i + 1);
+        g_autoptr(ScgValue) value = scg_kit_value(game->kit, json, NULL, error);
+        if (value == NULL || !scg_game_move(play, value, error)) {
+            g_prefix_error(error, "move %zu is not legal: ", i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A loss that was no move cannot be replayed, but it must have been the loser's turn. */
+static bool ends_alike(const Stored *game, ScgGame *play, GError **error)
+{
+    for (ScgEnding loss = SCG_ENDED_ILLEGAL; loss <= SCG_ENDED_CRASHED; loss++)
+        if (scg_game_turn(play) != NULL && says(game, ENDED, scg_ending_name(loss)))
+            scg_game_concede(play, loss, NULL);
+    const ScgOutcome *outcome = scg_game_outcome(play);
+    if (outcome == NULL)
+        return scg_fail(error, SCG_ERROR_CONFLICT, "it goes on past its moves, at %s",
+                        scg_game_turn(play)->point);
+    const char *winner = outcome->ended != SCG_ENDED_VOID ? scg_role_name(outcome->winner) : "";
+    bool proof = scg_db_bool(game->page, game->row, PROOF);
+    if (says(game, WINNER, winner) && says(game, ENDED, scg_ending_name(outcome->ended)) &&
+        real_of(game, MARGIN) == outcome->margin && proof == outcome->proof)
+        return true;
+    return scg_fail(error, SCG_ERROR_CONFLICT,
+                    "it has (winner, ended, margin, proof) = (%s, %s, %s, %s), but its moves give "
+                    "(%s, %s, %s, %s)",
+                    text_of(game, WINNER), text_of(game, ENDED), text_of(game, MARGIN),
+                    proof ? "true" : "false", winner, scg_ending_name(outcome->ended),
+                    SCG_REAL(outcome->margin), outcome->proof ? "true" : "false");
+}
+
+static bool is_as_much_stronger(const Stored *game, const ScgFamily *family, ScgValue *params,
+                                GError **error)
+{
+    g_autoptr(ScgValue) proposal = scg_kit_claim(game->kit, family, text_of(game, PROPOSAL), error);
+    bool stronger = false;
+    double distance = 0;
+    if (proposal == NULL || (scg_family_is_optimisation(family) &&
+                             !scg_family_compare(family, params, proposal, scg_kit_host(game->kit),
+                                                 &stronger, &distance, error)))
+        return false;
+    return (stronger && MAX(distance, 0) == real_of(game, DISTANCE)) ||
+           scg_fail(error, SCG_ERROR_CONFLICT, "its claim is not stronger by %s than the proposal",
+                    text_of(game, DISTANCE));
+}
+
+static bool pays_alike(const Stored *game, const ScgFamily *family, GError **error)
+{
+    ScgPayoffPair due = scg_binary_payoff(
+        &scg_lab_settings(scg_family_lab(family))->payoffs,
+        scg_response_parse(text_of(game, RESPONSE)),
+        says(game, WINNER, text_of(game, PROPOSER)) ? SCG_PARTY_PROPONENT : SCG_PARTY_OPPONENT,
+        real_of(game, DISTANCE));
+    return (due.proponent == real_of(game, PROPONENT_PAYOFF) &&
+            due.opponent == real_of(game, OPPONENT_PAYOFF)) ||
+           scg_fail(error, SCG_ERROR_CONFLICT, "it pays (%s, %s), but the lab pays (%g, %g)",
+                    text_of(game, PROPONENT_PAYOFF), text_of(game, OPPONENT_PAYOFF), due.proponent,
+                    due.opponent);
+}
+
+static bool replay_game(const Stored *game, GError **error)
+{
+    if (says(game, ENDED, "void") || says(game, ENDED, "forfeit"))
+        return (says(game, WINNER, "") == says(game, ENDED, "void") && says(game, PROOF, "f") &&
+                (says(game, ENDED, "void") || says(game, MOVES, "[]"))) ||
+               scg_fail(error, SCG_ERROR_CONFLICT, "its winner, proof or moves do not fit a %s",
+                        text_of(game, ENDED));
+    if (says(game, BUNDLE, "") || says(game, FAMILY, ""))
+        return scg_fail(error, SCG_ERROR_NOT_FOUND, "its claim, or its lab's version, is missing");
+    if (!scg_kit_load_answers(game->kit, text_of(game, EXTERNS), error))
+        return false;
+    const ScgFamily *family =
+        scg_kit_family(game->kit, text_of(game, BUNDLE), text_of(game, FAMILY), error);
+    g_autoptr(ScgValue) params =
+        family != NULL ? scg_kit_claim(game->kit, family, text_of(game, PARAMS), error) : NULL;
+    if (params == NULL)
+        return false;
+    g_autoptr(ScgGame) play = scg_game_new(family, params, scg_kit_host(game->kit));
+    return make_moves(game, play, error) && ends_alike(game, play, error) &&
+           (!says(game, RESPONSE, "strengthen") ||
+            is_as_much_stronger(game, family, params, error)) &&
+           (says(game, PROPONENT_PAYOFF, "") || pays_alike(game, family, error));
+}
+
+static void report(Replay *replay, const Stored *game, const GError *fault)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
+    ScgAudit *audit = replay->audit;
+    gint64 copies = scg_db_int(game->page, game->row, COPIES);
+    if (scg_kit_was_hindered(game->kit))
+        audit->unreplayed += copies;
+    else if (fault != NULL)
+        scg_audit_problem(audit, "game", scg_db_text(game->page, game->row, LAB), "game %s: %s",
+                          text_of(game, FIRST_ID), fault->message);
+    replay->done += copies;
+    scg_progress_show(&audit->progress, (double)replay->done / (double)audit->games,
+                      "replayed %s of %s games", SCG_INT(replay->done), SCG_INT(audit->games));
+}
+
+static PGresult *next_page(Replay *replay, const ScgKit *kit)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
+    if (replay->error != NULL || !scg_kit_is_connected(kit, &replay->error))
+        return NULL;
+    return scg_db_query(replay->audit->db, "FETCH 500 FROM games", SCG_NO_ARGS, &replay->error);
+}
+
+static gpointer work(gpointer data)
+{
+    Replay *replay = data;
+    g_autoptr(ScgKit) kit = scg_kit_new(replay->audit->url);
+    for (;;) {
+        g_autoptr(PGresult) page = next_page(replay, kit);
+        if (PQntuples(page) == 0)
+            return NULL;
+        for (Stored game = {kit, page, 0}; game.row < PQntuples(page); game.row++) {
+            g_autoptr(GError) fault = NULL;
+            replay_game(&game, &fault);
+            report(replay, &game, fault);
+        }
+    }
+}
+
+bool scg_audit_replay(ScgAudit *audit, GError **error)
+{
+    if (!scg_db_script(audit->db, DECLARE_GAMES, error))
+        return false;
+    Replay replay = {.audit = audit};
+    g_mutex_init(&replay.lock);
+    GThread *threads[MAX_THREADS];
+    guint count = MIN(g_get_num_processors(), MAX_THREADS);
+    for (guint i = 0; i < count; i++)
+        threads[i] = g_thread_new("replay", work, &replay);
+    for (guint i = 0; i < count; i++)
+        g_thread_join(threads[i]);
+    g_mutex_clear(&replay.lock);
+    if (replay.error != NULL) {
+        g_propagate_error(error, replay.error);
+        return false;
+    }
+    scg_progress_end(&audit->progress, 1, "replayed %s of %s games",
+                     SCG_INT(replay.done - audit->unreplayed), SCG_INT(audit->games));
+    return true;
+}

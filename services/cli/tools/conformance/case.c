@@ -1,0 +1,230 @@
+#include "cli/tools/conformance/case.h"
+
+#include "base/paths.h"
+#include "cli/input/labs.h"
+#include "cli/tools/conformance/message_json.h"
+
+enum { CALL_TIME_MS = 10000 };
+
+typedef struct {
+    ScgStand *stand;
+    json_t *description;
+    guint64 job;
+    bool must_lose_request; /* the case asks for that, and none has come yet */
+    char *lost;             /* the hash in the request that was lost, until that is repeated */
+    guint hellos;           /* that had come by then */
+} Run;
+
+static bool answer_held(const Run *run, const Scg__HeldRequest *request, GError **error)
+{
+    g_autoptr(json_t) expected = json_pack("{sI}", "job", (json_int_t)run->job);
+    json_t *held = json_object_get(run->description, "held");
+    scg_stand_send_json(run->stand, json_pack("{s{sI sO*}}", "held_reply", "job",
+                                              (json_int_t)run->job, "positions", held));
+    return scg_message_matches(&request->base, expected, error);
+}
+
+static bool answer_call(const Run *run, const Scg__CallRequest *request, GError **error)
+{
+    json_t *call = json_object_get(run->description, "call");
+    if (call == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "it sent a CallRequest, where none is needed");
+    json_t *reply =
+        json_pack("{sI sI}", "job", (json_int_t)run->job, "number", (json_int_t)request->number);
+    json_object_update(reply, json_object_get(run->description, "reply"));
+    scg_stand_send_json(run->stand, json_pack("{so}", "call_reply", reply));
+    g_autoptr(json_t) expected = json_pack("{sI sO}", "job", (json_int_t)run->job, "call", call);
+    return scg_message_matches(&request->base, expected, error);
+}
+
+static void answer_blob(Run *run, const char *hash)
+{
+    if (run->must_lose_request) {
+        run->must_lose_request = false;
+        run->lost = g_strdup(hash);
+        run->hellos = run->stand->matchers[0].hellos;
+        return;
+    }
+    if (g_strcmp0(run->lost, hash) == 0) {
+        if (run->stand->matchers[0].hellos == run->hellos)
+            return; /* lost again, so that a Hello has to list the job */
+        g_clear_pointer(&run->lost, g_free);
+    }
+    scg_stand_send_blob(run->stand, hash);
+}
+
+/* A request shows that the job has arrived, so any Hello after one must list it. */
+static bool check_hello(const Run *run, const Scg__Hello *hello, GError **error)
+{
+    bool is_listed = run->lost == NULL;
+    for (size_t i = 0; i < hello->n_jobs; i++)
+        is_listed = is_listed || hello->jobs[i] == run->job;
+    return is_listed || scg_fail(error, SCG_ERROR_INVALID,
+                                 "Hello.jobs omits a job that the worker holds, so a matcher would "
+                                 "send it again and again");
+}
+
+static bool respond(Run *run, const Scg__Envelope *envelope, GError **error)
+{
+    switch (envelope->body_case) {
+    case SCG__ENVELOPE__BODY_HELLO:
+        return check_hello(run, run->stand->hello->hello, error);
+    case SCG__ENVELOPE__BODY_BLOB_REQUEST:
+        answer_blob(run, envelope->blob_request->hash);
+        return true;
+    case SCG__ENVELOPE__BODY_HELD_REQUEST:
+        return answer_held(run, envelope->held_request, error);
+    case SCG__ENVELOPE__BODY_CALL_REQUEST:
+        return answer_call(run, envelope->call_request, error);
+    default:
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "it sent an Envelope whose body is not a worker's");
+    }
+}
+
+static Scg__Envelope *await_result(Run *run, GError **error)
+{
+    for (gint64 deadline = scg_stand_deadline(run->stand);;) {
+        guint hellos = run->stand->matchers[0].hellos;
+        g_autoptr(Scg__Envelope) envelope = scg_stand_next(
+            run->stand, deadline,
+            run->lost != NULL ? "repeat of an unanswered BlobRequest" : "Result", error);
+        if (envelope == NULL)
+            return NULL;
+        if (envelope->body_case == SCG__ENVELOPE__BODY_RESULT)
+            return g_steal_pointer(&envelope);
+        bool is_for_second = envelope->body_case == SCG__ENVELOPE__BODY_HELLO &&
+                             run->stand->matchers[0].hellos == hellos;
+        if (!is_for_second && !respond(run, envelope, error))
+            return NULL;
+    }
+}
+
+static bool send_job(const Run *run, const Scg__Envelope *last, GError **error)
+{
+    g_autoptr(json_t) json = json_pack("{sO}", "job", json_object_get(run->description, "job"));
+    g_autoptr(Scg__Envelope) envelope = scg_envelope_from_json(json);
+    envelope->job->id = run->job;
+    if (json_object_get(run->description, "resume") != NULL) {
+        if (last == NULL || last->result->outcome_case != SCG__RESULT__OUTCOME_PARKED ||
+            last->result->parked->n_prompts == 0)
+            return scg_fail(error, SCG_ERROR_INVALID, "the step before left no prompt to answer");
+        const Scg__Parked *parked = last->result->parked;
+        envelope->job->match->state = (ProtobufCBinaryData){
+            parked->state.len, g_memdup2(parked->state.data, parked->state.len)};
+        envelope->job->match->answers[0]->prompt = parked->prompts[0]->number;
+    }
+    scg_stand_send(run->stand, envelope);
+    return true;
+}
+
+static bool judge(const Run *run, const Scg__Result *result, GError **error)
+{
+    json_t *expected = json_object_get(run->description, "expect");
+    if (result->job != run->job)
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "Result.job is %" G_GUINT64_FORMAT
+                        ", and should be the job's id, %" G_GUINT64_FORMAT,
+                        result->job, run->job);
+    if (result->outcome_case == SCG__RESULT__OUTCOME_FAILURE &&
+        json_object_get(expected, "failure") == NULL)
+        return scg_fail(error, SCG_ERROR_INVALID, "it reported a failure: %s", result->failure);
+    return scg_message_matches(&result->base, expected, error);
+}
+
+bool scg_case_run(ScgStand *stand, json_t *description, Scg__Envelope **last, GError **error)
+{
+    Run run = {.stand = stand,
+               .description = description,
+               .job = ++stand->last_job,
+               .must_lose_request = json_object_get(description, "lose_request") != NULL};
+    g_autoptr(Scg__Envelope) before = g_steal_pointer(last);
+    *last = send_job(&run, before, error) ? await_result(&run, error) : NULL;
+    g_free(run.lost);
+    return *last != NULL && judge(&run, (*last)->result, error);
+}
+
+/* Puts the hash of `text` in place of each <name>. */
+static void add_blob(ScgStand *stand, GString *cases, const char *name, const char *text)
+{
+    g_autofree char *mark = g_strconcat("<", name, ">", NULL);
+    g_string_replace(cases, mark, scg_stand_add_blob(stand, text), 0);
+}
+
+json_t *scg_referee_cases(ScgStand *stand, const char *cases_file, GError **error)
+{
+    g_autofree char *folder = scg_path_shared("conformance");
+    g_autofree char *path = g_build_filename(folder, cases_file, NULL);
+    g_autoptr(ScgSource) source = scg_lab_read(folder, "conformance", true, error);
+    g_autofree char *text = NULL;
+    if (source == NULL || !g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+    g_autoptr(GString) cases = g_string_new(text);
+    g_autofree char *bundle = scg_source_bundle(source);
+    add_blob(stand, cases, "lab", bundle);
+    add_blob(stand, cases, "[1,2,3]", "[1,2,3]");
+    g_auto(GStrv) paths = scg_source_paths(source);
+    for (char **file = paths; *file != NULL; file++) {
+        g_autofree char *name = scg_lab_avatar_name(*file);
+        if (name != NULL)
+            add_blob(stand, cases, name, scg_source_file(source, *file));
+    }
+    return scg_json_parse(cases->str, cases->len, error);
+}
+
+static json_t *call_case(const char *title, const char *offer, const json_t *call, json_t *texts)
+{
+    json_t *value = json_object_get(call, "value");
+    /* In a case, a string is compared with the field's own text. */
+    g_autofree char *quoted = json_is_string(value) ? scg_json_text(value) : NULL;
+    json_t *outcome = quoted != NULL  ? json_pack("{ss}", "value", quoted)
+                      : value != NULL ? json_pack("{sO}", "value", value)
+                                      : json_pack("{sn}", "error");
+    return json_pack("{ss s{s{ss sO sO si}} s{so}}", "check", title, "job", "call", "offer", offer,
+                     "name", json_object_get(call, "name"), "args", texts, "time_ms", CALL_TIME_MS,
+                     "expect", "call", outcome);
+}
+
+/* Each argument as text; with a `stand`, the first is a blob of it. */
+static json_t *argument_texts(const json_t *call, ScgStand *stand)
+{
+    const json_t *arguments = json_object_get(call, "args");
+    json_t *texts = json_array();
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        g_autofree char *text = scg_json_text(json_array_get(arguments, i));
+        json_array_append_new(texts,
+                              stand != NULL && i == 0
+                                  ? json_pack("{ss}", "$value", scg_stand_add_blob(stand, text))
+                                  : json_string(text));
+    }
+    return texts;
+}
+
+json_t *scg_call_cases(ScgStand *stand, const char *offer, const json_t *calls)
+{
+    g_autoptr(json_t) unknown = json_pack("{ss}", "name", "no_such_function");
+    g_autoptr(json_t) none = json_array();
+    g_autofree char *title = g_strdup_printf("%s: an unknown function is an error", offer);
+    json_t *cases = json_pack("[o]", call_case(title, offer, unknown, none));
+    bool has_blob_case = false;
+    for (size_t i = 0; i < json_array_size(calls); i++) {
+        const json_t *call = json_array_get(calls, i);
+        const char *meant = scg_json_string(call, "offer");
+        if (meant != NULL && !g_str_equal(meant, offer))
+            continue;
+        g_autoptr(json_t) texts = argument_texts(call, NULL);
+        g_autofree char *plain =
+            g_strdup_printf("%s: call %zu, of %s", offer, i + 1, scg_json_string(call, "name"));
+        json_array_append_new(cases, call_case(plain, offer, call, texts));
+        if (has_blob_case || json_array_size(texts) == 0)
+            continue;
+        has_blob_case = true;
+        g_autoptr(json_t) by_hash = argument_texts(call, stand);
+        g_autofree char *hard =
+            g_strconcat(plain, ", with an argument by hash and a request lost", NULL);
+        json_t *description = call_case(hard, offer, call, by_hash);
+        json_object_set_new(description, "lose_request", json_true());
+        json_array_append_new(cases, description);
+    }
+    return cases;
+}

@@ -1,0 +1,94 @@
+#include "gateway/accounts/accounts.h"
+
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/cookie.h"
+
+enum { MAX_FREE_TEXT_BYTES = 500 };
+
+bool scg_check_free_text(const char *what, const char *text, GError **error)
+{
+    return text == NULL || strlen(text) <= MAX_FREE_TEXT_BYTES ||
+           scg_fail(error, SCG_ERROR_LIMIT, "%s is past the limit of %d bytes", what,
+                    MAX_FREE_TEXT_BYTES);
+}
+
+/* The id in the first of `rows`, which it takes; or 0. Sets `none` if there is no row. */
+static gint64 take_id(PGresult *rows, bool *none)
+{
+    g_autoptr(PGresult) taken = rows;
+    *none = taken != NULL && PQntuples(taken) == 0;
+    return taken != NULL && !*none ? scg_db_int(taken, 0, 0) : 0;
+}
+
+gint64 scg_add_account(ScgDb *db, const ScgNewAccount *account, GError **error)
+{
+    if (!scg_check_name("a user", account->name, error) ||
+        !scg_check_free_text("the full name", account->full_name, error) ||
+        !scg_check_free_text("the e-mail address", account->email, error))
+        return 0;
+    bool taken;
+    gint64 id = take_id(
+        scg_db_query(db,
+                     "INSERT INTO account (name, role, full_name, email, password, listed_by) "
+                     "VALUES ($1, $2, $3, $4, $5, nullif($6, 0)) "
+                     "ON CONFLICT DO NOTHING RETURNING id",
+                     SCG_ARGS(account->name, account->role, account->full_name, account->email,
+                              account->password_hash, SCG_INT(account->listed_by)),
+                     error),
+        &taken);
+    if (taken)
+        scg_fail(error, SCG_ERROR_CONFLICT, "there is already a user \"%s\"", account->name);
+    return id;
+}
+
+gint64 scg_find_account(ScgDb *db, const char *name, GError **error)
+{
+    bool unknown;
+    gint64 id = take_id(scg_db_query(db, "SELECT id FROM account WHERE lower(name) = lower($1)",
+                                     SCG_ARGS(name), error),
+                        &unknown);
+    if (unknown)
+        scg_fail(error, SCG_ERROR_NOT_FOUND, "there is no user \"%s\"", name);
+    return id;
+}
+
+bool scg_add_member(const ScgRequest *request, gint64 lab_id, gint64 account, GError **error)
+{
+    bool accepted = request->caller.account == account || request->caller.role == SCG_ACCOUNT_ADMIN;
+    return scg_db_run(
+        request->db,
+        "WITH taken_up AS (DELETE FROM lab_invitation WHERE (lab_id, account_id) = ($1, $2)) "
+        "INSERT INTO member (lab_id, account_id, accepted) VALUES ($1, $2, $3) "
+        "ON CONFLICT (lab_id, account_id) DO UPDATE SET accepted = member.accepted OR $3",
+        SCG_ARGS(SCG_INT(lab_id), SCG_INT(account), SCG_BOOL(accepted)), error);
+}
+
+bool scg_invite(const ScgRequest *request, gint64 account, ScgSecret *code, GError **error)
+{
+    *code = scg_secret_new();
+    return scg_db_run(
+        request->db,
+        "UPDATE account SET invitation = $2, invited_by = $3, invited_at = now() WHERE id = $1",
+        SCG_ARGS(SCG_INT(account), code->hash.text, SCG_INT(request->caller.account)), error);
+}
+
+bool scg_reply_signed_in(ScgRequest *request, ScgTransaction *transaction, gint64 account,
+                         const char *name, const char *token_name, GError **error)
+{
+    g_autoptr(json_t) issued = scg_issue_token(request->db, account, 0, token_name, error);
+    if (issued == NULL || !scg_transaction_commit(transaction, error))
+        return false;
+    return scg_reply_json(
+        request, 200,
+        json_pack("{ss sO}", "name", name, "token", json_object_get(issued, "token")));
+}
+
+bool scg_reply_cookie(ScgRequest *request, ScgTransaction *transaction, gint64 account,
+                      const char *name, GError **error)
+{
+    g_autoptr(json_t) issued = scg_issue_token(request->db, account, 0, "browser", error);
+    if (issued == NULL || !scg_transaction_commit(transaction, error))
+        return false;
+    scg_cookie_set(request, scg_json_string(issued, "token"));
+    return scg_reply_json(request, 200, json_pack("{ss}", "name", name));
+}

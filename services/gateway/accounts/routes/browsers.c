@@ -1,0 +1,114 @@
+/* A browser's session, and the links that begin one. */
+#include "gateway/accounts/accounts.h"
+#include "gateway/http/cookie.h"
+#include "gateway/http/page.h"
+
+static bool get_session(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT json_build_object('user', (" SCG_SELECT_OWN_ACCOUNT "), 'signup', $2::text)";
+    const char *signup = scg_service_config(request->gateway->service)->signup;
+    PGresult *rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(request->caller.account), signup), error);
+    return scg_reply_row(request, rows, "user", request->caller.name, error);
+}
+
+static const ScgField SESSION_FIELDS[] = {{"link", SCG_FIELD_STRING, true}, {0}};
+
+static bool post_session(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    g_autoptr(ScgTransaction) transaction = body != NULL ? scg_db_begin(request->db, error) : NULL;
+    if (transaction == NULL)
+        return false;
+    const char *code = scg_json_string(body, "link");
+    ScgHash hash = scg_hash(code, strlen(code));
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "DELETE FROM sign_in_link USING account "
+        "WHERE hash = $1 AND expires_at > now() AND id = account_id RETURNING id, name",
+        SCG_ARGS(hash.text), error);
+    if (row == NULL)
+        return false;
+    if (PQntuples(row) == 0)
+        return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                        "the link is unknown, used, or more than a day old; `scg web` prints a "
+                        "new one");
+    return scg_reply_cookie(request, transaction, scg_db_int(row, 0, 0), scg_db_text(row, 0, 1),
+                            error);
+}
+
+static const ScgField NO_FIELDS[] = {{0}};
+
+static bool log_out(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_db_run(request->db, "DELETE FROM token WHERE id = $1",
+                                    SCG_ARGS(SCG_INT(request->caller.token)), error))
+        return false;
+    scg_cookie_set(request, NULL);
+    return scg_reply_json_text(request, 200, "{}");
+}
+
+static const ScgField LINK_FIELDS[] = {{"user", SCG_FIELD_STRING, false}, {0}};
+
+static bool post_link(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "WITH dropped AS (DELETE FROM sign_in_link WHERE expires_at < now() OR hash IN ("
+        "    SELECT hash FROM sign_in_link WHERE account_id = $2 ORDER BY expires_at DESC OFFSET "
+        "9)) "
+        "INSERT INTO sign_in_link VALUES ($1, $2, nullif($3, 0), now() + interval '1 day') "
+        "RETURNING to_json(expires_at) #>> '{}', (SELECT name FROM account WHERE id = $2)";
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL)
+        return false;
+    const ScgCaller *caller = &request->caller;
+    const char *user = scg_json_string(body, "user");
+    bool is_own = user == NULL || g_ascii_strcasecmp(user, caller->name) == 0;
+    if (!is_own && caller->role != SCG_ACCOUNT_ADMIN)
+        return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                        "only an administrator may get a link for another user");
+    gint64 account = is_own ? caller->account : scg_find_account(request->db, user, error);
+    if (account == 0)
+        return false;
+    ScgSecret code = scg_secret_new();
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(code.hash.text, SCG_INT(account), SCG_INT(caller->token)), error);
+    /* A fragment is sent to no server, so no proxy logs the code. */
+    return row != NULL && scg_reply_json(request, 200,
+                                         json_pack("{ss ss+ ss}", "name", scg_db_text(row, 0, 1),
+                                                   "path", "/signin#link=", code.text, "expires_at",
+                                                   scg_db_text(row, 0, 0)));
+}
+
+const ScgRoute scg_routes_browsers[] = {
+    {.method = "GET",
+     .pattern = "/session",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "Who is signed in, if anyone, and who may sign up",
+     .handler = get_session},
+    {.method = "POST",
+     .pattern = "/session",
+     .access = SCG_ACCESS_PUBLIC,
+     .summary = "Use up a sign-in link, and get a cookie",
+     .body = SCG_BODY_SMALL,
+     .fields = SESSION_FIELDS,
+     .handler = post_session},
+    {.method = "POST",
+     .pattern = "/logout",
+     .access = SCG_ACCESS_SIGNED_IN,
+     .summary = "Revoke the caller's token, and remove the cookie",
+     .body = SCG_BODY_SMALL,
+     .fields = NO_FIELDS,
+     .handler = log_out},
+    {.method = "POST",
+     .pattern = "/sign-in-links",
+     .access = SCG_ACCESS_SIGNED_IN,
+     .summary = "Make a link that signs a browser in, once and within a day",
+     .body = SCG_BODY_SMALL,
+     .fields = LINK_FIELDS,
+     .handler = post_link},
+    {0},
+};

@@ -1,0 +1,143 @@
+/* Who is in a lab. */
+#include "gateway/accounts/accounts.h"
+#include "gateway/accounts/visibility.h"
+#include "gateway/labs/scholars.h"
+
+static bool list_members(ScgRequest *request, GError **error)
+{
+    return scg_reply_lab_list(
+        request, "members", SCG_CURSOR_TEXT,
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT name, full_name, email, invited, joined_at,"
+        "           ARRAY(SELECT name FROM scholar WHERE lab_id = $1 AND account_id = u.account_id"
+        "                 ORDER BY name) AS scholars"
+        "    FROM lab_user u WHERE lab_id = $1 AND joined_at IS NOT NULL"
+        "        AND name > coalesce($2, '') ORDER BY name LIMIT $3) shown "
+        "ORDER BY name",
+        error);
+}
+
+static bool list_invitations(ScgRequest *request, GError **error)
+{
+    return scg_reply_lab_list(
+        request, "invitations", SCG_CURSOR_TEXT,
+        "SELECT name, json_build_object('name', name, 'invited_at', i.invited_at) "
+        "FROM lab_invitation i JOIN account ON id = account_id "
+        "WHERE lab_id = $1 AND name > coalesce($2, '') ORDER BY name LIMIT $3",
+        error);
+}
+
+static bool decline(ScgRequest *request, GError **error)
+{
+    const char *lab = scg_request_param(request, "lab");
+    return scg_db_run(request->db,
+                      "DELETE FROM lab_invitation USING lab "
+                      "WHERE account_id = $1 AND lab_id = lab.id AND name = $2",
+                      SCG_ARGS(SCG_INT(request->caller.account), lab), error) &&
+           scg_reply_json(request, 200, json_pack("{ss}", "lab", lab));
+}
+
+static bool put_member(ScgRequest *request, GError **error)
+{
+    const char *name = scg_request_param(request, "user");
+    ScgStoredLab lab;
+    if (!scg_request_lab(request, &lab, error))
+        return false;
+    gint64 account = scg_find_account(request->db, name, error);
+    return account != 0 && scg_add_member(request, lab.id, account, error) &&
+           scg_reply_json(request, 200, json_pack("{ss ss}", "lab", lab.name, "name", name));
+}
+
+static const ScgField JOIN_FIELDS[] = {{"play", SCG_FIELD_BOOLEAN, false}, {0}};
+
+/* Whoever may read a lab, or is invited to it, may join it. */
+static bool join(ScgRequest *request, GError **error)
+{
+    const ScgCaller *caller = &request->caller;
+    if (caller->account == 0)
+        return scg_fail(error, SCG_ERROR_FORBIDDEN, "joining needs an account; use `scg login`");
+    ScgStoredLab lab;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_request_lab(request, &lab, error))
+        return false;
+    bool play = json_is_true(json_object_get(body, "play"));
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
+    if (transaction == NULL || !scg_add_member(request, lab.id, caller->account, error))
+        return false;
+    ScgEntry person = {
+        .lab_id = lab.id, .account = caller->account, .name = caller->name, .kind = "person"};
+    g_autoptr(json_t) scholar = play ? scg_store_scholar(request, &person, error) : json_null();
+    if (scholar == NULL || !scg_transaction_commit(transaction, error))
+        return false;
+    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, lab.id);
+    return scg_reply_json(
+        request, 200,
+        json_pack("{ss ss sO}", "lab", lab.name, "name", caller->name, "scholar", scholar));
+}
+
+/* A scholar of version 0 is entered in nothing, and keeps its games. */
+static bool stop_playing(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "WITH person AS (SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $2 AND kind = "
+        "'person'),"
+        "playing AS (SELECT t.id FROM tournament t JOIN entrant ON tournament_id = t.id"
+        "    WHERE lab_id = $1 AND state = 'running' AND scholar_id IN (TABLE person) AND NOT "
+        "withdrawn),"
+        "stopped AS (UPDATE scholar SET version = 0 WHERE id IN (TABLE person) AND NOT EXISTS "
+        "(TABLE playing)) "
+        "TABLE playing";
+    ScgStoredLab lab;
+    g_autoptr(PGresult) playing =
+        scg_request_lab(request, &lab, error)
+            ? scg_db_query(request->db, sql,
+                           SCG_ARGS(SCG_INT(lab.id), SCG_INT(request->caller.account)), error)
+            : NULL;
+    if (playing == NULL)
+        return false;
+    if (PQntuples(playing) > 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "you are playing in tournament %s; withdraw from it first",
+                        scg_db_text(playing, 0, 0));
+    return scg_reply_json(request, 200,
+                          json_pack("{ss ss}", "lab", lab.name, "name", request->caller.name));
+}
+
+const ScgRoute scg_routes_members[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/members",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "A lab's members, and their scholars",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_members},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/invitations",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "The users whom a roster named, and who have yet to accept",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_invitations},
+    {.method = "DELETE",
+     .pattern = "/me/invitations/{lab}",
+     .access = SCG_ACCESS_SIGNED_IN,
+     .summary = "Turn down an invitation to a lab",
+     .handler = decline},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}/members/{user}",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "Let a user into a lab",
+     .handler = put_member},
+    {.method = "POST",
+     .pattern = "/labs/{lab}/join",
+     .access = SCG_ACCESS_LAB_READER,
+     .for_invited = true,
+     .summary = "Join a lab and, with \"play\", enter it as a person; a visitor cannot",
+     .body = SCG_BODY_SMALL,
+     .fields = JOIN_FIELDS,
+     .handler = join},
+    {.method = "DELETE",
+     .pattern = "/labs/{lab}/person",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Give up the caller's entry as a person",
+     .handler = stop_playing},
+    {0},
+};

@@ -1,0 +1,114 @@
+/* Other people's accounts. */
+#include "gateway/accounts/accounts.h"
+#include "gateway/labs/labs.h"
+
+static bool list_users(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT name, role, full_name, email, invitation IS NOT NULL AS invited, created_at"
+        "    FROM account WHERE name > coalesce($1, '') ORDER BY name LIMIT $2) shown "
+        "ORDER BY name";
+    ScgPage page;
+    return scg_request_page(request, SCG_CURSOR_TEXT, &page, error) &&
+           scg_reply_page(request, &page, "users",
+                          scg_db_query(request->db, sql, SCG_ARGS(page.cursor, page.fetch), error),
+                          scg_write_json_column);
+}
+
+static const char *read_role(const json_t *body, GError **error)
+{
+    const char *word = scg_json_string(body, "role");
+    int index = 0;
+    return word == NULL || scg_choose_word("role", word, scg_account_roles, &index, error)
+               ? scg_account_roles[index]
+               : NULL;
+}
+
+static const ScgField USER_FIELDS[] = {
+    {"name", SCG_FIELD_STRING, true},
+    {"role", SCG_FIELD_STRING, false},
+    {"full_name", SCG_FIELD_STRING, false},
+    {"email", SCG_FIELD_STRING, false},
+    {0},
+};
+
+static bool post_user(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    ScgNewAccount account = {.name = scg_json_string(body, "name"),
+                             .role = body != NULL ? read_role(body, error) : NULL,
+                             .full_name = scg_json_string(body, "full_name"),
+                             .email = scg_json_string(body, "email"),
+                             .listed_by = request->caller.account};
+    g_autoptr(ScgTransaction) transaction =
+        account.role != NULL ? scg_db_begin(request->db, error) : NULL;
+    gint64 id = transaction != NULL ? scg_add_account(request->db, &account, error) : 0;
+    return id != 0 && scg_reply_signed_in(request, transaction, id, account.name, "first", error);
+}
+
+static const ScgField ROLE_FIELDS[] = {{"role", SCG_FIELD_STRING, true}, {0}};
+
+/* Whoever still held an invitation to the account would come into the new role, so it goes. */
+static bool put_role(ScgRequest *request, GError **error)
+{
+    const char *name = scg_request_param(request, "user");
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    const char *role = body != NULL ? read_role(body, error) : NULL;
+    gint64 id = role != NULL ? scg_find_account(request->db, name, error) : 0;
+    if (id == 0)
+        return false;
+    if (id == SCG_ADMIN_ACCOUNT)
+        return scg_fail(error, SCG_ERROR_CONFLICT, "%s is always an administrator", name);
+    PGresult *rows = scg_db_query(
+        request->db,
+        "UPDATE account SET role = $2, invitation = CASE WHEN role = $2 THEN invitation END "
+        "WHERE id = $1 RETURNING json_build_object('name', name, 'role', role)",
+        SCG_ARGS(SCG_INT(id), role), error);
+    return scg_reply_row(request, rows, "user", name, error);
+}
+
+static bool reset_user(ScgRequest *request, GError **error)
+{
+    const char *name = scg_request_param(request, "user");
+    gint64 id = scg_find_account(request->db, name, error);
+    g_autoptr(ScgTransaction) transaction = id != 0 ? scg_db_begin(request->db, error) : NULL;
+    ScgSecret code;
+    return transaction != NULL &&
+           scg_db_run(request->db, "UPDATE account SET password = NULL WHERE id = $1",
+                      SCG_ARGS(SCG_INT(id)), error) &&
+           scg_db_run(request->db, "DELETE FROM token WHERE account_id = $1", SCG_ARGS(SCG_INT(id)),
+                      error) &&
+           scg_invite(request, id, &code, error) && scg_transaction_commit(transaction, error) &&
+           scg_reply_json(request, 200,
+                          json_pack("{ss ss}", "name", name, "invitation", code.text));
+}
+
+const ScgRoute scg_routes_users[] = {
+    {.method = "GET",
+     .pattern = "/users",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "The accounts, by name",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_users},
+    {.method = "POST",
+     .pattern = "/users",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Make an account, and get its first token",
+     .body = SCG_BODY_SMALL,
+     .fields = USER_FIELDS,
+     .handler = post_user},
+    {.method = "PUT",
+     .pattern = "/users/{user}/role",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Change what an account may do",
+     .body = SCG_BODY_SMALL,
+     .fields = ROLE_FIELDS,
+     .handler = put_role},
+    {.method = "POST",
+     .pattern = "/users/{user}/reset",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Drop an account's password and tokens, and get an invitation to set a new one",
+     .handler = reset_user},
+    {0},
+};

@@ -1,0 +1,137 @@
+/* Workers' keys, and referees that have been set aside. */
+#include "bus/key.h"
+#include "gateway/http/page.h"
+#include "gateway/http/router.h"
+#include "gateway/labs/labs.h"
+#include "lang/lab.h"
+
+static bool list_workers(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT id, to_json(shown) FROM ("
+        "    SELECT k.id, k.name, k.public_key, k.allowed AS offers, k.created_at,"
+        "           k.revoked_at,"
+        "           CASE WHEN k.revoked_at IS NOT NULL THEN 'revoked'"
+        "                WHEN r.set_aside_at IS NOT NULL THEN 'set aside'"
+        "                WHEN live.connected > 0 THEN 'connected' ELSE 'away' END AS state, live.*"
+        "    FROM worker_key k LEFT JOIN referee r ON r.identity = 'key ' || k.id,"
+        "    LATERAL (SELECT count(*) AS connected, coalesce(sum(games), 0) AS games"
+        "             FROM live_worker WHERE key_id = k.id AND k.revoked_at IS NULL) live"
+        "    WHERE k.id > coalesce($1::bigint, 0) ORDER BY k.id LIMIT $2) shown "
+        "ORDER BY id";
+    ScgPage page;
+    return scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) &&
+           scg_reply_page(request, &page, "workers",
+                          scg_db_query(request->db, sql, SCG_ARGS(page.cursor, page.fetch), error),
+                          scg_write_json_column);
+}
+
+static bool get_bus(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT json_build_object('public_key', public_key, 'curve', true,"
+        "    'matchers', ARRAY(SELECT bus FROM live_service WHERE bus IS NOT NULL"
+        "                      GROUP BY bus ORDER BY length(bus), bus)) FROM bus_key";
+    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_NO_ARGS, error), "bus", "",
+                         error);
+}
+
+static const ScgField KEY_FIELDS[] = {
+    {"public_key", SCG_FIELD_STRING, true}, {"offers", SCG_FIELD_ARRAY, false}, {0}};
+
+static bool read_offers(const json_t *offers, GString *array, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(offers); i++) {
+        const char *offer = json_string_value(json_array_get(offers, i));
+        if (offer == NULL || !(g_str_equal(offer, "*") || g_str_equal(offer, SCG_OFFER_REFEREE) ||
+                               scg_is_extern_offer(offer)))
+            return scg_fail(error, SCG_ERROR_INVALID,
+                            "offer %zu is not " SCG_OFFER_REFEREE
+                            ", an extern's name and version such as sim/2, or *",
+                            i + 1);
+        scg_array_add_text(array, offer);
+    }
+    return true;
+}
+
+static bool put_worker(ScgRequest *request, GError **error)
+{
+    const char *name = scg_request_param(request, "name");
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    ScgCurveKey key;
+    g_autoptr(GString) offers = g_string_new(NULL);
+    if (body == NULL || !scg_check_name("worker", name, error) ||
+        !read_offers(json_object_get(body, "offers"), offers, error))
+        return false;
+    if (!scg_curve_key_parse(scg_json_string(body, "public_key"), &key))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "public_key is not a CURVE key; give 40 characters of Z85");
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db,
+        "WITH added AS (INSERT INTO worker_key (name, public_key, allowed)"
+        "               VALUES ($1, $2, nullif($3::text[], '{}'))"
+        "               ON CONFLICT DO NOTHING RETURNING *) "
+        "SELECT json_build_object('name', name, 'public_key', public_key, 'offers', allowed)"
+        "FROM (SELECT * FROM added UNION ALL SELECT * FROM worker_key"
+        "      WHERE (name, public_key) = ($1, $2) AND revoked_at IS NULL) kept",
+        SCG_ARGS(name, key.text, scg_array_text(offers)), error);
+    if (rows != NULL && PQntuples(rows) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "the name \"%s\", or this key, is taken; choose another name, or revoke "
+                        "that worker first",
+                        name);
+    return rows != NULL && scg_reply_json_text(request, 200, scg_db_text(rows, 0, 0));
+}
+
+static bool delete_worker(ScgRequest *request, GError **error)
+{
+    static const char sql[] = "UPDATE worker_key SET revoked_at = coalesce(revoked_at, now()) "
+                              "WHERE id = (SELECT max(id) FROM worker_key WHERE name = $1) "
+                              "RETURNING json_build_object('name', name, 'revoked_at', revoked_at)";
+    const char *name = scg_request_param(request, "name");
+    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(name), error), "worker",
+                         name, error);
+}
+
+static bool reinstate_worker(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "UPDATE referee SET set_aside_at = NULL WHERE name = $1 AND NOT EXISTS ("
+        "    SELECT FROM worker_key WHERE id = key_id AND revoked_at IS NOT NULL) "
+        "RETURNING json_build_object('name', name)";
+    const char *name = scg_request_param(request, "name");
+    return scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(name), error),
+                         "referee with a good key and the name", name, error);
+}
+
+const ScgRoute scg_routes_workers[] = {
+    {.method = "GET",
+     .pattern = "/bus",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "The matchers' addresses and their public key",
+     .handler = get_bus},
+    {.method = "GET",
+     .pattern = "/workers",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Workers' keys, and who is using each",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_workers},
+    {.method = "PUT",
+     .pattern = "/workers/{name}",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Let a worker's public key onto the bus",
+     .body = SCG_BODY_SMALL,
+     .fields = KEY_FIELDS,
+     .handler = put_worker},
+    {.method = "DELETE",
+     .pattern = "/workers/{name}",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Revoke a worker's key",
+     .handler = delete_worker},
+    {.method = "POST",
+     .pattern = "/workers/{name}/reinstate",
+     .access = SCG_ACCESS_ADMIN,
+     .summary = "Give work again to a referee that was set aside",
+     .handler = reinstate_worker},
+    {0},
+};

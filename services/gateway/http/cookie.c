@@ -1,0 +1,54 @@
+#include "gateway/http/cookie.h"
+
+#include "gateway/http/http.h"
+#include "gateway/http/router.h"
+
+#define COOKIE_NAME "scg_session"
+
+enum { LIFETIME_S = 30 * 24 * 60 * 60 };
+
+const char *scg_cookie_token(const ScgRequest *request)
+{
+    return scg_request_cookie(request, COOKIE_NAME);
+}
+
+void scg_cookie_set(ScgRequest *request, const char *token)
+{
+    /* A browser tells its page's scheme even where the proxy does not. */
+    const char *origin = scg_request_header(request, "Origin");
+    bool behind_tls = g_strcmp0(scg_request_header(request, "X-Forwarded-Proto"), "https") == 0 ||
+                      (origin != NULL && g_str_has_prefix(origin, "https://"));
+    g_free(request->response.cookie);
+    request->response.cookie = g_strdup_printf(
+        COOKIE_NAME "=%s; Path=/api; Max-Age=%d; HttpOnly; SameSite=Strict%s",
+        token != NULL ? token : "", token != NULL ? LIFETIME_S : 0, behind_tls ? "; Secure" : "");
+}
+
+/* Browsers send Sec-Fetch-Site only over TLS and to loopback; it holds where a proxy changes Host.
+ */
+static bool names_another_origin(const ScgRequest *request)
+{
+    const char *site = scg_request_header(request, "Sec-Fetch-Site");
+    if (site != NULL)
+        return !g_str_equal(site, "same-origin") && !g_str_equal(site, "none");
+    const char *origin = scg_request_header(request, "Origin");
+    if (origin == NULL)
+        return false;
+    const char *scheme_end = strstr(origin, "://");
+    return scheme_end == NULL ||
+           g_strcmp0(scheme_end + strlen("://"), scg_request_header(request, "Host")) != 0;
+}
+
+bool scg_check_origin(const ScgRequest *request, GError **error)
+{
+    if (g_str_equal(request->route->method, "GET") && !request->route->get_changes)
+        return true;
+    if (names_another_origin(request))
+        return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                        "a page of another origin may change nothing here");
+    return scg_cookie_token(request) == NULL ||
+           scg_request_header(request, "Authorization") != NULL ||
+           scg_request_header(request, "X-Requested-With") != NULL ||
+           scg_fail(error, SCG_ERROR_FORBIDDEN,
+                    "with the cookie, this request needs the header \"X-Requested-With: scg\"");
+}

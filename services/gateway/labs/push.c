@@ -1,0 +1,324 @@
+#include "gateway/labs/push.h"
+
+#include "gateway/accounts/visibility.h"
+#include "gateway/labs/labs.h"
+#include "gateway/labs/meaning.h"
+#include "gateway/labs/scholars.h"
+#include "store/blob.h"
+
+/* What a row of lab_version is made from. */
+typedef struct {
+    ScgLab *lab;
+    json_t *imports;
+    ScgHash meaning;
+} Draft;
+
+static void draft_clear(Draft *draft)
+{
+    g_clear_pointer(&draft->lab, scg_lab_free);
+    json_decref(draft->imports);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+static ScgSource *read_source(const char *name, json_t *files, GError **error)
+{
+    g_autoptr(ScgSource) source = scg_source_new(name);
+    const char *path;
+    json_t *text;
+    json_object_foreach(files, path, text)
+    {
+        if (!json_is_string(text))
+            return scg_fail_null(error, SCG_ERROR_INVALID, "the file \"%s\" must be a string",
+                                 path);
+        if (!scg_source_add_file(source, path, json_string_value(text), json_string_length(text),
+                                 error))
+            return NULL;
+    }
+    if (scg_source_file(source, "lab.scg") == NULL)
+        return scg_fail_null(error, SCG_ERROR_INVALID, "the files lack \"lab.scg\"");
+    return g_steal_pointer(&source);
+}
+
+/* A bundle holds a lab once for each way in which it is imported, so a few small labs could make a
+ * huge one. In JSON text this mark can only be a key. */
+static bool check_bundle_size(const ScgSource *source, GError **error)
+{
+    enum { MAX_COPIES = 1000, MAX_MB = 32 };
+    static const char mark[] = "\"imports\":[";
+    g_autofree char *bundle = scg_source_bundle(source);
+    int copies = 0;
+    for (const char *next = bundle; (next = strstr(next, mark)) != NULL; next++)
+        copies++;
+    return (copies <= MAX_COPIES && strlen(bundle) <= MAX_MB << 20) ||
+           scg_fail(error, SCG_ERROR_LIMIT,
+                    "%s with its imports is past the limit of %d labs or %d MiB, where a lab "
+                    "counts once for each way that it is imported; import fewer",
+                    scg_source_name(source), MAX_COPIES, MAX_MB);
+}
+
+/* Each family is described with all the points that it reaches, so that can grow as a square. */
+static bool check_points(const ScgLab *lab, GError **error)
+{
+    enum { MAX_PARTS = 100000 };
+    return scg_lab_points_fit(lab, MAX_PARTS) ||
+           scg_fail(error, SCG_ERROR_LIMIT,
+                    "the claims together reach more than the limit of %d points and variables; "
+                    "make a `def` of each claim that is only called",
+                    MAX_PARTS);
+}
+
+/* Notes the import's version in `versions`, and appends its meaning to `meanings`. */
+static bool attach_import(const ScgRequest *request, ScgSource *source, const char *import,
+                          json_t *versions, GString *meanings, GError **error)
+{
+    const char *name = scg_source_name(source);
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db,
+        "SELECT version, meaning, body, name = $2 OR jsonb_path_exists(body::jsonb,"
+        "           '$.**.imports[*] ? (@.name == $lab)', jsonb_build_object('lab', $2::text)) "
+        "FROM current_lab JOIN blob ON hash = bundle WHERE name = $1 "
+        "AND (SELECT $3 OR may_read_lab(lab, $4) FROM lab WHERE name = $1)",
+        SCG_ARGS(import, name, SCG_IS_ADMIN(request), SCG_READER(request)), error);
+    if (rows == NULL)
+        return false;
+    if (PQntuples(rows) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "%s imports \"%s\", which this deployment does not have; push that first: "
+                        "scg lab push %s",
+                        name, import, import);
+    if (scg_db_bool(rows, 0, 3))
+        return scg_fail(error, SCG_ERROR_CONFLICT, "%s would import itself, through \"%s\"", name,
+                        import);
+    g_autofree char *bundle = scg_shared_bundle(scg_db_text(rows, 0, 2));
+    ScgSource *imported = scg_source_from_bundle(bundle, strlen(bundle), error);
+    if (imported == NULL)
+        return false;
+    scg_source_attach(source, imported);
+    json_object_set_new(versions, import, json_integer(scg_db_int(rows, 0, 0)));
+    g_string_append(meanings, scg_db_text(rows, 0, 1));
+    return check_bundle_size(source, error);
+}
+
+static bool compile(const ScgRequest *request, const char *name, json_t *files, Draft *draft,
+                    GError **error)
+{
+    g_autoptr(ScgSource) source = read_source(name, files, error);
+    if (source == NULL)
+        return false;
+    draft->imports = json_object();
+    g_autoptr(GString) meanings = g_string_new(NULL);
+    g_auto(GStrv) imports = scg_source_import_names(source);
+    for (char **import = imports; *import != NULL; import++)
+        if (json_object_get(draft->imports, *import) == NULL &&
+            !attach_import(request, source, *import, draft->imports, meanings, error))
+            return false;
+
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    draft->lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    if (draft->lab == NULL) {
+        g_autofree char *text = scg_problems_text(problems, NULL);
+        return scg_fail(error, SCG_ERROR_INVALID, "%s does not compile:\n%s", name,
+                        g_strchomp(text));
+    }
+    draft->meaning = scg_meaning(scg_lab_source(draft->lab), meanings->str);
+    return check_points(draft->lab, error);
+}
+
+json_t *scg_check_draft(const ScgRequest *request, const char *name, json_t *files, GError **error)
+{
+    g_autoptr(ScgSource) source =
+        scg_check_name("a lab", name, error) ? read_source(name, files, error) : NULL;
+    if (source == NULL)
+        return NULL;
+    g_autoptr(json_t) versions = json_object();
+    g_autoptr(GString) meanings = g_string_new(NULL);
+    g_auto(GStrv) imports = scg_source_import_names(source);
+    for (char **import = imports; *import != NULL; import++) {
+        /* The compiler reports an import that is not attached, and knows its line. */
+        g_autoptr(GError) fault = NULL;
+        if (json_object_get(versions, *import) == NULL &&
+            !attach_import(request, source, *import, versions, meanings, &fault) &&
+            fault->code != SCG_ERROR_CONFLICT) {
+            g_propagate_error(error, g_steal_pointer(&fault));
+            return NULL;
+        }
+    }
+    g_autoptr(GPtrArray) problems = scg_problems_new();
+    g_autoptr(ScgLab) lab = scg_lab_compile(g_steal_pointer(&source), problems);
+    if (lab != NULL && !check_points(lab, error))
+        return NULL;
+    return json_pack("{sb so so}", "ok", lab != NULL, "families",
+                     lab != NULL ? scg_lab_families_json(lab) : json_array(), "problems",
+                     scg_problems_json(problems));
+}
+
+static bool put_texts(const ScgRequest *request, const ScgSource *source, ScgHash *bundle,
+                      ScgHash *files, GError **error)
+{
+    g_autoptr(json_t) texts = json_object();
+    g_auto(GStrv) paths = scg_source_paths(source);
+    for (char **path = paths; *path != NULL; path++)
+        json_object_set_new(texts, *path, json_string(scg_source_file(source, *path)));
+    g_autofree char *files_text = scg_json_text(texts);
+    g_autofree char *bundle_text = scg_source_bundle(source);
+    return scg_blob_put_for(request->db, request->caller.account, bundle_text, bundle, error) &&
+           scg_blob_put_for(request->db, request->caller.account, files_text, files, error);
+}
+
+static bool add_version(ScgDb *db, gint64 lab_id, const Draft *draft, const ScgHash *bundle,
+                        const ScgHash *files, GError **error)
+{
+    const char *readme = scg_source_file(scg_lab_source(draft->lab), "README.md");
+    g_autoptr(json_t) parts =
+        json_pack("{so so sO}", "settings", scg_lab_settings_json(scg_lab_settings(draft->lab)),
+                  "families", scg_lab_families_json(draft->lab), "imports", draft->imports);
+    g_auto(GStrv) needs = scg_lab_needs(draft->lab);
+    g_autofree char *needs_text = g_strjoinv(" ", needs);
+    g_autofree char *parts_text = scg_json_text(parts);
+    return scg_db_run(
+        db,
+        "WITH raised AS ("
+        "    UPDATE lab SET version = version + 1, epoch = epoch + ("
+        "        SELECT count(*) FROM current_lab WHERE id = $1 AND meaning <> $4)"
+        "    WHERE id = $1 RETURNING id, version, epoch) "
+        "INSERT INTO lab_version (lab_id, version, epoch, bundle, files, meaning, readme,"
+        "                         settings, families, imports, needs) "
+        "SELECT id, version, epoch, $2, $3, $4, $5, settings, families, imports,"
+        "       string_to_array($7, ' ') "
+        "FROM raised, jsonb_to_record($6) AS (settings jsonb, families jsonb, imports jsonb)",
+        SCG_ARGS(SCG_INT(lab_id), bundle->text, files->text, draft->meaning.text,
+                 readme != NULL ? readme : "", parts_text, needs_text),
+        error);
+}
+
+/* The lab's row is locked. */
+static bool store_if_changed(const ScgRequest *request, gint64 lab_id, const Draft *draft,
+                             bool *changed, GError **error)
+{
+    ScgDb *db = request->db;
+    ScgHash bundle;
+    ScgHash files;
+    if (!put_texts(request, scg_lab_source(draft->lab), &bundle, &files, error))
+        return false;
+    g_autoptr(PGresult) same =
+        scg_db_query(db, "SELECT FROM current_lab WHERE id = $1 AND bundle = $2 AND files = $3",
+                     SCG_ARGS(SCG_INT(lab_id), bundle.text, files.text), error);
+    if (same == NULL)
+        return false;
+    *changed = PQntuples(same) == 0;
+    return !*changed || add_version(db, lab_id, draft, &bundle, &files, error);
+}
+
+static json_t *enter_house_avatars(const ScgRequest *request, gint64 lab_id, gint64 owner,
+                                   const ScgSource *source, GError **error)
+{
+    g_autoptr(GRegex) pattern = g_regex_new("^avatars/(?:private/)?([^/]+)\\.lua$",
+                                            G_REGEX_DOLLAR_ENDONLY, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(json_t) entered = json_array();
+    g_auto(GStrv) paths = scg_source_paths(source);
+    for (char **path = paths; *path != NULL; path++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(pattern, *path, G_REGEX_MATCH_DEFAULT, &match))
+            continue;
+        char *name = g_match_info_fetch(match, 1);
+        if (!g_hash_table_add(names, name))
+            return scg_fail_null(error, SCG_ERROR_INVALID,
+                                 "avatars/ and avatars/private/ both have %s.lua; rename one",
+                                 name);
+        ScgEntry entry = {.lab_id = lab_id,
+                          .account = owner,
+                          .name = name,
+                          .kind = "hosted",
+                          .source = scg_source_file(source, *path),
+                          .private = g_str_has_prefix(*path, SCG_PRIVATE_AVATARS)};
+        json_t *avatar = scg_store_scholar(request, &entry, error);
+        if (avatar == NULL) {
+            g_prefix_error(error, "%s: ", *path);
+            return NULL;
+        }
+        json_array_append_new(entered, avatar);
+    }
+    return g_steal_pointer(&entered);
+}
+
+/* Makes the lab if it is new, and locks it. */
+static bool lock_own_lab(const ScgRequest *request, const char *name, gint64 *lab_id, gint64 *owner,
+                         GError **error)
+{
+    /* The update changes nothing: it locks the row, and returns it. */
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "INSERT INTO lab (name, version, owner_id) VALUES ($1, 0, $2) "
+        "ON CONFLICT (name) DO UPDATE SET version = lab.version RETURNING id, owner_id",
+        SCG_ARGS(name, SCG_INT(request->caller.account)), error);
+    if (row == NULL)
+        return false;
+    *lab_id = scg_db_int(row, 0, 0);
+    *owner = scg_db_int(row, 0, 1);
+    return *owner == request->caller.account || request->caller.role == SCG_ACCOUNT_ADMIN ||
+           scg_fail(error, SCG_ERROR_FORBIDDEN,
+                    "the name \"%s\" is that of another owner's lab; give yours one with --name",
+                    name);
+}
+
+static json_t *describe_push(ScgDb *db, gint64 lab_id, bool changed, json_t *avatars,
+                             GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        db,
+        "SELECT name, version, epoch, CASE WHEN epoch = 1 THEN 0 ELSE ("
+        "    SELECT count(*) FILTER (WHERE g.epoch < lab.epoch AND replaces IS NULL)"
+        "           - count(*) FILTER (WHERE g.epoch = lab.epoch AND replaces IS NOT NULL)"
+        "    FROM game g WHERE lab_id = lab.id) END "
+        "FROM lab WHERE id = $1",
+        SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row == NULL)
+        return NULL;
+    return json_pack("{ss sI sb sI sI sO}", "name", scg_db_text(row, 0, 0), "version",
+                     (json_int_t)scg_db_int(row, 0, 1), "changed", changed, "epoch",
+                     (json_int_t)scg_db_int(row, 0, 2), "games_to_rejudge",
+                     (json_int_t)scg_db_int(row, 0, 3), "avatars", avatars);
+}
+
+/* The lab's row is locked. Without a `base`, a push replaces whatever is there. */
+static bool check_base(ScgDb *db, gint64 lab_id, const json_t *base, GError **error)
+{
+    if (!json_is_integer(base))
+        return true;
+    g_autoptr(PGresult) row = scg_db_query(db, "SELECT version, name FROM lab WHERE id = $1",
+                                           SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row == NULL || scg_db_int(row, 0, 0) == json_integer_value(base))
+        return row != NULL;
+    if (json_integer_value(base) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "there is a lab \"%s\" already; choose another name",
+                        scg_db_text(row, 0, 1));
+    return scg_fail(error, SCG_ERROR_CONFLICT,
+                    "these files began from version %lld, but the lab is at version %s; start "
+                    "again from that one",
+                    json_integer_value(base), scg_db_text(row, 0, 0));
+}
+
+json_t *scg_push_lab(const ScgRequest *request, const json_t *body, gint64 *lab_id, GError **error)
+{
+    json_t *files = json_object_get(body, "files");
+    bool with_avatars = json_is_true(json_object_get(body, "with_avatars"));
+    const char *name = scg_request_param(request, "lab");
+    g_auto(Draft) draft = {0};
+    if (!scg_check_name("a lab", name, error) || !compile(request, name, files, &draft, error))
+        return NULL;
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(request->db, error);
+    gint64 owner = 0;
+    bool changed = false;
+    if (transaction == NULL || !lock_own_lab(request, name, lab_id, &owner, error) ||
+        !check_base(request->db, *lab_id, json_object_get(body, "base_version"), error) ||
+        !store_if_changed(request, *lab_id, &draft, &changed, error))
+        return NULL;
+    g_autoptr(json_t) avatars = with_avatars ? enter_house_avatars(request, *lab_id, owner,
+                                                                   scg_lab_source(draft.lab), error)
+                                             : json_array();
+    if (avatars == NULL || !scg_transaction_commit(transaction, error))
+        return NULL;
+    return describe_push(request->db, *lab_id, changed, avatars, error);
+}

@@ -1,0 +1,61 @@
+/* What the author of an avatar starts from, and has entered. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "skeleton/skeleton.h"
+
+static bool get_skeleton(ScgRequest *request, GError **error)
+{
+    static const char *const languages[] = {"lua", "python", "c", "js", NULL};
+    int chosen = 0;
+    ScgStoredLab stored;
+    if (!scg_request_choice(request, "language", languages, &chosen, error) ||
+        !scg_request_lab(request, &stored, error))
+        return false;
+    const ScgLanguage *language = scg_language_find(languages[chosen], error);
+    g_autoptr(ScgLab) lab =
+        language != NULL ? scg_compile_stored_lab(request->db, &stored, error) : NULL;
+    g_autofree char *source = lab != NULL ? scg_skeleton_write(lab, language, error) : NULL;
+    return source != NULL &&
+           scg_reply_json(
+               request, 200,
+               json_pack("{ss ss}", "file", scg_language_file(language), "source", source));
+}
+
+static bool list_own_avatars(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT s.name, s.kind, s.version, v.pushed_at,"
+        "           EXISTS (SELECT FROM suspension"
+        "                   WHERE scholar_id = s.id AND avatar_version = s.version) AS suspended"
+        "    FROM scholar s"
+        "    JOIN avatar_version v ON v.scholar_id = s.id AND v.version = s.version"
+        "    WHERE s.lab_id = $1 AND s.account_id = $2 AND s.kind <> 'person'"
+        "        AND s.name > coalesce($3, '') ORDER BY s.name LIMIT $4) shown "
+        "ORDER BY name";
+    ScgStoredLab lab;
+    ScgPage page;
+    if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_page(request, SCG_CURSOR_TEXT, &page, error))
+        return false;
+    PGresult *rows = scg_db_query(
+        request->db, sql, SCG_ARGS(SCG_INT(lab.id), SCG_READER(request), page.cursor, page.fetch),
+        error);
+    return scg_reply_page(request, &page, "avatars", rows, scg_write_json_column);
+}
+
+const ScgRoute scg_routes_authors[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/skeleton",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "The source of an avatar that plays the lab at random",
+     .query = "language",
+     .handler = get_skeleton},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/avatars",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "The caller's own avatars in a lab, by name",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_own_avatars},
+    {0},
+};

@@ -1,0 +1,201 @@
+/* A lab's scholars, and the avatars among them. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/labs/hand_ins.h"
+
+enum { MAX_FILES = 500, MAX_PATH_BYTES = 255 };
+
+static bool list_scholars(ScgRequest *request, GError **error)
+{
+    return scg_reply_lab_list(
+        request, "scholars", SCG_CURSOR_TEXT,
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT s.name, s.kind, s.private, s.version, v.pushed_at,"
+        "           (SELECT name FROM account WHERE id = s.account_id AND $4) AS user"
+        "    FROM scholar s"
+        "    LEFT JOIN avatar_version v ON v.scholar_id = s.id AND v.version = s.version"
+        "    WHERE s.lab_id = $1 AND s.name > coalesce($2, '') ORDER BY s.name LIMIT $3) shown "
+        "ORDER BY name",
+        error);
+}
+
+/* One that stays inside the folder where it is unpacked, and that no other path spells too. */
+static bool is_safe_path(const char *path)
+{
+    return strlen(path) <= MAX_PATH_BYTES &&
+           !g_regex_match_simple("(^|/)\\.{0,2}(/|\\z)|[\\x00-\\x1f]", path, G_REGEX_DEFAULT,
+                                 G_REGEX_MATCH_DEFAULT);
+}
+
+/* The source of a stored program. */
+static char *pack_program(const json_t *body, GError **error)
+{
+    json_t *files = json_object_get(body, "files");
+    json_t *command = json_object_get(body, "command");
+    if (json_object_size(files) == 0 || json_array_size(command) == 0)
+        return scg_fail_null(error, SCG_ERROR_INVALID,
+                             "a stored program needs \"files\" and a \"command\"");
+    if (json_object_size(files) > MAX_FILES)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "the program is past the limit of %d files",
+                             MAX_FILES);
+    for (size_t i = 0; i < json_array_size(command); i++)
+        if (!json_is_string(json_array_get(command, i)))
+            return scg_fail_null(error, SCG_ERROR_INVALID, "the command's words must be strings");
+    const char *path;
+    json_t *text;
+    json_object_foreach(files, path, text)
+    {
+        if (!is_safe_path(path) || !json_is_string(text))
+            return scg_fail_null(error, SCG_ERROR_INVALID,
+                                 "the file \"%s\" must be a string, under a short relative path "
+                                 "without \".\" or \"..\"",
+                                 path);
+    }
+    g_autoptr(json_t) program = json_pack("{sO sO}", "command", command, "files", files);
+    return json_dumps(program, JSON_COMPACT | JSON_SORT_KEYS);
+}
+
+static bool check_runner(ScgDb *db, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(db,
+                     "SELECT problem FROM runner_status "
+                     "ORDER BY runner_id NOT IN (SELECT id FROM live_service), problem NULLS FIRST",
+                     SCG_NO_ARGS, error);
+    if (rows == NULL)
+        return false;
+    const char *problem = PQntuples(rows) > 0 ? scg_db_text(rows, 0, 0) : "it has no runner";
+    return problem == NULL ||
+           scg_fail(error, SCG_ERROR_CONFLICT,
+                    "this deployment cannot play stored programs: %s; run yours on your own "
+                    "machine, with `scg avatar run`",
+                    problem);
+}
+
+static const ScgField AVATAR_FIELDS[] = {
+    {"kind", SCG_FIELD_STRING, false},     {"source", SCG_FIELD_STRING, false},
+    {"files", SCG_FIELD_OBJECT, false},    {"command", SCG_FIELD_ARRAY, false},
+    {"private", SCG_FIELD_BOOLEAN, false}, {0},
+};
+
+static bool put_avatar(ScgRequest *request, GError **error)
+{
+    enum { HOSTED, STORED, REMOTE };
+    static const char *const kinds[] = {"hosted", "stored", "remote", NULL};
+    static const char *const trials[] = {"on", "only", "off", NULL};
+    int trial = SCG_TRIAL_ON;
+    ScgStoredLab lab;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    const char *word = scg_json_string(body, "kind");
+    int kind = HOSTED;
+    if (body == NULL || !scg_request_lab(request, &lab, error) ||
+        !scg_request_choice(request, "trial", trials, &trial, error) ||
+        (word != NULL && !scg_choose_word("kind", word, kinds, &kind, error)))
+        return false;
+    const char *source = scg_json_string(body, "source");
+    bool has_program =
+        json_object_get(body, "files") != NULL || json_object_get(body, "command") != NULL;
+    if ((source != NULL) != (kind == HOSTED) || has_program != (kind == STORED))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "a hosted avatar has a \"source\", a stored one \"files\" and a "
+                        "\"command\", and a remote one neither");
+    bool private = json_is_true(json_object_get(body, "private"));
+    if (private && !scg_request_owns_lab(request))
+        return scg_fail(error, SCG_ERROR_FORBIDDEN,
+                        "only the owner of %s can keep an avatar private there", lab.name);
+    g_autofree char *program = kind == STORED ? pack_program(body, error) : NULL;
+    if (kind == STORED && (program == NULL || !check_runner(request->db, error)))
+        return false;
+    ScgEntry entry = {.lab_id = lab.id,
+                      .account = request->caller.account,
+                      .name = scg_request_param(request, "name"),
+                      .kind = kinds[kind],
+                      .source = kind == STORED ? program : source,
+                      .private = private};
+    return scg_hand_in(request, &entry, trial, error);
+}
+
+static bool get_avatar(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT jsonb_build_object('name', s.name, 'kind', v.kind, 'version', v.version,"
+        "                          'pushed_at', v.pushed_at)"
+        "       || CASE v.kind WHEN 'hosted' THEN jsonb_build_object('source', body)"
+        "                      WHEN 'stored' THEN body::jsonb ELSE '{}' END "
+        "FROM scholar s JOIN avatar_version v ON v.scholar_id = s.id "
+        "LEFT JOIN blob ON hash = v.source "
+        "WHERE s.lab_id = $1 AND s.name = $2 AND v.version = coalesce(nullif($3, 0), s.version)";
+    const char *name = scg_request_param(request, "name");
+    ScgStoredLab lab;
+    gint64 version = 0;
+    gint64 scholar;
+    if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_number(request, "version", 1, G_MAXINT32, &version, error) ||
+        (!scg_request_owns_lab(request) &&
+         !scg_request_scholar(request, &lab, name, &scholar, error)))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id), name, SCG_INT(version)), error);
+    return scg_reply_row(request, rows, version != 0 ? "such version of" : "scholar", name, error);
+}
+
+static bool list_logs(ScgRequest *request, GError **error)
+{
+    /* A match has a log for each seat, so the cursor is the match's id, doubled, plus the seat.
+     * An avatar could print hidden claims, so then its log waits as its games do. */
+    static const char sql[] =
+        "SELECT place, to_json(shown) FROM scholar s"
+        "    JOIN avatar_log l ON l.scholar_id = s.id JOIN match m ON m.id = l.match_id,"
+        "    LATERAL (SELECT 2 * m.id + (s.id <> m.first)::integer AS place) placed,"
+        "    LATERAL (SELECT s.name, m.tournament_id AS tournament, m.round, m.id AS match,"
+        "                    l.written_at, l.text) shown "
+        "WHERE s.lab_id = $1 AND $2 IN (0, s.id) AND place > coalesce($3::bigint, 0) "
+        "AND ($5 OR s.account_id = $6) "
+        "AND ($7 OR NOT EXISTS (SELECT FROM tournament t WHERE t.id = m.tournament_id"
+        "                       AND hidden AND NOT game_is_public(t.id))) "
+        "ORDER BY place LIMIT $4";
+    const char *name = scg_request_param(request, "name");
+    ScgStoredLab lab;
+    ScgPage page;
+    gint64 scholar = 0;
+    if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
+        (name != NULL && !scg_request_scholar(request, &lab, name, &scholar, error)))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(lab.id), SCG_INT(scholar), page.cursor, page.fetch,
+                              SCG_IS_ADMIN(request), SCG_READER(request), SCG_OWNS_LAB(request)),
+                     error);
+    return scg_reply_page(request, &page, "logs", rows, scg_write_json_column);
+}
+
+const ScgRoute scg_routes_avatars[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/scholars",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "A lab's scholars, by name",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_scholars},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}/avatars/{name}",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Enter an avatar, or a new version of it",
+     .query = "trial",
+     .body = SCG_BODY_UPLOAD,
+     .fields = AVATAR_FIELDS,
+     .handler = put_avatar},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/avatars/{name}",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "An avatar's source, for its author and the lab's owner",
+     .query = "version",
+     .handler = get_avatar},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/logs",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "What the caller's avatars printed in their latest matches, and their errors",
+     .query = "name " SCG_PAGE_QUERY,
+     .handler = list_logs},
+    {0},
+};

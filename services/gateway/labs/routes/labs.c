@@ -1,0 +1,154 @@
+/* Labs. */
+#include "gateway/labs/labs.h"
+
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/labs/markdown.h"
+#include "gateway/labs/push.h"
+
+/* What is told of the current_lab `l`, in a list and alone. */
+#define LAB_COLUMNS                                                                       \
+    "l.name, l.version, l.epoch, l.pushed_at, l.settings ->> 'visibility' AS visibility," \
+    "left(coalesce(substring(l.readme FROM '^# +([^\\r\\n]*)'), ''), 200) AS title,"      \
+    "(SELECT name FROM account WHERE id = l.owner_id) AS owner,"                          \
+    "(SELECT count(*) FROM scholar WHERE lab_id = l.id) AS scholar_count,"                \
+    "(SELECT count(*) FROM tournament WHERE lab_id = l.id) AS tournament_count,"          \
+    "coalesce((SELECT games FROM lab_head WHERE lab_id = l.id), 0) AS game_count,"        \
+    "jsonb_path_query_array(l.families, '$[*].name') AS family_names"
+
+static bool list_labs(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    if (!scg_request_page(request, SCG_CURSOR_TEXT, &page, error))
+        return false;
+    PGresult *rows = scg_db_query(
+        request->db,
+        "SELECT name, to_json(shown) FROM ("
+        "    SELECT " LAB_COLUMNS " FROM current_lab l JOIN lab USING (id)"
+        "    WHERE l.name > coalesce($1, '') AND ($3 OR may_read_lab(lab, $4))"
+        "    ORDER BY l.name LIMIT $2) shown "
+        "ORDER BY name",
+        SCG_ARGS(page.cursor, page.fetch, SCG_IS_ADMIN(request), SCG_READER(request)), error);
+    return scg_reply_page(request, &page, "labs", rows, scg_write_json_column);
+}
+
+static bool get_lab(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT to_json(shown) FROM ("
+        "    SELECT " LAB_COLUMNS ", l.imports, l.settings, l.families, l.readme, voids.*,"
+        "           $3::text AS readme_html,"
+        "           ARRAY(SELECT closed_imports(l.imports, 0) WHERE $2) AS closed_imports"
+        "    FROM current_lab l, LATERAL ("
+        "        SELECT coalesce(sum(void_games), 0) AS void_games,"
+        "               (array_agg(void_reason ORDER BY id DESC))[1] AS void_reason"
+        "        FROM tournament WHERE lab_id = l.id AND void_games > 0"
+        "            AND ($2 OR game_is_public(id))) voids"
+        "    WHERE l.id = $1) shown";
+    ScgStoredLab lab;
+    if (!scg_request_lab(request, &lab, error))
+        return false;
+    g_autoptr(PGresult) readme =
+        scg_db_query(request->db, "SELECT coalesce(readme, '') FROM current_lab WHERE id = $1",
+                     SCG_ARGS(SCG_INT(lab.id)), error);
+    if (readme == NULL)
+        return false;
+    g_autofree char *html = scg_markdown_html(scg_db_text(readme, 0, 0));
+    PGresult *rows = scg_db_query(request->db, sql,
+                                  SCG_ARGS(SCG_INT(lab.id), SCG_OWNS_LAB(request), html), error);
+    return scg_reply_row(request, rows, "lab", lab.name, error);
+}
+
+static bool get_bundle(ScgRequest *request, GError **error)
+{
+    gint64 version = 0;
+    if (!scg_request_number(request, "version", 1, G_MAXINT32, &version, error))
+        return false;
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "SELECT body FROM lab JOIN lab_version v ON v.lab_id = lab.id JOIN blob ON hash = v.bundle "
+        "WHERE lab.name = $1 AND v.version = coalesce(nullif($2, 0), lab.version)"
+        "  AND ($3 OR may_read_version(v, $4))",
+        SCG_ARGS(scg_request_param(request, "lab"), SCG_INT(version), SCG_OWNS_LAB(request),
+                 SCG_READER(request)),
+        error);
+    if (row == NULL)
+        return false;
+    if (PQntuples(row) == 0)
+        return scg_fail(error, SCG_ERROR_NOT_FOUND, "the lab has no version %s", SCG_INT(version));
+    const char *bundle = scg_db_text(row, 0, 0);
+    g_autofree char *shared = scg_request_owns_lab(request) ? NULL : scg_shared_bundle(bundle);
+    return scg_reply_json_text(request, 200, shared != NULL ? shared : bundle);
+}
+
+static bool get_files(ScgRequest *request, GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "SELECT version, body FROM current_lab JOIN blob ON hash = files WHERE name = $1",
+        SCG_ARGS(scg_request_param(request, "lab")), error);
+    json_t *files =
+        row != NULL ? scg_json_parse(scg_db_text(row, 0, 1), (size_t)PQgetlength(row, 0, 1), error)
+                    : NULL;
+    if (files == NULL)
+        return false;
+    scg_keep_visible_files(request, files);
+    return scg_reply_json(
+        request, 200,
+        json_pack("{sI so}", "version", (json_int_t)scg_db_int(row, 0, 0), "files", files));
+}
+
+static const ScgField PUSH_FIELDS[] = {
+    {"files", SCG_FIELD_OBJECT, true},
+    {"with_avatars", SCG_FIELD_BOOLEAN, false},
+    {"base_version", SCG_FIELD_INTEGER, false},
+    {0},
+};
+
+static bool put_lab(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL)
+        return false;
+    gint64 lab_id;
+    json_t *pushed = scg_push_lab(request, body, &lab_id, error);
+    if (pushed == NULL)
+        return false;
+    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, lab_id);
+    return scg_reply_json(request, 200, pushed);
+}
+
+const ScgRoute scg_routes_labs[] = {
+    {.method = "GET",
+     .pattern = "/labs",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "The labs, by name",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_labs},
+    {.method = "GET",
+     .pattern = "/labs/{lab}",
+     .access = SCG_ACCESS_LAB_READER,
+     .for_avatars = true,
+     .summary = "A lab's families, settings and counts",
+     .handler = get_lab},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}",
+     .access = SCG_ACCESS_OWNER_ROLE,
+     .summary = "Store a lab, or a new version of it",
+     .body = SCG_BODY_UPLOAD,
+     .fields = PUSH_FIELDS,
+     .handler = put_lab},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/bundle",
+     .access = SCG_ACCESS_LAB_READER,
+     .for_avatars = true,
+     .summary = "All that is needed to compile a lab, with its imports",
+     .query = "version",
+     .handler = get_bundle},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/files",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The files that a lab was pushed with, but for the private ones",
+     .handler = get_files},
+    {0},
+};

@@ -1,0 +1,189 @@
+#include "gateway/play/polls.h"
+
+#include "gateway/http/http.h"
+#include "gateway/play/play_clock.h"
+#include "gateway/play/prompts.h"
+
+enum { MAX_POLLS_AN_ACCOUNT = 512, SEARCH_S = 3 };
+
+typedef struct {
+    ScgRequest *request;
+    ScgPollSpec spec;
+    gint64 deadline;
+} Poll;
+
+struct ScgPolls {
+    ScgService *service;
+    GQueue waiting;
+    gint64 first_deadline;
+    gint64 newest_prompt;
+    gint64 next_search;
+    ScgPlayClock clock;
+    long clock_timeout_ms;
+};
+
+ScgPolls *scg_polls_new(ScgService *service)
+{
+    ScgPolls *polls = g_new(ScgPolls, 1);
+    *polls = (ScgPolls){.service = service, .first_deadline = G_MAXINT64};
+    return polls;
+}
+
+static void add_scholars(GString *array, const GArray *scholars)
+{
+    for (guint i = 0; i < scholars->len; i++)
+        scg_array_add_int(array, g_array_index(scholars, gint64, i));
+}
+
+GString *scg_scholar_array(const GArray *scholars)
+{
+    GString *array = g_string_new(NULL);
+    add_scholars(array, scholars);
+    return array;
+}
+
+/* Sets the response, unless there is no prompt and `may_wait`. */
+static bool offer_prompts(ScgRequest *request, const ScgPollSpec *spec, bool may_wait,
+                          GError **error)
+{
+    g_autoptr(GString) scholars = scg_scholar_array(spec->scholars);
+    int count = 0;
+    g_autoptr(GString) body =
+        scg_prompts_collect(request->db, scg_array_text(scholars), spec->limit, &count, error);
+    if (body == NULL)
+        return false;
+    return (count == 0 && may_wait) ||
+           scg_reply_body(request, 200, "application/json", g_steal_pointer(&body));
+}
+
+static guint count_polls(const ScgPolls *polls, gint64 account_id)
+{
+    guint count = 0;
+    for (const GList *link = polls->waiting.head; link != NULL; link = link->next)
+        count += ((const Poll *)link->data)->spec.account_id == account_id;
+    return count;
+}
+
+static void add_poll(ScgRequest *request, void *data)
+{
+    ScgPolls *polls = request->gateway->polls;
+    Poll *poll = data;
+    g_queue_push_tail(&polls->waiting, poll);
+    polls->first_deadline = MIN(polls->first_deadline, poll->deadline);
+}
+
+bool scg_polls_serve(ScgPolls *polls, ScgRequest *request, const ScgPollSpec *spec, GError **error)
+{
+    if (!offer_prompts(request, spec, spec->wait_s > 0, error))
+        return false;
+    if (request->response.status != 0)
+        return true;
+    if (count_polls(polls, spec->account_id) >= MAX_POLLS_AN_ACCOUNT) {
+        scg_reply_over_limit(request, "waiting polls",
+                             "the limit is %d waiting polls for one account", MAX_POLLS_AN_ACCOUNT);
+        return true;
+    }
+    Poll *poll = g_new(Poll, 1);
+    *poll = (Poll){request, *spec, g_get_monotonic_time() + spec->wait_s * G_TIME_SPAN_SECOND};
+    g_array_ref(spec->scholars);
+    scg_request_then(request, add_poll, poll);
+    return true;
+}
+
+static void end_poll(ScgPolls *polls, GList *link)
+{
+    Poll *poll = link->data;
+    if (poll->request->response.status == 0)
+        scg_reply_json_text(poll->request, 200, "{\"prompts\":[]}");
+    scg_request_proceed(poll->request);
+    g_array_unref(poll->spec.scholars);
+    g_free(poll);
+    g_queue_delete_link(&polls->waiting, link);
+}
+
+void scg_polls_free(ScgPolls *polls)
+{
+    while (polls->waiting.head != NULL)
+        end_poll(polls, polls->waiting.head);
+    g_free(polls);
+}
+
+/* Rows of a scholar and its newest open prompt. Reading on from the newest prompt seen is cheap,
+ * but misses one that is committed late: so now and then every waiting scholar is looked up. */
+static PGresult *find_prompted(ScgPolls *polls, gint64 now, GError **error)
+{
+    ScgDb *db = scg_db_keyed(scg_service_db(polls->service));
+    if (now < polls->next_search)
+        return scg_db_query(db, "SELECT scholar_id, max(id) FROM prompt WHERE id > $1 GROUP BY 1",
+                            SCG_ARGS(SCG_INT(polls->newest_prompt)), error);
+    polls->next_search = now + SEARCH_S * G_TIME_SPAN_SECOND;
+    g_autoptr(GString) scholars = g_string_new(NULL);
+    for (const GList *link = polls->waiting.head; link != NULL; link = link->next)
+        add_scholars(scholars, ((const Poll *)link->data)->spec.scholars);
+    return scg_db_query(
+        db,
+        "SELECT scholar, 0 FROM unnest($1::int[]) scholar,"
+        "    LATERAL (SELECT FROM open_prompt WHERE scholar_id = scholar LIMIT 1) p "
+        "UNION ALL SELECT 0, max(id) FROM prompt",
+        SCG_ARGS(scg_array_text(scholars)), error);
+}
+
+/* A set of scholars' ids. */
+static GHashTable *read_prompted(ScgPolls *polls, gint64 now)
+{
+    GHashTable *prompted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PGresult) rows = find_prompted(polls, now, &error);
+    scg_service_report(polls->service, &error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
+        if (scg_db_int(rows, row, 0) != 0)
+            g_hash_table_add(prompted, GINT_TO_POINTER(scg_db_int(rows, row, 0)));
+        polls->newest_prompt = MAX(polls->newest_prompt, scg_db_int(rows, row, 1));
+    }
+    return prompted;
+}
+
+static bool is_prompted(const Poll *poll, GHashTable *prompted)
+{
+    for (guint i = 0; prompted != NULL && i < poll->spec.scholars->len; i++)
+        if (g_hash_table_contains(prompted,
+                                  GINT_TO_POINTER(g_array_index(poll->spec.scholars, gint64, i))))
+            return true;
+    return false;
+}
+
+/* Returns whether the poll is over. A client that has left must not start any clock. */
+static bool wake(const Poll *poll)
+{
+    if (scg_request_abandoned(poll->request))
+        return true;
+    g_autoptr(GError) error = NULL;
+    if (!offer_prompts(poll->request, &poll->spec, true, &error))
+        scg_reply_error(poll->request, error);
+    return poll->request->response.status != 0;
+}
+
+void scg_polls_run(ScgPolls *polls)
+{
+    polls->clock_timeout_ms = scg_play_clock_run(&polls->clock, polls->service);
+    gint64 now = g_get_monotonic_time();
+    bool hinted = scg_service_hinted(polls->service, SCG__HINT__TOPIC__TOPIC_PROMPTS);
+    if (polls->waiting.head == NULL || (!hinted && now < polls->first_deadline))
+        return;
+    g_autoptr(GHashTable) prompted = hinted ? read_prompted(polls, now) : NULL;
+    polls->first_deadline = G_MAXINT64;
+    for (GList *link = polls->waiting.head, *next = NULL; link != NULL; link = next) {
+        const Poll *poll = link->data;
+        next = link->next;
+        if (now >= poll->deadline || (is_prompted(poll, prompted) && wake(poll)))
+            end_poll(polls, link);
+        else
+            polls->first_deadline = MIN(polls->first_deadline, poll->deadline);
+    }
+}
+
+long scg_polls_timeout(const ScgPolls *polls)
+{
+    gint64 until_deadline_ms = (polls->first_deadline - g_get_monotonic_time()) / 1000 + 1;
+    return CLAMP(until_deadline_ms, 0, polls->clock_timeout_ms);
+}

@@ -1,0 +1,127 @@
+/* The claims that a lab's owner poses. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/labs/labs.h"
+#include "gateway/labs/values.h"
+#include "gateway/play/sweep.h"
+#include "tournament/format.h"
+
+static const char INSERT_POSED[] =
+    "INSERT INTO posed_claim (lab_id, place, family, params, claim_id, hidden, epoch) "
+    "SELECT $1, n - 1, claim ->> 0, claim ->> 1, (claim ->> 2)::uuid, $3,"
+    "       (SELECT epoch FROM lab_version WHERE lab_id = $1 AND version = $2) "
+    "FROM jsonb_array_elements($4) WITH ORDINALITY listed (claim, n)";
+
+/* Appends [family, params, id or null] to `rows`, for each claim that `asked` stands for. */
+static bool add_claims(const ScgRequest *request, const ScgLab *lab, json_t *asked, json_t *rows,
+                       GHashTable *large, GError **error)
+{
+    const char *name = NULL;
+    json_t *params = NULL;
+    json_t *sweep = NULL;
+    if (json_unpack(asked, "{s?s so s?o !}", "family", &name, "params", &params, "sweep", &sweep) !=
+            0 ||
+        !json_is_object(params) || (sweep != NULL && !json_is_object(sweep)))
+        return scg_fail(error, SCG_ERROR_INVALID,
+                        "give an object with params, and optionally family and sweep");
+    const ScgFamily *family = scg_lab_family(lab, name, error);
+    g_autoptr(json_t) texts =
+        family != NULL ? scg_expand_sweep(request, family, params, sweep, large, error) : NULL;
+    if (texts == NULL)
+        return false;
+    name = scg_family_name(family);
+    bool whole =
+        json_object_size(params) + json_object_size(sweep) == scg_family_param_count(family);
+    for (size_t i = 0; i < json_array_size(texts); i++) {
+        const char *text = json_string_value(json_array_get(texts, i));
+        ScgClaimId id = scg_claim_id(scg_lab_name(lab), name, text);
+        json_array_append_new(rows, json_pack("[s s s?]", name, text, whole ? id.text : NULL));
+    }
+    return json_array_size(rows) <= SCG_MAX_ENCOUNTERS ||
+           scg_fail(error, SCG_ERROR_LIMIT, "the list is past the limit of %d claims; pose fewer",
+                    SCG_MAX_ENCOUNTERS);
+}
+
+static json_t *check_claims(const ScgRequest *request, const ScgStoredLab *stored,
+                            const json_t *claims, GError **error)
+{
+    g_autoptr(ScgLab) lab = scg_compile_stored_lab(request->db, stored, error);
+    if (lab == NULL)
+        return NULL;
+    g_autoptr(GHashTable) large = scg_large_values_new();
+    g_autoptr(json_t) rows = json_array();
+    for (size_t i = 0; i < json_array_size(claims); i++) {
+        if (!add_claims(request, lab, json_array_get(claims, i), rows, large, error)) {
+            g_prefix_error(error, "claim %zu: ", i + 1);
+            return NULL;
+        }
+    }
+    return scg_store_large_values(request, large, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+static json_t *summary_json(const json_t *rows, bool hidden)
+{
+    int partial = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        partial += json_is_null(json_array_get(json_array_get(rows, i), 2));
+    return json_pack("{si si sb}", "posed", (int)json_array_size(rows), "partial", partial,
+                     "hidden", hidden);
+}
+
+static bool pose(ScgRequest *request, GError **error)
+{
+    ScgStoredLab lab;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_request_lab(request, &lab, error))
+        return false;
+    g_autoptr(json_t) rows = check_claims(request, &lab, json_object_get(body, "claims"), error);
+    if (rows == NULL)
+        return false;
+    g_autofree char *listed = scg_json_text(rows);
+    bool hidden = json_is_true(json_object_get(body, "hidden"));
+    ScgDb *db = request->db;
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
+    return transaction != NULL &&
+           scg_db_run(db, "SELECT FROM lab WHERE id = $1 FOR NO KEY UPDATE",
+                      SCG_ARGS(SCG_INT(lab.id)), error) &&
+           scg_db_run(db, "DELETE FROM posed_claim WHERE lab_id = $1", SCG_ARGS(SCG_INT(lab.id)),
+                      error) &&
+           scg_db_run(db, INSERT_POSED,
+                      SCG_ARGS(SCG_INT(lab.id), SCG_INT(lab.version), SCG_BOOL(hidden), listed),
+                      error) &&
+           scg_transaction_commit(transaction, error) &&
+           scg_reply_json(request, 200, summary_json(rows, hidden));
+}
+
+static bool list_posed(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT place, json_build_object('family', family, 'params', params::json, 'hidden', "
+        "hidden) "
+        "FROM posed_claim WHERE lab_id = $1 AND place > coalesce($2::bigint, -1)"
+        "  AND ($4 OR NOT hidden) ORDER BY place LIMIT $3";
+    return scg_reply_lab_list(request, "claims", SCG_CURSOR_NUMBER, sql, error);
+}
+
+static const ScgField POSE_FIELDS[] = {
+    {"claims", SCG_FIELD_ARRAY, true},
+    {"hidden", SCG_FIELD_BOOLEAN, false},
+    {0},
+};
+
+const ScgRoute scg_routes_posed[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/posed",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The claims that the owner poses; a hidden list only for the owner",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_posed},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}/posed",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "Replace the list of posed claims",
+     .body = SCG_BODY_UPLOAD,
+     .fields = POSE_FIELDS,
+     .handler = pose},
+    {0},
+};

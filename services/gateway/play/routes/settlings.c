@@ -1,0 +1,352 @@
+/* Settling claims, asking the crowd, and challenging verdicts. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/play/plan.h"
+#include "gateway/play/sweep.h"
+#include "gateway/play/tournaments.h"
+#include "gateway/results/claims.h"
+#include "tournament/format.h"
+
+/* Luck can win a game with secret moves, so such a claim is put to a few scholars as evidence. */
+enum { STRONGEST_FOR_SECRETS = 4, ENCOUNTERS_FOR_SECRETS = 2 };
+
+/* Takes `asked`, which is as for scg_plan_tournament, and `more`, which is added to the plan. */
+static json_t *plan_with(ScgRequest *request, const ScgStoredLab *stored, const ScgLab *lab,
+                         json_t *asked, json_t *more, GError **error)
+{
+    json_t *plan = scg_plan_tournament(request, stored->id, lab, asked, error);
+    if (plan != NULL)
+        json_object_update(plan, more);
+    json_decref(asked);
+    json_decref(more);
+    return plan;
+}
+
+/* NULL for the owner, who has none. */
+static json_t *quota_of(const ScgRequest *request, const char *counted, gint64 per_day)
+{
+    if (scg_request_owns_lab(request))
+        return NULL;
+    return json_pack("{ss sI}", "of", counted, "per_day", (json_int_t)per_day);
+}
+
+/* Playing a claim makes it public. */
+static bool check_not_hidden(const ScgRequest *request, const char *id, GError **error)
+{
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db,
+        "SELECT EXISTS (SELECT FROM game WHERE claim_id = $1) AND NOT claim_is_public($1)",
+        SCG_ARGS(id), error);
+    return row != NULL &&
+           (!scg_db_bool(row, 0, 0) ||
+            scg_fail(error, SCG_ERROR_CONFLICT,
+                     "claim %.8s has been played only in tournaments that have not finished, and "
+                     "playing it now would show it; wait for them",
+                     id));
+}
+
+static json_t *find_claims(ScgRequest *request, const ScgStoredLab *stored, const json_t *given,
+                           GError **error)
+{
+    if (json_array_size(given) > SCG_MAX_LISTED_CLAIMS)
+        return scg_fail_null(error, SCG_ERROR_LIMIT, "%zu claims are named; give at most %d",
+                             json_array_size(given), SCG_MAX_LISTED_CLAIMS);
+    g_autoptr(json_t) ids = json_array();
+    for (size_t i = 0; i < json_array_size(given); i++) {
+        const char *start = json_string_value(json_array_get(given, i));
+        g_autofree char *id = scg_find_claim(request, stored, start != NULL ? start : "", error);
+        if (id == NULL || !check_not_hidden(request, id, error))
+            return NULL;
+        json_array_append_new(ids, json_string(id));
+    }
+    return g_steal_pointer(&ids);
+}
+
+static json_t *plan_settling(ScgRequest *request, const ScgStoredLab *stored, const ScgLab *lab,
+                             const json_t *body, GError **error)
+{
+    g_autoptr(json_t) ids = find_claims(request, stored, json_object_get(body, "claims"), error);
+    if (ids == NULL)
+        return NULL;
+    json_t *asked =
+        json_pack("{ss ss sO* sO*}", "format", "settle", "claims", "unsettled", "entrants",
+                  json_object_get(body, "entrants"), "seed", json_object_get(body, "seed"));
+    json_t *more = json_array_size(ids) == 0 ? json_pack("{sb}", "ranked", false)
+                                             : json_pack("{sb sb ss sO}", "ranked", false, "again",
+                                                         true, "claims", "named", "claim_ids", ids);
+    return plan_with(request, stored, lab, asked, more, error);
+}
+
+static bool settle(ScgRequest *request, GError **error)
+{
+    return scg_start_tournament(request, plan_settling, error);
+}
+
+static json_t *plan_asking(ScgRequest *request, const ScgStoredLab *stored, const ScgLab *lab,
+                           const json_t *body, GError **error)
+{
+    const ScgFamily *family = scg_lab_family(lab, scg_json_string(body, "family"), error);
+    /* A member's question is put to others, so it is limited as a proposal is. */
+    if (family == NULL ||
+        (!scg_request_owns_lab(request) &&
+         !scg_check_proposal_size(request, family, json_object_get(body, "params"), error)))
+        return NULL;
+    json_t *asked = json_pack("{ss ss ss sO*}", "format", "settle", "entrants", "hosted", "family",
+                              scg_family_name(family), "params", json_object_get(body, "params"));
+    if (scg_family_has_secrets(family))
+        json_object_update_new(asked, json_pack("{ss ss si si}", "format", "round-robin", "game",
+                                                "cag", "strongest", STRONGEST_FOR_SECRETS,
+                                                "encounters", ENCOUNTERS_FOR_SECRETS));
+    json_t *more = json_pack("{sb so*}", "ranked", false, "quota",
+                             quota_of(request, "asks", scg_lab_settings(lab)->asks_per_day));
+    return plan_with(request, stored, lab, asked, more, error);
+}
+
+static bool ask(ScgRequest *request, GError **error)
+{
+    return scg_start_tournament(request, plan_asking, error);
+}
+
+/* With no name: the caller in person, or else its only scholar. The owner may name any. */
+static gint64 find_challenger(const ScgRequest *request, const ScgStoredLab *lab, const char *name,
+                              GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        request->db,
+        "SELECT id, kind = 'person' FROM scholar WHERE lab_id = $1"
+        "  AND CASE WHEN $2::text IS NULL THEN account_id = $3"
+        "           ELSE name = $2 AND ($4 OR account_id = $3) END ORDER BY 2 DESC LIMIT 2",
+        SCG_ARGS(SCG_INT(lab->id), name, SCG_INT(request->caller.account), SCG_OWNS_LAB(request)),
+        error);
+    if (PQntuples(rows) == 1 || (PQntuples(rows) > 1 && scg_db_bool(rows, 0, 1)))
+        return scg_db_int(rows, 0, 0);
+    if (rows != NULL && name != NULL)
+        scg_fail(error, SCG_ERROR_NOT_FOUND,
+                 "you have no scholar \"%s\" in %s; `scg lab show %s` lists them", name, lab->name,
+                 lab->name);
+    else if (rows != NULL)
+        scg_fail(error, SCG_ERROR_INVALID,
+                 "name the avatar that challenges, or enter in person: `scg lab join %s --play`",
+                 lab->name);
+    return 0;
+}
+
+static bool check_open_to_challenge(const ScgRequest *request, const ScgStoredLab *lab,
+                                    const char *id, GError **error)
+{
+    static const char sql[] =
+        "SELECT is_proved($1), count(*), count(*) FILTER (WHERE $3 OR NOT s.private) "
+        "FROM verdict v JOIN standing_seat USING (claim_id, epoch, truth) "
+        "JOIN scholar s ON s.id = scholar_id "
+        "WHERE claim_id = $1 AND epoch = (SELECT epoch FROM lab WHERE id = $2)";
+    g_autoptr(PGresult) row = scg_db_query(
+        request->db, sql, SCG_ARGS(id, SCG_INT(lab->id), SCG_OWNS_LAB(request)), error);
+    if (row == NULL)
+        return false;
+    if (scg_db_bool(row, 0, 0))
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "claim %.8s is proved, and no game can overturn a proof", id);
+    if (scg_db_int(row, 0, 1) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT,
+                        "claim %.8s is not settled, so nobody stands for it; `scg ask` or "
+                        "`scg settle` has it played",
+                        id);
+    return (scg_db_int(row, 0, 2) > 0 ||
+            scg_fail(error, SCG_ERROR_CONFLICT,
+                     "only private avatars stand for claim %.8s, and they play for the lab's owner "
+                     "alone; the owner can make this challenge in your scholar's name",
+                     id)) &&
+           check_not_hidden(request, id, error);
+}
+
+static json_t *plan_challenge(ScgRequest *request, const ScgStoredLab *stored, const ScgLab *lab,
+                              const json_t *body, GError **error)
+{
+    g_autofree char *id =
+        scg_find_claim(request, stored, scg_request_param(request, "claim"), error);
+    if (id == NULL || !check_open_to_challenge(request, stored, id, error))
+        return NULL;
+    gint64 challenger = find_challenger(request, stored, scg_json_string(body, "name"), error);
+    if (challenger == 0)
+        return NULL;
+    json_t *more =
+        json_pack("{ss ss s[s] sI so*}", "format", "challenge", "claims", "named", "claim_ids", id,
+                  "challenger", (json_int_t)challenger, "quota",
+                  quota_of(request, "challenges", scg_lab_settings(lab)->challenges_per_day));
+    return plan_with(request, stored, lab,
+                     json_pack("{ss ss}", "format", "settle", "claims", "unsettled"), more, error);
+}
+
+static bool challenge(ScgRequest *request, GError **error)
+{
+    return scg_start_tournament(request, plan_challenge, error);
+}
+
+/* A SETTLING, of the row `s`. */
+#define SETTLING_JSON                                                                             \
+    "jsonb_build_object('tournament', s.tournament_id, 'state', s.state, 'truth', s.truth,"       \
+    "    'reason', s.reason, 'scholars', s.scholars, 'absent', s.absent, 'disputes', s.disputes," \
+    "    'started_at', (SELECT created_at FROM tournament WHERE id = s.tournament_id),"           \
+    "    'challenges', s.challenges, 'challenger', ("                                             \
+    "        SELECT name FROM tournament t JOIN scholar c ON c.id = (plan ->> 'challenger')::int" \
+    "        WHERE t.id = s.tournament_id AND s.challenges IS NOT NULL))"
+/* Positions stay secret while others may still be asked for theirs. A challenge asks for none. */
+#define IS_SHOWN "(s.challenges IS NOT NULL OR game_is_public(s.tournament_id))"
+
+static bool list_of_tournament(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT c.id, " SETTLING_JSON ", c.id, c.family, c.params "
+        "FROM settling s JOIN claim c ON c.id = claim_id WHERE tournament_id = $1"
+        "  AND ($2::uuid IS NULL OR claim_id > $2) AND ($4 OR " IS_SHOWN ") "
+        "ORDER BY claim_id LIMIT $3";
+    gint64 id = 0;
+    ScgPage page;
+    if (!scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) ||
+        !scg_request_page(request, SCG_CURSOR_UUID, &page, error))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(id), page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
+    return scg_reply_page(request, &page, "settlings", rows, scg_write_about_claim);
+}
+
+static bool list_of_claim(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT tournament_id, " SETTLING_JSON " || jsonb_build_object('in_force', EXISTS ("
+        "    SELECT FROM verdict v WHERE (v.claim_id, v.tournament_id) = ($1, s.tournament_id))) "
+        "FROM settling s WHERE claim_id = $1 AND epoch = (SELECT epoch FROM lab WHERE id = lab_id)"
+        "  AND ($2::bigint IS NULL OR tournament_id < $2) AND ($4 OR " IS_SHOWN ") "
+        "ORDER BY tournament_id DESC LIMIT $3";
+    ScgStoredLab lab;
+    ScgPage page;
+    g_autofree char *id = scg_request_claim(request, &lab, error);
+    if (id == NULL || !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
+        return false;
+    PGresult *rows = scg_db_query(
+        request->db, sql, SCG_ARGS(id, page.cursor, page.fetch, SCG_OWNS_LAB(request)), error);
+    return scg_reply_page(request, &page, "settlings", rows, scg_write_json_column);
+}
+
+static bool get_settling(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT " SETTLING_JSON " || jsonb_build_object('seats', ARRAY("
+        "    SELECT jsonb_build_object('scholar', name, 'version', avatar_version, 'side', side,"
+        "        'chosen', chosen, 'state', seat.state, 'wins', wins, 'losses', losses,"
+        "        'left_in', left_in, 'lost_to', (SELECT name FROM scholar WHERE id = lost_to))"
+        "    FROM settling_seat seat JOIN scholar ON scholar.id = scholar_id"
+        "    WHERE (tournament_id, claim_id) = ($2, $1)"
+        "    ORDER BY side, left_in DESC, wins DESC, name COLLATE \"C\")) "
+        "FROM settling s WHERE (tournament_id, claim_id) = ($2, $1) AND ($3 OR " IS_SHOWN ")";
+    ScgStoredLab lab;
+    gint64 tournament = 0;
+    g_autofree char *id = scg_request_claim(request, &lab, error);
+    if (id == NULL || !scg_request_number(request, "settling", 1, G_MAXINT32, &tournament, error))
+        return false;
+    PGresult *row = scg_db_query(request->db, sql,
+                                 SCG_ARGS(id, SCG_INT(tournament), SCG_OWNS_LAB(request)), error);
+    return scg_reply_row(request, row, "settling of this claim in tournament", SCG_INT(tournament),
+                         error);
+}
+
+static bool count_unsettled(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT json_build_object('unsettled', count(*)) FROM unsettled_claim "
+        "WHERE lab_id = $1 AND NOT secret AND claim_is_public(claim_id)";
+    ScgStoredLab lab;
+    return scg_request_lab(request, &lab, error) &&
+           scg_reply_row(request, scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(lab.id)), error),
+                         "lab", lab.name, error);
+}
+
+static bool list_defences(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT row_number() OVER (ORDER BY t.id, c.id, own.id) AS place,"
+        "    " SETTLING_JSON " || jsonb_build_object('lab', lab.name, 'scholar', own.name,"
+        "        'kind', own.kind, 'called', seat.state = 'standing' OR stepped_in IS NOT NULL),"
+        "    c.id, c.family, c.params "
+        "FROM tournament t JOIN lab ON lab.id = t.lab_id"
+        "  JOIN scholar own ON (own.lab_id, own.account_id) = (lab.id, $1)"
+        "  JOIN settling s ON s.tournament_id = t.id JOIN claim c ON c.id = s.claim_id"
+        "  JOIN settling_seat seat"
+        "    ON (seat.tournament_id, seat.claim_id, seat.scholar_id) = (t.id, c.id, own.id) "
+        "WHERE t.state = 'running' AND t.format = 'challenge' AND s.state = 'running'"
+        "  AND NOT chosen AND seat.state IN ('standing', 'waiting') "
+        "ORDER BY place OFFSET $2 LIMIT $3";
+    ScgPage page;
+    if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(request->caller.account), page.cursor, page.fetch), error);
+    return scg_reply_page(request, &page, "defences", rows, scg_write_about_claim);
+}
+
+static const ScgField SETTLE_FIELDS[] = {{"key", SCG_FIELD_STRING, false},
+                                         {"claims", SCG_FIELD_ARRAY, false},
+                                         {"entrants", SCG_FIELD_STRING, false},
+                                         {"seed", SCG_FIELD_STRING, false},
+                                         {0}};
+static const ScgField ASK_FIELDS[] = {{"key", SCG_FIELD_STRING, false},
+                                      {"family", SCG_FIELD_STRING, false},
+                                      {"params", SCG_FIELD_OBJECT, false},
+                                      {0}};
+static const ScgField CHALLENGE_FIELDS[] = {
+    {"key", SCG_FIELD_STRING, false}, {"name", SCG_FIELD_STRING, false}, {0}};
+
+const ScgRoute scg_routes_settlings[] = {
+    {.method = "POST",
+     .pattern = "/labs/{lab}/settlings",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "Settle the named claims, or all that are played and not proved or settled",
+     .body = SCG_BODY_SMALL,
+     .fields = SETTLE_FIELDS,
+     .handler = settle},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/unsettled",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "How many played claims are left to settle",
+     .handler = count_unsettled},
+    {.method = "POST",
+     .pattern = "/labs/{lab}/asks",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Have the lab's hosted avatars settle a question",
+     .body = SCG_BODY_UPLOAD,
+     .fields = ASK_FIELDS,
+     .handler = ask},
+    {.method = "POST",
+     .pattern = "/labs/{lab}/claims/{claim}/challenges",
+     .access = SCG_ACCESS_LAB_MEMBER,
+     .summary = "Challenge a settled verdict, or step in to defend it",
+     .body = SCG_BODY_SMALL,
+     .fields = CHALLENGE_FIELDS,
+     .handler = challenge},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/claims/{claim}/settlings",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "A claim's settlings and challenges, the newest first",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_of_claim},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/claims/{claim}/settlings/{settling}",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "One of those, by its tournament's id: who stands, and who fell to whom",
+     .handler = get_settling},
+    {.method = "GET",
+     .pattern = "/tournaments/{tournament}/settlings",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "What a tournament made of each claim that it was to settle",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_of_tournament},
+    {.method = "GET",
+     .pattern = "/defences",
+     .access = SCG_ACCESS_SIGNED_IN,
+     .summary = "The running challenges in which a scholar of the caller's stands as a defender",
+     .query = SCG_PAGE_QUERY,
+     .handler = list_defences},
+    {0},
+};

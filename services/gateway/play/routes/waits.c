@@ -1,0 +1,63 @@
+/* The owner ends a tournament's wait for people and remote avatars. */
+#include "gateway/http/router.h"
+#include "gateway/play/tournaments.h"
+
+static const ScgField END_WAIT_FIELDS[] = {{"scholars", SCG_FIELD_ARRAY, false}, {0}};
+
+/* As if their time to collect had run out. Rows are locked in order of id, as everywhere. */
+static const char END_WAIT[] =
+    "UPDATE prompt SET outcome = 'no-show' WHERE id = ANY (ARRAY("
+    "    SELECT id FROM open_prompt WHERE scholar_id = ANY ($2::int[]) AND collect_time IS NOT NULL"
+    "       AND (SELECT tournament_id FROM match WHERE id = match_id) = $1"
+    "    ORDER BY id FOR UPDATE))";
+
+/* Fills `scholars` with those that `names` lists, or with none, the silent ones. */
+static bool find_awaited(ScgDb *db, gint64 id, const json_t *names, GString *scholars,
+                         GError **error)
+{
+    static const char sql[] =
+        "SELECT (SELECT min(scholar_id) FROM open_prompt p JOIN match m ON m.id = match_id"
+        "        JOIN scholar s ON s.id = scholar_id"
+        "        WHERE tournament_id = $1 AND collect_time IS NOT NULL AND s.name = listed.name),"
+        "       name "
+        "FROM jsonb_array_elements_text($2) listed (name) "
+        "UNION SELECT scholar_id, NULL FROM overdue_prompt WHERE tournament_id = $1 AND $2 = '[]'";
+    g_autofree char *listed = names != NULL ? scg_json_text(names) : g_strdup("[]");
+    g_autoptr(PGresult) rows = scg_db_query(db, sql, SCG_ARGS(SCG_INT(id), listed), error);
+    for (int row = 0; row < PQntuples(rows); row++) {
+        if (PQgetisnull(rows, row, 0))
+            return scg_fail(error, SCG_ERROR_CONFLICT,
+                            "the tournament waits for no person or remote avatar \"%s\"",
+                            PQgetvalue(rows, row, 1));
+        scg_array_add_int(scholars, scg_db_int(rows, row, 0));
+    }
+    return rows != NULL &&
+           (PQntuples(rows) > 0 ||
+            scg_fail(error, SCG_ERROR_CONFLICT,
+                     "the tournament waits for nobody who has been silent for 10 seconds; name a "
+                     "scholar to end the wait for it all the same"));
+}
+
+static bool end_wait(ScgRequest *request, GError **error)
+{
+    gint64 id = 0;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    g_autoptr(GString) scholars = g_string_new(NULL);
+    if (body == NULL || !scg_request_number(request, "tournament", 1, G_MAXINT32, &id, error) ||
+        !find_awaited(request->db, id, json_object_get(body, "scholars"), scholars, error) ||
+        !scg_db_run(request->db, END_WAIT, SCG_ARGS(SCG_INT(id), scg_array_text(scholars)), error))
+        return false;
+    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_ANSWERS, 0);
+    return scg_reply_tournament(request, id, error);
+}
+
+const ScgRoute scg_routes_waits[] = {
+    {.method = "POST",
+     .pattern = "/tournaments/{tournament}/end-wait",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "Make no-shows of the scholars that a tournament waits for",
+     .body = SCG_BODY_SMALL,
+     .fields = END_WAIT_FIELDS,
+     .handler = end_wait},
+    {0},
+};

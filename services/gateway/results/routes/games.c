@@ -1,0 +1,134 @@
+/* Games. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/labs/labs.h"
+#include "gateway/results/render.h"
+
+enum { OLDEST, NEWEST };
+static const char *const ORDERS[] = {[OLDEST] = "oldest", [NEWEST] = "newest", NULL};
+
+static PGresult *fetch_games(const ScgRequest *request, int order, const char *cursor,
+                             const char *count, GError **error)
+{
+#define OF_LAB                                                                             \
+    "judged_game WHERE lab_id = $1 AND ($2 = 0 OR tournament_id = $2) "                    \
+    "AND ($5 OR coalesce(tournament_id, 0) NOT IN (SELECT unnest(secret_tournaments()))) " \
+    "AND ($2 = 0 OR id > (SELECT after_game FROM tournament WHERE id = $2)"                \
+    "           AND id <= (SELECT last_game FROM tournament WHERE id = $2)) "              \
+    "AND ($9::text IS NULL OR (SELECT id FROM scholar WHERE lab_id = $1 AND name = $9)"    \
+    "                         IN (verifier, falsifier)) "                                  \
+    "AND (NOT $6 OR ARRAY[verifier, falsifier] && " MINE ") "                              \
+    "AND (NOT $7 OR loser_id = ANY (" MINE ")) AND "
+#define MINE "ARRAY(SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $8)"
+    static const char *const sql[] = {
+        [OLDEST] = SCG_GAMES_SQL(OF_LAB "id > coalesce($3::bigint, 0) ORDER BY id LIMIT $4", "id"),
+        [NEWEST] = SCG_GAMES_SQL(OF_LAB "($3::bigint IS NULL OR id < $3) ORDER BY id DESC LIMIT $4",
+                                 "id DESC"),
+    };
+#undef MINE
+#undef OF_LAB
+    ScgStoredLab lab;
+    gint64 tournament;
+    bool mine = false;
+    bool lost = false;
+    if (!scg_request_lab(request, &lab, error) ||
+        !scg_request_tournament(request, &lab, &tournament, error) ||
+        !scg_request_flag(request, "mine", &mine, error) ||
+        !scg_request_flag(request, "lost", &lost, error))
+        return NULL;
+    if ((mine || lost) && request->caller.account == 0)
+        return scg_fail_null(error, SCG_ERROR_FORBIDDEN, "a visitor has no games; sign in");
+    /* Until it has statistics on a busy lab, the planner would sort all its games for each page. */
+    g_autoptr(ScgTransaction) reading = scg_db_begin(request->db, error);
+    if (reading == NULL || !scg_db_script(request->db, "SET LOCAL enable_sort = off", error))
+        return NULL;
+    return scg_db_query(request->db, sql[order],
+                        SCG_ARGS(SCG_INT(lab.id), SCG_INT(tournament), cursor, count,
+                                 SCG_OWNS_LAB(request), SCG_BOOL(mine), SCG_BOOL(lost),
+                                 SCG_READER(request), scg_request_param(request, "scholar")),
+                        error);
+}
+
+static bool list_games(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    int order = OLDEST;
+    return scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) &&
+           scg_request_choice(request, "order", ORDERS, &order, error) &&
+           scg_reply_page(request, &page, "games",
+                          fetch_games(request, order, page.cursor, page.fetch, error),
+                          scg_write_game);
+}
+
+static bool export_games(ScgRequest *request, GError **error)
+{
+    ScgPage page;
+    gint64 after = 0;
+    if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
+        !scg_request_number(request, "after", 0, G_MAXINT64, &after, error))
+        return false;
+    g_autoptr(PGresult) rows =
+        fetch_games(request, OLDEST, SCG_INT(after), SCG_INT(page.limit), error);
+    if (rows == NULL)
+        return false;
+    GString *lines = g_string_new(NULL);
+    for (int row = 0; row < PQntuples(rows) && scg_write_game(lines, rows, row); row++)
+        g_string_append_c(lines, '\n');
+    return scg_reply_body(request, 200, "application/x-ndjson", lines);
+}
+
+static bool get_game(ScgRequest *request, GError **error)
+{
+    gint64 id = 0;
+    bool with_referee = false;
+    if (!scg_request_number(request, "game", 1, G_MAXINT64, &id, error) ||
+        !scg_request_flag(request, "referee", &with_referee, error))
+        return false;
+    static const char sql[] = SCG_GAMES_SQL(
+        "any_judged_game WHERE id = $1 AND ($2 OR game_is_public(tournament_id))", "id");
+    g_autoptr(PGresult) rows =
+        scg_db_query(request->db, sql, SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request)), error);
+    if (rows == NULL)
+        return false;
+    if (PQntuples(rows) == 0)
+        return scg_fail_unknown_game(SCG_INT(id), error);
+    g_autoptr(PGresult) more = scg_db_query(
+        request->db,
+        "SELECT externs, (SELECT to_json(name) FROM referee WHERE id = referee_id AND $2 AND $3),"
+        "       outside_word(id) "
+        "FROM game WHERE id = $1",
+        SCG_ARGS(SCG_INT(id), SCG_OWNS_LAB(request), SCG_BOOL(with_referee)), error);
+    if (more == NULL)
+        return false;
+    GString *game = g_string_new(NULL);
+    scg_write_game(game, rows, 0);
+    static const char *const keys[] = {"externs", "referee", "on_word_of"};
+    for (int column = 0; column < (int)G_N_ELEMENTS(keys); column++)
+        if (!PQgetisnull(more, 0, column))
+            g_string_append_printf(g_string_truncate(game, game->len - 1), ",\"%s\":%s}",
+                                   keys[column], scg_db_text(more, 0, column));
+    return scg_reply_body(request, 200, "application/json", game);
+}
+
+const ScgRoute scg_routes_games[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/games",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "A lab's games",
+     .query = "tournament scholar mine lost order " SCG_PAGE_QUERY,
+     .handler = list_games},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/export",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary =
+         "A lab's games after a given one, one a line, in the order in which they took effect",
+     .query = "tournament mine lost after limit",
+     .handler = export_games},
+    {.method = "GET",
+     .pattern = "/games/{game}",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "One game",
+     .query = "referee",
+     .handler = get_game},
+    {0},
+};

@@ -1,0 +1,281 @@
+/* Rankings, as JSON and as grades. */
+#include "derived/standings.h"
+#include "formats/table.h"
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/results/reputation.h"
+#include "tournament/format.h"
+
+/* Each of these takes the lab's id as $1 and scholars' names as its last argument. It gives those
+ * names, with more members for their rows. */
+
+static const char REPUTATION_SQL[] =
+    "SELECT name, to_jsonb(r) FROM (" SCG_REPUTATION_SQL " AND s.name = ANY ($3)) r";
+
+static const char HISTORY_SQL[] =
+    "SELECT name, json_build_object('history', array_to_json(ARRAY("
+    "    SELECT json_build_object('at', played_at, 'encounters', encounters, 'strength', strength)"
+    "    FROM past_standing WHERE scholar_id = s.id ORDER BY encounters))) "
+    "FROM scholar s WHERE lab_id = $1 AND name = ANY ($2)";
+
+static const char USERS_SQL[] =
+    "SELECT s.name, json_build_object('user', a.name, 'full_name', full_name, 'email', email) "
+    "FROM scholar s JOIN account a ON a.id = account_id WHERE lab_id = $1 AND s.name = ANY ($2)";
+
+typedef struct {
+    ScgStoredLab lab;
+    gint64 tournament; /* 0 for the whole lab */
+    const ScgRanking *by;
+    gint64 first, end; /* places, from 0 */
+    bool reputation, history, roster, owner;
+    bool hidden; /* the tournament's results, from this caller */
+} Wanted;
+
+static bool annotate(ScgDb *db, const char *sql, ScgArgs args, json_t *scholars, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(db, sql, args, error);
+    if (rows == NULL)
+        return false;
+    g_autoptr(GHashTable) more = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_hash_table_insert(more, PQgetvalue(rows, row, 0), PQgetvalue(rows, row, 1));
+    for (size_t i = 0; i < json_array_size(scholars); i++) {
+        json_t *scholar = json_array_get(scholars, i);
+        const char *text = g_hash_table_lookup(more, scg_json_string(scholar, "name"));
+        if (text != NULL)
+            json_object_update_new(scholar, scg_json_parse(text, strlen(text), NULL));
+    }
+    return true;
+}
+
+/* Adds an unranked row for each member or invited user, the owner aside, who has none. */
+static bool add_absent(ScgDb *db, const Wanted *wanted, json_t *scholars, GError **error)
+{
+    static const char sql[] =
+        "SELECT name, full_name, email FROM lab_user WHERE lab_id = $1"
+        "  AND account_id <> (SELECT owner_id FROM lab WHERE id = $1) AND account_id NOT IN ("
+        "    SELECT account_id FROM scholar WHERE lab_id = $1 AND ($2 = 0"
+        "        OR id IN (SELECT scholar_id FROM entrant WHERE tournament_id = $2))) "
+        "ORDER BY name";
+    g_autoptr(PGresult) rows = scg_db_query(
+        db, sql, SCG_ARGS(SCG_INT(wanted->lab.id), SCG_INT(wanted->tournament)), error);
+    for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
+        ScgStanding nobody = {.name = PQgetvalue(rows, row, 0), .strength = SCG_UNPLAYED_STRENGTH};
+        json_t *absent = scg_standing_json(&nobody, wanted->by);
+        json_object_update_new(
+            absent, json_pack("{sb ss ss? ss?}", "entered", false, "user", nobody.name, "full_name",
+                              scg_db_text(rows, row, 1), "email", scg_db_text(rows, row, 2)));
+        json_array_append_new(scholars, absent);
+    }
+    return rows != NULL;
+}
+
+static bool add_stability(ScgDb *db, gint64 lab_id, json_t *board, GError **error)
+{
+    g_autoptr(PGresult) row =
+        scg_db_query(db, "SELECT quiet_since($1) + quiet_needed($1, now()) <= now()",
+                     SCG_ARGS(SCG_INT(lab_id)), error);
+    if (row != NULL)
+        json_object_set_new(board, "stable", json_boolean(scg_db_bool(row, 0, 0)));
+    return row != NULL;
+}
+
+static bool add_extras(ScgDb *db, const Wanted *wanted, json_t *board, GError **error)
+{
+    json_t *scholars = json_object_get(board, "scholars");
+    g_autoptr(GString) listed = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(scholars); i++)
+        scg_array_add_text(listed, scg_json_string(json_array_get(scholars, i), "name"));
+    const char *lab = SCG_INT(wanted->lab.id), *names = scg_array_text(listed);
+    if (wanted->reputation &&
+        (!annotate(db, REPUTATION_SQL, SCG_ARGS(lab, SCG_INT(SCG_ESTABLISHED_ENCOUNTERS), names),
+                   scholars, error) ||
+         !add_stability(db, wanted->lab.id, board, error)))
+        return false;
+    if (wanted->history && !annotate(db, HISTORY_SQL, SCG_ARGS(lab, names), scholars, error))
+        return false;
+    if (wanted->roster && !annotate(db, USERS_SQL, SCG_ARGS(lab, names), scholars, error))
+        return false;
+    bool is_last = json_is_null(json_object_get(board, "next"));
+    return !wanted->roster || !is_last || add_absent(db, wanted, scholars, error);
+}
+
+/* One who has submitted, or has stopped playing in person, gets no second row of grades. */
+static bool drop_idle_people(ScgDb *db, gint64 lab_id, GArray *standings, GError **error)
+{
+    g_autoptr(PGresult) rows = scg_db_query(
+        db,
+        "SELECT id FROM scholar s WHERE lab_id = $1 AND kind = 'person' AND EXISTS ("
+        "    SELECT FROM scholar WHERE account_id = s.account_id AND lab_id = $1 AND id <> s.id)"
+        "  AND (version = 0 OR NOT EXISTS (SELECT FROM entrant WHERE scholar_id = s.id))",
+        SCG_ARGS(SCG_INT(lab_id)), error);
+    g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_hash_table_add(idle, GINT_TO_POINTER(scg_db_int(rows, row, 0)));
+    for (guint i = standings->len; i-- > 0;)
+        if (g_hash_table_contains(
+                idle, GINT_TO_POINTER(g_array_index(standings, ScgStanding, i).scholar)))
+            g_array_remove_index_fast(standings, i);
+    return rows != NULL;
+}
+
+static GArray *read_standings(ScgDb *db, const Wanted *wanted, GError **error)
+{
+    if (wanted->hidden)
+        return scg_standings_new();
+    if (wanted->tournament != 0)
+        return scg_standings_of_tournament(db, wanted->tournament, error);
+    g_autoptr(GArray) standings = scg_standings_of_lab(db, wanted->lab.id, error);
+    bool read = standings != NULL &&
+                (!wanted->roster || drop_idle_people(db, wanted->lab.id, standings, error));
+    return read ? g_steal_pointer(&standings) : NULL;
+}
+
+static json_t *read_board(ScgDb *db, const Wanted *wanted, GError **error)
+{
+    g_autoptr(GArray) standings = read_standings(db, wanted, error);
+    if (standings == NULL ||
+        (wanted->by->reads_verdicts &&
+         !scg_standings_add_verdicts(standings, db, wanted->lab.id, wanted->tournament,
+                                     wanted->owner, error)))
+        return NULL;
+    scg_standings_rank(standings, wanted->by);
+    json_t *board =
+        scg_leaderboard_json(standings, wanted->by, (guint)wanted->first, (guint)wanted->end);
+    json_object_set_new(board, "scholar_count", json_integer(standings->len));
+    if (wanted->hidden)
+        json_object_set_new(board, "hidden", json_true());
+    return board;
+}
+
+/* The one asked for; or else a tournament's own, if its format has one; or else the lab's. */
+static const ScgRanking *choose_ranking(ScgRequest *request, const Wanted *wanted, GError **error)
+{
+    int asked = -1;
+    if (!scg_request_choice(request, "by", SCG_RANKING_NAMES, &asked, error))
+        return NULL;
+    if (asked >= 0 || wanted->tournament == 0)
+        return asked >= 0 ? SCG_RANKINGS[asked] : wanted->lab.ranking;
+    g_autoptr(PGresult) row =
+        scg_db_query(request->db, "SELECT format FROM tournament WHERE id = $1",
+                     SCG_ARGS(SCG_INT(wanted->tournament)), error);
+    const ScgFormat *format =
+        row != NULL ? scg_format_find(scg_db_text(row, 0, 0), true, error) : NULL;
+    if (format == NULL)
+        return NULL;
+    return format->ranking != NULL ? scg_ranking_find(format->ranking)
+                                   : scg_ranking_of_games(wanted->lab.ranking->name);
+}
+
+/* Reads the rest of `wanted` from the request. */
+static json_t *make_board(ScgRequest *request, Wanted wanted, GError **error)
+{
+    if (!scg_request_lab(request, &wanted.lab, error) ||
+        !scg_request_tournament(request, &wanted.lab, &wanted.tournament, error))
+        return NULL;
+    wanted.by = choose_ranking(request, &wanted, error);
+    if (wanted.by == NULL)
+        return NULL;
+    if (wanted.tournament != 0 && (wanted.reputation || wanted.history))
+        return scg_fail_null(
+            error, SCG_ERROR_INVALID,
+            "reputation and history are of the whole lab; leave out the tournament");
+    wanted.owner = scg_request_owns_lab(request);
+    wanted.roster &= wanted.owner;
+    if (wanted.tournament != 0 && !wanted.owner) {
+        g_autoptr(PGresult) row =
+            scg_db_query(request->db, "SELECT $1 = ANY (withheld_tournaments())",
+                         SCG_ARGS(SCG_INT(wanted.tournament)), error);
+        if (row == NULL)
+            return NULL;
+        wanted.hidden = scg_db_bool(row, 0, 0);
+    }
+    g_autoptr(json_t) board = read_board(request->db, &wanted, error);
+    if (board == NULL)
+        return NULL;
+    bool more = wanted.end < json_integer_value(json_object_get(board, "scholar_count"));
+    json_object_set_new(board, "next", more ? json_string(SCG_INT(wanted.end)) : json_null());
+    return add_extras(request->db, &wanted, board, error) ? g_steal_pointer(&board) : NULL;
+}
+
+static bool get_leaderboard(ScgRequest *request, GError **error)
+{
+    Wanted wanted = {0};
+    ScgPage page;
+    bool all = false;
+    if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error) ||
+        !scg_request_number(request, "cursor", 0, G_MAXINT32, &wanted.first, error) ||
+        !scg_request_flag(request, "all", &all, error) ||
+        !scg_request_flag(request, "reputation", &wanted.reputation, error) ||
+        !scg_request_flag(request, "history", &wanted.history, error) ||
+        !scg_request_flag(request, "roster", &wanted.roster, error))
+        return false;
+    wanted.end = all ? G_MAXINT32 : wanted.first + page.limit;
+    json_t *board = make_board(request, wanted, error);
+    return board != NULL && scg_reply_json(request, 200, board);
+}
+
+static void append_cell(GString *out, const json_t *cell)
+{
+    if (json_is_string(cell))
+        scg_csv_append_field(out, json_string_value(cell));
+    else if (json_is_integer(cell))
+        g_string_append_printf(out, "%lld", json_integer_value(cell));
+    else if (json_is_real(cell))
+        g_string_append_printf(out, "%.10g", json_real_value(cell));
+    else if (json_is_boolean(cell))
+        g_string_append(out, json_is_true(cell) ? "true" : "false");
+}
+
+static bool get_grades(ScgRequest *request, GError **error)
+{
+    g_autoptr(json_t) board =
+        make_board(request, (Wanted){.end = G_MAXINT32, .roster = true}, error);
+    if (board == NULL)
+        return false;
+    bool of_verdicts = scg_ranking_find(scg_json_string(board, "rank_by"))->reads_verdicts;
+    const char *const columns[] = {"name",        "rank",
+                                   "strength",    "faults",
+                                   "encounters",  "passed",
+                                   "forfeits",    "payoff",
+                                   "provisional", "group",
+                                   "user",        "full_name",
+                                   "email",       of_verdicts ? "decided" : NULL,
+                                   NULL};
+    const json_t *scholars = json_object_get(board, "scholars");
+    g_autofree char *heading = g_strjoinv(",", (char **)columns);
+    GString *out = g_string_new(heading);
+    for (size_t row = 0; row < json_array_size(scholars); row++) {
+        for (const char *const *column = columns; *column != NULL; column++) {
+            g_string_append_c(out, column == columns ? '\n' : ',');
+            append_cell(out, json_object_get(json_array_get(scholars, row), *column));
+        }
+    }
+    return scg_reply_body(request, 200, "text/csv; charset=utf-8", g_string_append_c(out, '\n'));
+}
+
+static bool list_rankings(ScgRequest *request, GError **error G_GNUC_UNUSED)
+{
+    return scg_reply_json(request, 200, json_pack("{so}", "rankings", scg_rankings_json()));
+}
+
+const ScgRoute scg_routes_leaderboard[] = {
+    {.method = "GET",
+     .pattern = "/rankings",
+     .access = SCG_ACCESS_PUBLIC,
+     .summary = "The ways to rank scholars",
+     .handler = list_rankings},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/leaderboard",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The ranking of a lab's scholars, or of a tournament's entrants",
+     .query = "tournament by reputation history roster all " SCG_PAGE_QUERY,
+     .handler = get_leaderboard},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/leaderboard.csv",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The whole ranking as CSV; for the owner, with a row for every member",
+     .query = "tournament by",
+     .handler = get_grades},
+    {0},
+};

@@ -1,0 +1,207 @@
+/* Meta-labs: their reductions and pairs, owners' consent, and wrapped avatars. */
+#include "gateway/accounts/visibility.h"
+#include "gateway/http/router.h"
+#include "gateway/results/render.h"
+
+/* A row is the cursor, the other members as a JSON object, and the two claims. */
+static bool write_pair(GString *out, const PGresult *rows, int row)
+{
+    g_string_append(out, "{\"source\":");
+    scg_write_claim(out, rows, row, 2);
+    g_string_append(out, ",\"target\":");
+    scg_write_claim(out, rows, row, 5);
+    g_string_append_c(out, ',');
+    g_string_append(out, scg_db_text(rows, row, 1) + 1);
+    return true;
+}
+
+static bool list_pairs(ScgRequest *request, GError **error)
+{
+    static const char *const statuses[] = {"consistent", "pending", "conflict", "refuted",
+                                           "failed",     "misfit",  NULL};
+    static const char sql[] =
+        "SELECT p.id, jsonb_build_object('status', p.status, 'error', p.error,"
+        "    'reduction', p.reduction, 'metalab', (SELECT name FROM lab WHERE id = p.metalab_id),"
+        "    'cause', pair_cause(p), 'lift_failed', lift_failed,"
+        "    'lifts', ARRAY(SELECT json_build_object('status', l.status, 'reason', l.reason,"
+        "                       'from_game', l.game_id, 'by', finder(l.game_id),"
+        "                       'game', l.proof_game)"
+        "                   FROM lift l WHERE pair_id = p.id AND l.status <> 'waiting'"
+        "                   ORDER BY l.id))"
+        "    || pair_side(p, 'source', s.id, $4) || pair_side(p, 'target', t.id, $4),"
+        "    s.id, s.family, s.params, t.id, t.family, t.params "
+        "FROM (SELECT * FROM pair WHERE ($1 = 0 OR metalab_id = $1)"
+        "      AND ($6::text IS NULL OR status = $6"
+        "           OR $6 = 'misfit' AND status IN ('conflict', 'refuted'))"
+        "      AND ($7::text IS NULL OR reduction = $7)"
+        "      AND id > coalesce($2::bigint, 0) AND ($4 OR may_read_pair(pair, $5))"
+        "      ORDER BY id LIMIT $3) p "
+        "JOIN claim s ON s.id = p.source_id LEFT JOIN claim t ON t.id = p.target_id "
+        "ORDER BY p.id";
+    int status = -1;
+    ScgStoredLab lab = {0};
+    ScgPage page;
+    if ((scg_request_param(request, "lab") != NULL && !scg_request_lab(request, &lab, error)) ||
+        !scg_request_choice(request, "status", statuses, &status, error) ||
+        !scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))
+        return false;
+    PGresult *rows =
+        scg_db_query(request->db, sql,
+                     SCG_ARGS(SCG_INT(lab.id), page.cursor, page.fetch, SCG_IS_ADMIN(request),
+                              SCG_READER(request), status >= 0 ? statuses[status] : NULL,
+                              scg_request_param(request, "reduction")),
+                     error);
+    return scg_reply_page(request, &page, "pairs", rows, write_pair);
+}
+
+static bool list_reductions(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "SELECT json_build_object('reductions', ARRAY("
+        "    SELECT status_json(claim_id, status, grounds) || jsonb_build_object("
+        "        'metalab', lab.name, 'name', reduction, 'relation', t.relation,"
+        "        'stopped', stopped, 'broken', broken, 'working', reduction_has_work(t),"
+        "        'source_lab', (SELECT name FROM lab WHERE id = source_lab_id),"
+        "        'target_lab', target_lab, 'source_is_left', t.source_is_left,"
+        "        'misfits', (SELECT count(*) FROM ("
+        "            SELECT FROM pair p WHERE (metalab_id, reduction) = (t.metalab_id, t.reduction)"
+        "              AND status IN ('conflict', 'refuted') AND ($2 OR may_read_pair(p, $3))"
+        "            LIMIT 100) misfit),"
+        "        'smallest', (SELECT smallest FROM diagnosis d JOIN pair p ON p.id = pair_id"
+        "            WHERE (d.metalab_id, d.reduction) = (t.metalab_id, t.reduction)"
+        "              AND smallest IS NOT NULL AND ($2 OR may_read_pair(p, $3))"
+        "            ORDER BY length(smallest #>> '{source,params}'), pair_id LIMIT 1),"
+        "        'agreeing', ARRAY(SELECT agreeing_reductions(t, $2, $3) WHERE broken))"
+        "    FROM reduction_standing JOIN translation t USING (metalab_id, reduction)"
+        "    JOIN lab ON lab.id = metalab_id"
+        "    WHERE lab.name = coalesce($1, lab.name) AND ($2 OR may_read_lab(lab, $3))"
+        "    ORDER BY lab.name, reduction))";
+    PGresult *rows = scg_db_query(
+        request->db, sql,
+        SCG_ARGS(scg_request_param(request, "lab"), SCG_IS_ADMIN(request), SCG_READER(request)),
+        error);
+    return scg_reply_row(request, rows, "list of", "reductions", error);
+}
+
+static const ScgField CONSENT_FIELDS[] = {
+    {"consent", SCG_FIELD_BOOLEAN, true},
+    {"play", SCG_FIELD_BOOLEAN, false},
+    {0},
+};
+
+static bool put_consent(ScgRequest *request, GError **error)
+{
+    static const char sql[] =
+        "WITH meta AS ("
+        "    SELECT id FROM lab WHERE name = $2 AND ($5 OR may_read_lab(lab, $6)"
+        "        OR id IN (SELECT metalab_id FROM consent WHERE lab_id = $1))"
+        "      AND (NOT $3 OR id IN (SELECT metalab_id FROM current_reduction))),"
+        "withdrawn AS ("
+        "    DELETE FROM consent USING meta WHERE (lab_id, metalab_id) = ($1, id) AND NOT $3),"
+        "given AS ("
+        "    INSERT INTO consent SELECT $1, id, $4 FROM meta WHERE $3"
+        "    ON CONFLICT (lab_id, metalab_id) DO UPDATE SET play = excluded.play) "
+        "SELECT json_build_object('metalab', $2, 'consent', $3, 'play', $3 AND $4) FROM meta";
+    ScgStoredLab lab;
+    g_autoptr(json_t) body = scg_request_object(request, error);
+    if (body == NULL || !scg_request_lab(request, &lab, error))
+        return false;
+    const char *metalab = scg_request_param(request, "metalab");
+    PGresult *rows = scg_db_query(request->db, sql,
+                                  SCG_ARGS(SCG_INT(lab.id), metalab,
+                                           SCG_BOOL(json_is_true(json_object_get(body, "consent"))),
+                                           SCG_BOOL(json_is_true(json_object_get(body, "play"))),
+                                           SCG_IS_ADMIN(request), SCG_READER(request)),
+                                  error);
+    scg_service_hint(request->gateway->service, SCG__HINT__TOPIC__TOPIC_LABS, lab.id);
+    return scg_reply_row(request, rows, "meta-lab", metalab, error);
+}
+
+/* The avatar's source, then the wrapper's. Each keeps its own scope, and the avatar its lines. */
+#define WRAPPING                                                                          \
+    "local avatar = (function(...) %s\nend)()\n"                                          \
+    "local wrapper = (function(...) %s\nend)()\n"                                         \
+    "return wrapper(function(p)\n"                                                        \
+    "  p.family = p.family or \"%s\"\n"                                                   \
+    "  local answer = avatar[p.point] or avatar[p.kind]\n"                                \
+    "  return assert(answer, \"the wrapped avatar has no \" .. (p.point or p.kind))(p)\n" \
+    "end)\n"
+
+static bool get_wrapped(ScgRequest *request, GError **error)
+{
+    enum { WRAPPER, TARGET_ID, TARGET, FAMILY, SOURCE };
+    static const char find[] =
+        "SELECT body::jsonb ->> ('wrappers/' || reduction || '.lua'), target.id, target.name,"
+        "       target_family, (SELECT name FROM lab WHERE id = source_lab_id) "
+        "FROM current_reduction r JOIN current_lab meta ON meta.id = metalab_id "
+        "JOIN blob ON hash = files JOIN lab target ON target.name = target_lab "
+        "WHERE meta.name = $1 AND reduction = $2";
+    const char *reduction = scg_request_param(request, "reduction");
+    const char *name = scg_request_param(request, "name");
+    g_autoptr(PGresult) found = scg_db_query(
+        request->db, find, SCG_ARGS(scg_request_param(request, "lab"), reduction), error);
+    if (found == NULL)
+        return false;
+    if (PQntuples(found) == 0 || PQgetisnull(found, 0, WRAPPER))
+        return scg_fail(error, SCG_ERROR_NOT_FOUND,
+                        "the meta-lab has no wrapper for \"%s\"; it would be wrappers/%s.lua",
+                        reduction, reduction);
+    /* Not even the lab's owner may have it: to ask for it is the author's consent. */
+    ScgStoredLab target = {.id = scg_db_int(found, 0, TARGET_ID),
+                           .name = scg_db_text(found, 0, TARGET)};
+    gint64 scholar = 0;
+    if (!scg_request_scholar(request, &target, name, &scholar, error))
+        return false;
+    g_autoptr(PGresult) avatar =
+        scg_db_query(request->db,
+                     "SELECT body, private FROM scholar s JOIN avatar_version v"
+                     "    ON (v.scholar_id, v.version) = (s.id, s.version) "
+                     "JOIN blob ON hash = source WHERE s.id = $1 AND v.kind = 'hosted'",
+                     SCG_ARGS(SCG_INT(scholar)), error);
+    if (avatar == NULL)
+        return false;
+    if (PQntuples(avatar) == 0)
+        return scg_fail(error, SCG_ERROR_CONFLICT, "\"%s\" is not in Lua, so it cannot be wrapped",
+                        name);
+    g_autofree char *source =
+        g_strdup_printf(WRAPPING, scg_db_text(avatar, 0, 0), scg_db_text(found, 0, WRAPPER),
+                        scg_db_text(found, 0, FAMILY));
+    return scg_reply_json(request, 200,
+                          json_pack("{ss? ss ss sb}", "lab", scg_db_text(found, 0, SOURCE), "from",
+                                    target.name, "source", source, "private",
+                                    scg_db_bool(avatar, 0, 1)));
+}
+
+const ScgRoute scg_routes_metalabs[] = {
+    {.method = "GET",
+     .pattern = "/labs/{lab}/pairs",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "The claims that a meta-lab compares with their images",
+     .query = "status reduction " SCG_PAGE_QUERY,
+     .handler = list_pairs},
+    {.method = "GET",
+     .pattern = "/pairs",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "The pairs of every meta-lab",
+     .query = "status reduction " SCG_PAGE_QUERY,
+     .handler = list_pairs},
+    {.method = "GET",
+     .pattern = "/reductions",
+     .access = SCG_ACCESS_ANYONE,
+     .summary = "What is held of each reduction, and whether verdicts travel along it",
+     .query = "lab",
+     .handler = list_reductions},
+    {.method = "PUT",
+     .pattern = "/labs/{lab}/consents/{metalab}",
+     .access = SCG_ACCESS_LAB_OWNER,
+     .summary = "Let a meta-lab write to a lab, or stop it",
+     .body = SCG_BODY_SMALL,
+     .fields = CONSENT_FIELDS,
+     .handler = put_consent},
+    {.method = "GET",
+     .pattern = "/labs/{lab}/reductions/{reduction}/wrapped/{name}",
+     .access = SCG_ACCESS_LAB_READER,
+     .summary = "Your avatar of a reduction's target lab, wrapped to play in its source lab",
+     .handler = get_wrapped},
+    {0},
+};

@@ -1,0 +1,208 @@
+#include "matcher/results/record.h"
+
+#include "matcher/live/parking.h"
+#include "matcher/requests/rejudge.h"
+#include "matcher/requests/submit.h"
+#include "matcher/results/claims.h"
+#include "matcher/results/ledger.h"
+#include "matcher/results/logs.h"
+#include "matcher/tournaments/round.h"
+#include "matcher/tournaments/settle.h"
+#include "store/blob.h"
+#include "store/columns.h"
+
+/* A tournament with fewer encounters would not repay reading all of its lab's positions. */
+enum { ENCOUNTERS_WORTH_WARMING = 5000 };
+
+/* The seats are compared in case Redis has outlived a database that was restored from a backup. */
+static const char END_STEPS[] =
+    "UPDATE match SET state = CASE WHEN parked THEN 'parked' ELSE 'finished' END,"
+    "    ended_at = CASE WHEN NOT parked THEN now() END,"
+    "    step = match.step + parked::integer, urgent = done.urgent "
+    "FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::boolean[], $6::boolean[])"
+    "     WITH ORDINALITY done (id, step, first, second, parked, urgent, n) "
+    "WHERE match.id = done.id AND state || '' = 'queued'" /* by the key, not the queue's index */
+    "  AND (match.step, match.first, match.second) = (done.step, done.first, done.second) "
+    "RETURNING n";
+
+bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < jobs->len; i++) {
+        ScgJob *job = jobs->pdata[i];
+        const Scg__Result *result = job->result->result;
+        for (size_t each = 0; each < result->n_blobs; each++) {
+            const Scg__Blob *blob = result->blobs[each];
+            if (!g_hash_table_add(stored, blob->hash))
+                continue;
+            g_autofree char *body = g_strndup((const char *)blob->body.data, blob->body.len);
+            if (!scg_blob_put_counted(db, body, &job->new_blob_bytes, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Parks or finishes the matches, and returns (borrowed) the jobs that count. */
+static GPtrArray *end_steps(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    g_auto(ScgColumns) steps = scg_columns_new(6);
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        const ScgEntrant *seats = job->match.seats;
+        scg_array_add_int(steps.at[0], job->match.id);
+        scg_array_add_int(steps.at[1], job->step);
+        scg_array_add_int(steps.at[2], seats[0].scholar_id);
+        scg_array_add_int(steps.at[3], seats[1].scholar_id);
+        scg_array_add_int(steps.at[4], scg_job_parked(job) != NULL);
+        scg_array_add_int(steps.at[5], seats[0].kind == SCG_SCHOLAR_PERSON ||
+                                           seats[1].kind == SCG_SCHOLAR_PERSON);
+    }
+    g_autoptr(PGresult) rows = scg_columns_query(db, END_STEPS, &steps, error);
+    if (rows == NULL)
+        return NULL;
+    GPtrArray *fresh = g_ptr_array_new();
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_ptr_array_add(fresh, jobs->pdata[scg_db_int(rows, row, 0) - 1]);
+    return fresh;
+}
+
+static bool was_no_show(const Scg__MatchResult *outcome, guint seat)
+{
+    for (size_t i = 0; i < outcome->n_no_shows; i++)
+        if (outcome->no_shows[i] == seat)
+            return true;
+    return false;
+}
+
+/* Two matches running without collecting a prompt withdraw a scholar. */
+static bool note_attendance(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    g_auto(ScgColumns) seats = scg_columns_new(3);
+    for (guint i = 0; i < 2 * jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i / 2];
+        if (scg_job_entrant(job, i % 2)->kind == SCG_SCHOLAR_HOSTED)
+            continue;
+        scg_array_add_int(seats.at[0], job->tournament->id);
+        scg_array_add_int(seats.at[1], scg_job_entrant(job, i % 2)->scholar_id);
+        scg_array_add_int(seats.at[2], was_no_show(scg_job_outcome(job), i % 2));
+    }
+    return scg_columns_run(
+        db,
+        "UPDATE entrant e SET no_shows = CASE WHEN absent THEN no_shows + 1 ELSE 0 END,"
+        "    withdrawn = withdrawn OR (absent AND no_shows > 0) "
+        "FROM unnest($1::int[], $2::int[], $3::boolean[]) seated (tournament, scholar, absent) "
+        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar) AND (absent OR no_shows > "
+        "0)",
+        &seats, error);
+}
+
+static GArray *list_games(const GPtrArray *jobs)
+{
+    GArray *rows = g_array_new(false, false, sizeof(ScgGameRow));
+    gint64 now = g_get_real_time();
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        for (size_t game = 0; game < scg_job_outcome(job)->n_games; game++) {
+            ScgGameRow row = scg_game_row(scg_job_outcome(job), game);
+            row.seats[0] = scg_job_entrant(job, 0);
+            row.seats[1] = scg_job_entrant(job, 1);
+            row.tournament_id = job->tournament->id;
+            row.match_id = job->match.id;
+            row.round = job->match.round;
+            row.settling = scg_job_settles(job);
+            row.played_at = now;
+            row.referee_id = job->referee_id;
+            g_array_append_val(rows, row);
+        }
+    }
+    return rows;
+}
+
+static bool count_games(ScgDb *db, guint matches, const GArray *rows, GError **error)
+{
+    guint void_count = 0;
+    g_autofree char *void_reason = NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        const Scg__Game *game = g_array_index(rows, ScgGameRow, i).game;
+        if (game->ended == SCG__ENDING__ENDING_VOID && void_count++ == 0)
+            void_reason = scg_storable_text(game->reason, SCG_MAX_REASON_BYTES);
+    }
+    const ScgGameRow *last = &g_array_index(rows, ScgGameRow, rows->len - 1);
+    return scg_db_run(db,
+                      "UPDATE tournament SET last_game = $2, matches_played = matches_played + $3,"
+                      "    games = games + $4, void_games = void_games + $5,"
+                      "    void_reason = coalesce(void_reason, $6) WHERE id = $1",
+                      SCG_ARGS(SCG_INT(last->tournament_id), SCG_INT(last->id), SCG_INT(matches),
+                               SCG_INT(rows->len), SCG_INT(void_count), void_reason),
+                      error);
+}
+
+static bool store_games(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, GError **error)
+{
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    guint64 encounters = (guint64)tournament->matches_planned * tournament->plan->encounters;
+    g_autoptr(GArray) rows = list_games(jobs);
+    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_ledger_warm_cache(ledger, error)) &&
+           scg_ledger_append(ledger, rows, error) && count_games(db, jobs->len, rows, error);
+}
+
+/* Polls have rounds of their own, so either all of `jobs` are polls or none is. */
+static bool store_finished(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, bool *advanced,
+                           GError **error)
+{
+    if (jobs->len == 0)
+        return true;
+    bool polls = ((const ScgJob *)jobs->pdata[0])->match.poll;
+    return (polls ? scg_settle_record_polls(db, jobs, error)
+                  : store_games(db, ledger, jobs, error)) &&
+           note_attendance(db, jobs, error) && scg_round_note_finished(db, jobs, advanced, error);
+}
+
+bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
+{
+    const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
+    g_autoptr(ScgLedger) ledger =
+        scg_ledger_open(db, tournament->lab_id, tournament->epoch, tournament->held, error);
+    g_autoptr(GPtrArray) fresh = ledger != NULL ? end_steps(db, jobs, error) : NULL;
+    if (fresh == NULL)
+        return false;
+    g_autoptr(GPtrArray) finished = g_ptr_array_new();
+    g_autoptr(GPtrArray) parked = g_ptr_array_new();
+    for (guint i = 0; i < fresh->len; i++)
+        g_ptr_array_add(scg_job_parked(fresh->pdata[i]) != NULL ? parked : finished,
+                        fresh->pdata[i]);
+    return scg_record_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
+           scg_parking_store(db, parked, error) &&
+           store_finished(db, ledger, finished, advanced, error) &&
+           scg_ledger_commit(ledger, error);
+}
+
+static bool store_blobs_and_images(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    g_autoptr(ScgClaimBatch) images = scg_claim_batch_new();
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        const Scg__Result *result = job->result->result;
+        if (job->errand.request->request->action_case == SCG__REQUEST__ACTION_ENTER_IMAGE &&
+            result->image->outcome_case == SCG__IMAGE_RESULT__OUTCOME_IMAGE)
+            scg_claim_batch_add(images, result->image->image, job->errand.lab_id);
+    }
+    g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
+    return transaction != NULL && scg_record_blobs(db, jobs, error) &&
+           scg_claim_batch_store(images, db, error) && scg_transaction_commit(transaction, error);
+}
+
+bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    if (!store_blobs_and_images(db, jobs, error))
+        return false;
+    for (guint i = 0; i < jobs->len; i++) {
+        ScgJob *job = jobs->pdata[i];
+        Scg__Request__ActionCase action = job->errand.request->request->action_case;
+        if ((action == SCG__REQUEST__ACTION_SUBMIT && !scg_submission_store(db, job, error)) ||
+            (action == SCG__REQUEST__ACTION_REJUDGE && !scg_rejudging_store(db, job, error)))
+            return false;
+    }
+    return true;
+}

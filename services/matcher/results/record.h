@@ -1,0 +1,14 @@
+/* record.h - stores results, each once. Every call is safe to repeat. */
+#pragma once
+#include "matcher/workers/job.h"
+
+/* `jobs` are steps of one tournament's matches, stored in one transaction. Those whose match has
+ * moved on are passed over. Sets `advanced` if that gives new matches, or ends the tournament. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error);
+
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error);
+/* Only the large values of the jobs' results, which nothing names yet. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error);

@@ -1,0 +1,207 @@
+#include "matcher/workers/job.h"
+
+#include "matcher/live/parking.h"
+#include "matcher/workers/spot_check.h"
+
+void scg_job_free(ScgJob *job)
+{
+    if (job == NULL)
+        return;
+    scg_tournament_unref(job->tournament);
+    scg_match_clear(&job->match);
+    g_clear_pointer(&job->briefing, scg_briefing_unref);
+    scg_resumption_free(job->resumption);
+    g_clear_pointer(&job->spot_check, scg_spot_check_free);
+    g_clear_pointer(&job->errand.request, scg_envelope_free);
+    g_clear_pointer(&job->errand.work, scg_envelope_free);
+    g_bytes_unref(job->errand.asker);
+    g_free(job->errand.lab_name);
+    PQclear(job->errand.page);
+    g_clear_pointer(&job->result, scg_envelope_free);
+    g_free(job);
+}
+
+/* A copy that is freed like an envelope from the bus. */
+static Scg__Envelope *copy_envelope(const Scg__Envelope *envelope)
+{
+    g_autofree guint8 *packed = g_malloc(scg__envelope__get_packed_size(envelope));
+    return scg__envelope__unpack(NULL, scg__envelope__pack(envelope, packed), packed);
+}
+
+static Scg__Envelope envelope_of(const Scg__Job *message)
+{
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_JOB;
+    envelope.job = (Scg__Job *)message;
+    return envelope;
+}
+
+Scg__Envelope *scg_job_message_copy(const Scg__Job *message)
+{
+    Scg__Envelope envelope = envelope_of(message);
+    return copy_envelope(&envelope);
+}
+
+static bool send_as(const ScgJob *job, Scg__Job message, guint64 id, zsock_t *router,
+                    GBytes *worker)
+{
+    message.id = id;
+    message.time_ms = (guint64)job->time_ms;
+    Scg__Envelope envelope = envelope_of(&message);
+    return scg_bus_send(router, worker, &envelope);
+}
+
+static Scg__Seat seat_of(const ScgJob *job, guint number, char identity[24])
+{
+    const ScgEntrant *entrant = scg_job_entrant(job, number);
+    Scg__Seat seat = SCG__SEAT__INIT;
+    /* A scholar who meets itself is two players, which share no memory. */
+    bool twin = number == 1 && entrant->scholar_id == scg_job_entrant(job, 0)->scholar_id;
+    seat.identity =
+        (char *)scg_db_int_text(identity, twin ? -entrant->scholar_id : entrant->scholar_id);
+    seat.outside = entrant->kind != SCG_SCHOLAR_HOSTED;
+    seat.retries = entrant->kind == SCG_SCHOLAR_PERSON;
+    if (!seat.outside)
+        seat.source = (char *)entrant->source.text;
+    if (seat.retries)
+        seat.time_ms = (guint64)job->tournament->person_time_ms;
+    return seat;
+}
+
+static Scg__GameKind game_kind(const ScgJob *job)
+{
+    if (scg_job_settles(job))
+        return job->match.poll ? SCG__GAME_KIND__GAME_KIND_POLL
+                               : SCG__GAME_KIND__GAME_KIND_SETTLING;
+    return job->match.binary ? SCG__GAME_KIND__GAME_KIND_BINARY : SCG__GAME_KIND__GAME_KIND_CAG;
+}
+
+static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    const ScgTournament *tournament = job->tournament;
+    guint count = scg_match_encounter_count(tournament, &job->match);
+    g_autofree Scg__EncounterPlan *encounters = g_new(Scg__EncounterPlan, count);
+    g_autofree Scg__EncounterPlan **listed = g_new(Scg__EncounterPlan *, count);
+    for (guint i = 0; i < count; i++) {
+        ScgEncounterPlan plan = scg_match_encounter(tournament, &job->match, i);
+        listed[i] = &encounters[i];
+        scg__encounter_plan__init(listed[i]);
+        encounters[i].family = plan.topic->family;
+        encounters[i].given = plan.topic->given;
+        encounters[i].proposer = plan.proposer;
+        encounters[i].cut = plan.cut;
+    }
+    char identities[2][24];
+    Scg__Seat seats[2] = {seat_of(job, 0, identities[0]), seat_of(job, 1, identities[1])};
+    Scg__MatchTask task = SCG__MATCH_TASK__INIT;
+    if (job->resumption != NULL)
+        scg_resumption_fill(job->resumption, &task);
+    task.seed = scg_match_seed(tournament, &job->match);
+    task.game = game_kind(job);
+    task.n_seats = 2;
+    task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
+    task.n_encounters = count;
+    task.encounters = listed;
+    if (job->briefing != NULL)
+        scg_briefing_lend(job->briefing, &task);
+
+    Scg__Job message = SCG__JOB__INIT;
+    message.lab = tournament->bundle;
+    message.task_case = SCG__JOB__TASK_MATCH;
+    message.match = &task;
+    message.match_id = (guint64)job->match.id;
+    return send_as(job, message, id, router, worker);
+}
+
+static bool send_replay(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    Scg__RejudgeTask task = scg_spot_check_task(job->spot_check);
+    Scg__Job message = SCG__JOB__INIT;
+    message.lab = job->tournament->bundle;
+    message.task_case = SCG__JOB__TASK_REJUDGE;
+    message.rejudge = &task;
+    message.match_id = (guint64)job->match.id;
+    return send_as(job, message, id, router, worker);
+}
+
+bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
+{
+    if (job->spot_check != NULL)
+        return send_replay(job, id, router, worker);
+    return job->tournament != NULL ? send_match(job, id, router, worker)
+                                   : send_as(job, *job->errand.work->job, id, router, worker);
+}
+
+void scg_job_make_void(ScgJob *job, const char *reason)
+{
+    guint count = scg_match_encounter_count(job->tournament, &job->match);
+    g_autofree Scg__Game *games = g_new(Scg__Game, count);
+    g_autofree Scg__Game **listed = g_new(Scg__Game *, count);
+    for (guint i = 0; i < count; i++) {
+        listed[i] = &games[i];
+        scg__game__init(listed[i]);
+        games[i].encounter = i + 1;
+        games[i].ended = SCG__ENDING__ENDING_VOID;
+        games[i].margin = 1;
+        games[i].moves = "[]";
+        games[i].reason = (char *)reason;
+    }
+    Scg__MatchResult outcome = SCG__MATCH_RESULT__INIT;
+    outcome.n_games = count;
+    outcome.games = listed;
+    Scg__Result result = SCG__RESULT__INIT;
+    result.outcome_case = SCG__RESULT__OUTCOME_MATCH;
+    result.match = &outcome;
+    Scg__Envelope envelope = SCG__ENVELOPE__INIT;
+    envelope.body_case = SCG__ENVELOPE__BODY_RESULT;
+    envelope.result = &result;
+    g_clear_pointer(&job->result, scg_envelope_free);
+    job->result = copy_envelope(&envelope);
+    job->referee_id = 0;
+}
+
+bool scg_job_settles(const ScgJob *job)
+{
+    return job->tournament != NULL && scg_format_settles(job->tournament->plan->format);
+}
+
+gint64 scg_job_deadline(const ScgJob *job)
+{
+    if (job->errand.deadline != 0)
+        return job->errand.deadline;
+    return job->started_at != 0 ? job->started_at + job->time_ms * G_TIME_SPAN_MILLISECOND
+                                : G_MAXINT64;
+}
+
+const Scg__MatchResult *scg_job_outcome(const ScgJob *job)
+{
+    const Scg__Result *result = job->result->result;
+    return result->outcome_case == SCG__RESULT__OUTCOME_MATCH ? result->match : NULL;
+}
+
+const Scg__Parked *scg_job_parked(const ScgJob *job)
+{
+    const Scg__Result *result = job->result->result;
+    return result->outcome_case == SCG__RESULT__OUTCOME_PARKED ? result->parked : NULL;
+}
+
+const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat)
+{
+    return &job->match.seats[seat];
+}
+
+guint scg_game_seat(const Scg__Game *game, Scg__Role role)
+{
+    return role == SCG__ROLE__ROLE_VERIFIER ? game->verifier : 1 - game->verifier;
+}
+
+Scg__Role scg_role_opposite(Scg__Role role)
+{
+    return role == SCG__ROLE__ROLE_VERIFIER ? SCG__ROLE__ROLE_FALSIFIER : SCG__ROLE__ROLE_VERIFIER;
+}
+
+const char *scg_role_side(Scg__Role role)
+{
+    static const char *const sides[] = {NULL, "verifier", "falsifier"};
+    return sides[role];
+}

@@ -1,0 +1,80 @@
+/* job.h - one piece of work for a worker, from its queueing until its result is stored. No I/O. */
+#pragma once
+#include "bus/bus.h"
+#include "matcher/tournaments/tournament.h"
+#include "matcher/workers/briefing.h"
+#include "matcher/workers/shares.h"
+
+/* Work that a service asked for, and waits for. */
+typedef struct {
+    Scg__Envelope *request;
+    GBytes *asker;
+    Scg__Envelope *work; /* holds the Job to send */
+    gint64 wanted_until; /* unless its asker renews it; 0 for ever */
+    gint64 deadline;     /* its asker's, or 0 */
+    /* The lab that the result is written to, if any. */
+    gint64 lab_id;
+    gint64 epoch;
+    char *lab_name;
+    gint32 avatar_version; /* of whoever submits */
+    gint64 game_id;        /* of the submission, once it is stored */
+    PGresult *page;        /* the games to rejudge */
+} ScgErrand;
+
+typedef struct {
+    /* One step of a match... */
+    ScgTournament *tournament;
+    ScgMatch match;
+    guint step;                       /* how often the match has been parked */
+    gint64 changes;                   /* the lab's, from no earlier than the match's pairing */
+    ScgBriefing *briefing;            /* may be NULL */
+    struct ScgResumption *resumption; /* after the first step */
+    /* ...or, where `tournament` is NULL, an errand. */
+    ScgErrand errand;
+
+    ScgShareId share;
+    gint64 time_ms;    /* for which it may run */
+    gint64 started_at; /* 0 unless a worker has it */
+    gint64 ran_us;     /* in the run that gave its result, or that was cancelled */
+    gint64 new_blob_bytes;
+    guint stops; /* how often it has had to give up its slot */
+    bool timed_out;
+
+    Scg__Envelope *result;           /* a Result that has been checked; NULL until there is one */
+    gint64 referee_id;               /* who gave it */
+    struct ScgSpotCheck *spot_check; /* while the match is being replayed, this has its result */
+    size_t result_bytes;
+    guint kills; /* workers that died with this job and no other */
+    guint failures;
+    gint64 not_before; /* the pause after a failure */
+    bool suspect;      /* a worker died with it, so from now on it runs alone */
+} ScgJob;
+
+/* A job starts zeroed, and owns all that its fields are given. */
+void scg_job_free(ScgJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgJob, scg_job_free)
+
+/* An envelope that holds a deep copy of `message`. */
+Scg__Envelope *scg_job_message_copy(const Scg__Job *message);
+
+/* Queues the job's Job message, as scg_bus_send does. */
+bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker);
+
+/* Gives a match the result that no worker could: one void game for each encounter. */
+void scg_job_make_void(ScgJob *job, const char *reason);
+
+/* Whether it is a poll or a match of a settling or a challenge. */
+bool scg_job_settles(const ScgJob *job);
+
+/* When it must have ended; G_MAXINT64 while it may wait for ever. */
+gint64 scg_job_deadline(const ScgJob *job);
+
+/* Of a job that has its result: each is NULL unless that is its kind. */
+const Scg__MatchResult *scg_job_outcome(const ScgJob *job);
+const Scg__Parked *scg_job_parked(const ScgJob *job);
+
+const ScgEntrant *scg_job_entrant(const ScgJob *job, guint seat);
+guint scg_game_seat(const Scg__Game *game, Scg__Role role);
+Scg__Role scg_role_opposite(Scg__Role role);
+/* As PostgreSQL spells it; NULL for none. */
+const char *scg_role_side(Scg__Role role);

@@ -1,0 +1,16 @@
+/* worker_table.h - keeps the table `worker` fresh, from workers' Hellos. */
+#pragma once
+#include "bus/bus.h"
+#include "store/db.h"
+
+typedef struct ScgWorkerTable ScgWorkerTable;
+
+ScgWorkerTable *scg_worker_table_new(void);
+void scg_worker_table_free(ScgWorkerTable *table);
+
+/* Takes an envelope that holds a verified Hello. */
+void scg_worker_table_note(ScgWorkerTable *table, Scg__Envelope *envelope, gint64 key_id,
+                           gint64 referee_id);
+/* Writes, and forgets, what has been noted. */
+G_GNUC_WARN_UNUSED_RESULT
+bool scg_worker_table_save(ScgWorkerTable *table, ScgDb *db, GError **error);

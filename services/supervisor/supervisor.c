@@ -1,0 +1,249 @@
+#include "supervisor/supervisor.h"
+
+#include "base/log.h"
+#include "store/db.h"
+#include "supervisor/folder.h"
+#include "supervisor/logfile.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    READY_CHECK_MS = 20,
+    IDLE_CHECK_MS = 10000,
+    QUICK_DEATH_MS = 2000,
+    FIRST_RESTART_MS = 50,
+    LONGEST_RESTART_MS = 3200,
+    DEATHS_BEFORE_GIVING_UP = 5, /* at the start; later it never does */
+};
+
+/* A match that a referee does not finish is played again, so referees get little time. */
+static const int STOP_GRACE_MS[SCG_STAGES] = {
+    [SCG_STAGE_REFEREES] = 2000, [SCG_STAGE_SERVICES] = 10000, [SCG_STAGE_SERVERS] = 60000};
+
+struct ScgSupervisor {
+    const ScgPlan *plan;
+    int signal_fd;
+    bool stopping;
+};
+
+static gint64 now_ms(void)
+{
+    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
+}
+
+static ScgChild *child_at(const ScgSupervisor *supervisor, guint index)
+{
+    const GPtrArray *children = supervisor->plan->children;
+    return index < children->len ? children->pdata[index] : NULL;
+}
+
+ScgSupervisor *scg_supervisor_new(const ScgPlan *plan)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    /* What a killed child leaves behind becomes ours, to reap and to wait for. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    ScgSupervisor *supervisor = g_new0(ScgSupervisor, 1);
+    supervisor->plan = plan;
+    supervisor->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    return supervisor;
+}
+
+static void write_state(const ScgSupervisor *supervisor)
+{
+    const ScgPlan *plan = supervisor->plan;
+    json_t *services = json_array();
+    const ScgChild *child = NULL;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++)
+        json_array_append_new(services,
+                              json_pack("{ss si}", "kind", child->kind, "pid", child->pid));
+    g_autoptr(json_t) state =
+        json_pack("{ss ss ss so}", "url", plan->url, "bus", plan->config->bus_address, "token_file",
+                  plan->config->admin_token_file, "services", services);
+    g_autofree char *text = scg_json_text(state);
+    g_autofree char *path = scg_data_path(SCG_STATE_FILE);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, text, -1, &error))
+        scg_log("%s", error->message);
+}
+
+static void plan_restart(ScgChild *child, const char *cause)
+{
+    bool quick = now_ms() - child->started_at / G_TIME_SPAN_MILLISECOND < QUICK_DEATH_MS;
+    child->quick_deaths = quick ? child->quick_deaths + 1 : 0;
+    gint64 pause_ms = MIN(FIRST_RESTART_MS << MIN(child->quick_deaths, 16), LONGEST_RESTART_MS);
+    child->restart_at = now_ms() + pause_ms;
+    scg_log("%s: %s; starting it again in %d ms", child->kind, cause, (int)pause_ms);
+}
+
+/* Returns whether any process is left. */
+static bool reap(ScgSupervisor *supervisor)
+{
+    int status = 0;
+    pid_t pid = 0;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        ScgChild *child = NULL;
+        for (guint i = 0; (child = child_at(supervisor, i)) != NULL && child->pid != pid;)
+            i++;
+        if (child == NULL)
+            continue;
+        child->pid = 0;
+        g_autoptr(GError) cause = NULL;
+        if (!supervisor->stopping)
+            plan_restart(child,
+                         g_spawn_check_wait_status(status, &cause) ? "exited" : cause->message);
+        write_state(supervisor);
+    }
+    return pid == 0;
+}
+
+static void await_signal(ScgSupervisor *supervisor, gint64 timeout_ms)
+{
+    poll(&(struct pollfd){.fd = supervisor->signal_fd, .events = POLLIN}, 1, (int)timeout_ms);
+    struct signalfd_siginfo signal;
+    while (read(supervisor->signal_fd, &signal, sizeof signal) > 0)
+        supervisor->stopping |= signal.ssi_signo != SIGCHLD;
+}
+
+/* Starts the children that are due, and waits at most `timeout_ms` for something to happen. */
+static void tend(ScgSupervisor *supervisor, gint64 timeout_ms)
+{
+    ScgChild *child = NULL;
+    bool changed = false;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++) {
+        if (child->pid == 0 && child->restart_at <= now_ms()) {
+            g_autoptr(GError) error = NULL;
+            if (!scg_child_start(child, &error))
+                plan_restart(child, error->message);
+            changed = true;
+        }
+        if (child->pid == 0)
+            timeout_ms = CLAMP(child->restart_at - now_ms(), 0, timeout_ms);
+    }
+    if (changed)
+        write_state(supervisor);
+    await_signal(supervisor, timeout_ms);
+    reap(supervisor);
+}
+
+/* Asking first keeps a first start's log free of errors. */
+static bool has_schema(ScgDb *db, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(db, "SELECT to_regclass('live_worker') IS NOT NULL", SCG_NO_ARGS, error);
+    return rows != NULL && (scg_db_bool(rows, 0, 0) ||
+                            scg_fail(error, SCG_ERROR_UNAVAILABLE, "no service has migrated"));
+}
+
+/* A service has written its row once it serves, and a referee has one once a matcher has heard
+ * it. With no matcher here, a referee may have long to wait, and is not waited for. */
+static bool all_are_ready(const ScgSupervisor *supervisor, ScgDb *db, GError **error)
+{
+    g_autoptr(GString) pids = g_string_new(NULL);
+    g_autoptr(GString) kinds = g_string_new(NULL);
+    bool has_matcher = false;
+    const ScgChild *child = NULL;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++) {
+        has_matcher |= g_str_equal(child->kind, "matcher");
+        if (child->pid == 0)
+            return scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s is not running", child->kind);
+        if (child->stage == SCG_STAGE_SERVICES ||
+            (child->stage == SCG_STAGE_REFEREES && has_matcher)) {
+            scg_array_add_int(pids, child->pid);
+            scg_array_add_text(kinds, child->kind);
+        }
+    }
+    if (pids->len == 0)
+        return true;
+    if (!has_schema(db, error))
+        return false;
+    g_autoptr(PGresult) late = scg_db_query(
+        db,
+        "SELECT kind FROM unnest($1::int[], $2::text[]) AS child (pid, kind) "
+        "WHERE pid NOT IN (SELECT pid FROM live_service WHERE host = $3 "
+        "                  UNION ALL SELECT pid FROM live_worker WHERE host = $3)",
+        SCG_ARGS(scg_array_text(pids), scg_array_text(kinds), g_get_host_name()), error);
+    return late != NULL &&
+           (PQntuples(late) == 0 ||
+            scg_fail(error, SCG_ERROR_UNAVAILABLE, "%s has not reported", scg_db_text(late, 0, 0)));
+}
+
+static bool none_keeps_dying(const ScgSupervisor *supervisor, GError **error)
+{
+    const ScgChild *child = NULL;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++)
+        if (child->quick_deaths >= DEATHS_BEFORE_GIVING_UP)
+            return scg_fail(error, SCG_ERROR_IO, "%s does not start", child->kind);
+    return true;
+}
+
+bool scg_supervisor_start(ScgSupervisor *supervisor, gint64 timeout_s, GError **error)
+{
+    gint64 deadline = now_ms() + timeout_s * 1000;
+    g_autoptr(ScgDb) db = scg_db_new(supervisor->plan->config->database_url);
+    for (;;) {
+        tend(supervisor, READY_CHECK_MS);
+        if (supervisor->stopping)
+            return scg_fail(error, SCG_ERROR_CONFLICT, "the deployment was stopped as it started");
+        if (!none_keeps_dying(supervisor, error))
+            return false;
+        g_autoptr(GError) delay = NULL;
+        if (all_are_ready(supervisor, db, &delay))
+            return true;
+        if (now_ms() > deadline)
+            return scg_fail(error, SCG_ERROR_TIMEOUT, "not ready after %d s: %s", (int)timeout_s,
+                            delay->message);
+    }
+}
+
+void scg_supervisor_watch(ScgSupervisor *supervisor)
+{
+    while (!supervisor->stopping) {
+        tend(supervisor, IDLE_CHECK_MS);
+        scg_logfile_trim();
+    }
+}
+
+/* Sends `signal_number`, or with 0 each one's own, to a stage's children. Returns if any runs. */
+static bool signal_stage(const ScgSupervisor *supervisor, ScgStage stage, int signal_number)
+{
+    bool any = false;
+    const ScgChild *child = NULL;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++) {
+        if (child->stage != stage || child->pid == 0)
+            continue;
+        kill(child->pid, signal_number != 0 ? signal_number : child->stop_signal);
+        any = true;
+    }
+    return any;
+}
+
+void scg_supervisor_free(ScgSupervisor *supervisor)
+{
+    if (supervisor == NULL)
+        return;
+    supervisor->stopping = true;
+    for (ScgStage stage = 0; stage < SCG_STAGES; stage++) {
+        gint64 deadline = now_ms() + STOP_GRACE_MS[stage];
+        signal_stage(supervisor, stage, 0);
+        /* SIGCONT lets a frozen child see its signal. */
+        while (signal_stage(supervisor, stage, now_ms() < deadline ? SIGCONT : SIGKILL)) {
+            await_signal(supervisor, READY_CHECK_MS);
+            reap(supervisor);
+        }
+    }
+    gint64 deadline = now_ms() + STOP_GRACE_MS[SCG_STAGE_SERVICES];
+    while (reap(supervisor) && now_ms() < deadline)
+        await_signal(supervisor, READY_CHECK_MS);
+    close(supervisor->signal_fd);
+    g_free(supervisor);
+}
