@@ -1,4 +1,4 @@
-# A thin front for CMake. docs/development.md describes each target.
+# A thin front for CMake. docs/internals/development.md describes each target.
 PREFIX ?= /usr/local
 BENCH ?= all
 SEED ?= 1

@@ -1,5 +1,5 @@
 # docker compose up --detach --scale referee=8
-# docs/packages.md tells how to sign in.
+# docs/operating/packages.md tells how to sign in.
 
 x-program: &program
   image: scg

@@ -1,6 +1,7 @@
 /* read.h - a value from the bytes of a file, as people have them. No I/O.
  *
- * A file is accepted only if one reading accounts for all of it. docs/files.md has the formats. */
+ * A file is accepted only if one reading accounts for all of it. docs/labs/files.md has the
+ * formats. */
 #pragma once
 #include "base/json.h"
 #include "value/value.h"

@@ -1,5 +1,5 @@
 /* story.h - a game as data for a board: what a turn asks for, and how a stored game went.
- * docs/boards.md has the formats. */
+ * docs/reference/boards.md has the formats. */
 #pragma once
 #include "game/game.h"
 

@@ -1,5 +1,5 @@
 /* tree.h - a lab's formulas and domains as JSON, for programs that typeset claims and build inputs.
- * docs/boards.md has the formats. */
+ * docs/reference/boards.md has the formats. */
 #pragma once
 #include "lang/domain.h"
 

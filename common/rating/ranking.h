@@ -64,7 +64,7 @@ GArray *scg_standings_new(void);
  * best first; and sets the ranks. Equals share a rank (1, 1, 3), and are listed by name. */
 void scg_standings_rank(GArray *standings, const ScgRanking *by);
 
-/* A row of the leaderboard, without its group. docs/rating.md has the members. */
+/* A row of the leaderboard, without its group. docs/playing/rating.md has the members. */
 json_t *scg_standing_json(const ScgStanding *standing, const ScgRanking *by);
 /* {"rank_by", "groups", "scholars"} of ranked standings, with the rows from `first` to before
  * `end`. Groups never met, so they are not comparable; they count from 1. */

@@ -1,7 +1,7 @@
 /* settling.h - settles one claim by elimination, or plays a challenge to its verdict. No I/O.
  *
- * docs/settling.md has the rules. They rest on one fact: only losses remove a seat, so the side of
- * a scholar who never loses is never left empty.
+ * docs/playing/settling.md has the rules. They rest on one fact: only losses remove a seat, so the
+ * side of a scholar who never loses is never left empty.
  *
  * The caller adds the seats, and then repeats scg_settling_pair, scg_settling_record for each game,
  * and scg_settling_end_round, until no pair is left. Entrants are the caller's own numbers. */

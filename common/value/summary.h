@@ -2,6 +2,6 @@
 #pragma once
 #include "base/json.h"
 
-/* A SUMMARY (see docs/boards.md) of a value's canonical text. It reads the text without building
- * the value, so it takes no memory to speak of. */
+/* A SUMMARY (see docs/reference/boards.md) of a value's canonical text. It reads the text without
+ * building the value, so it takes no memory to speak of. */
 json_t *scg_value_summary(const char *canonical);

@@ -1,4 +1,4 @@
--- Settling claims by play; docs/settling.md has the rules. The matcher writes these tables.
+-- Settling claims by play; docs/playing/settling.md has the rules. The matcher writes these tables.
 
 -- Who asked for it, and is charged for it. Members start those of `scg ask` and `scg challenge`.
 ALTER TABLE tournament ADD started_by integer REFERENCES account;

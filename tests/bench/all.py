@@ -1,4 +1,4 @@
-"""Runs every benchmark, and writes build/performance.md: docs/performance.md with new figures."""
+"""Runs every benchmark, and writes build/performance.md: the manual's page with new figures."""
 
 import os
 import re
@@ -51,12 +51,12 @@ def describe_machine(minutes: float) -> str:
 
 
 def write_page(figures: dict[str, str]) -> None:
-    page = (ROOT / "docs" / "performance.md").read_text()
+    page = (ROOT / "docs/internals/performance.md").read_text()
     for name, text in figures.items():
         before, start, after = page.partition(f"<!-- {name} -->\n")
         page = f"{before}{start}\n{text}\n{after[after.index('<!-- end -->'):]}"
     (ROOT / "build" / "performance.md").write_text(page)
-    note("build/performance.md is docs/performance.md with these figures")
+    note("build/performance.md is docs/internals/performance.md with these figures")
 
 
 def main() -> None:

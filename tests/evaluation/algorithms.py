@@ -1,4 +1,4 @@
-"""The Algorithms part of docs/evaluation.md: the winning house avatars against the best known."""
+"""The Algorithms part of the evaluation: the winning house avatars against the best known."""
 
 import csv
 import itertools

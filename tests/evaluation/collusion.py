@@ -1,4 +1,4 @@
-"""The Collusion part of docs/evaluation.md: what a ring gains, and whom the report names."""
+"""The Collusion part of the evaluation: what a ring gains, and whom the report names."""
 
 from page import Page, spread, table, verdict
 from study import FORMATS, METHODS, Study

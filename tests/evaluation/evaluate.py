@@ -1,4 +1,4 @@
-"""`make evaluate`: writes the tables and plots of docs/evaluation.md."""
+"""`make evaluate`: writes the tables and plots of docs/internals/evaluation.md."""
 
 import sys
 import tempfile
@@ -34,7 +34,7 @@ def evaluate(page: Page, study: Study) -> None:
 
 
 def main() -> None:
-    page = Page(ROOT / "docs" / "evaluation.md")
+    page = Page(ROOT / "docs/internals/evaluation.md")
     with tempfile.TemporaryDirectory() as scratch:
         evaluate(page, Study(Path(scratch)))
     print(f"Wrote {page.path}.")

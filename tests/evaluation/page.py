@@ -1,4 +1,4 @@
-"""Rewrites the marked blocks of docs/evaluation.md, and leaves its prose alone."""
+"""Rewrites the marked blocks of docs/internals/evaluation.md, and leaves its prose alone."""
 
 import re
 from pathlib import Path

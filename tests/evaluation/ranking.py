@@ -1,4 +1,4 @@
-"""The Ranking part of docs/evaluation.md: how near each method comes to the true order."""
+"""The Ranking part of the evaluation: how near each method comes to the true order."""
 
 from typing import Any
 

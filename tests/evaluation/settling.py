@@ -1,4 +1,4 @@
-"""The Settling part of docs/evaluation.md: whether one scholar who knows is enough."""
+"""The Settling part of the evaluation: whether one scholar who knows is enough."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The Truth part of docs/evaluation.md: how many claims belief gets right, and where it fails."""
+"""The Truth part of the evaluation: how many claims belief gets right, and where it fails."""
 
 from typing import Any
 

@@ -96,7 +96,7 @@ class Project:
         return subprocess.run(self.command(name, words), capture_output=True).returncode == 0
 
     def scg(self, arguments):
-        """As docs/packages.md has it."""
+        """As docs/operating/packages.md has it."""
         script = "SCG_URL=http://localhost:7240 SCG_TOKEN=$(cat /secrets/admin.token) scg "
         command = self.command("gateway", ["sh", "-c", f"{script} {arguments} --json"])
         return json.loads(subprocess.check_output(command))

@@ -112,7 +112,7 @@ def test_the_openapi_document_describes_exactly_the_routes(deployment):
 
 
 def test_the_manual_lists_exactly_the_routes():
-    rows = re.findall(r"^\| `([A-Z]+) (/\S+)`", (ROOT / "docs/api.md").read_text(), re.M)
+    rows = re.findall(r"^\| `([A-Z]+) (/\S+)`", (ROOT / "docs/reference/api.md").read_text(), re.M)
     assert sorted(rows) == ROUTES
 
 

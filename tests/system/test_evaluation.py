@@ -9,7 +9,7 @@ from harness import ROOT, write_files
 from page import Page
 from study import Study
 
-WRITTEN = ROOT / "docs" / "evaluation.md"
+WRITTEN = ROOT / "docs/internals/evaluation.md"
 BLOCK = re.compile(r"(<!-- ([a-z-]+) -->\n)(.*?)(<!-- /\2 -->)", re.DOTALL)
 PENTAGON = {
     "maxcut/C5.txt": "5 5\n1 2 1\n2 3 1\n3 4 1\n4 5 1\n5 1 1\n",

@@ -223,7 +223,7 @@ def test_cut_and_choose_plays_the_claim_that_the_other_picks(lab_of):
 
 
 def test_the_documented_script_pairs_and_picks(deployment, lab_of):
-    page = (ROOT / "docs" / "tournaments.md").read_text()
+    page = (ROOT / "docs/teaching/tournaments.md").read_text()
     lab = with_script(deployment, lab_of(5), page.split("```lua\n")[1].split("```")[0])
     tournament = lab.start("--format script --claims script --rounds 2")
     games = lab.finish(tournament)

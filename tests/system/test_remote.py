@@ -253,7 +253,7 @@ def test_every_kind_of_scholar_plays_on_through_a_restart(deployment, tmp_path):
         "avatar", "push", "prime", ROOT / "config/labs/prime/avatars/expert.lua", "--name", "hosted"
     )
     program = write_files(tmp_path / "program", {"main.py": PYTHON_AVATAR})
-    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)[1]
+    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/playing/remote.md").read_text(), re.S)[1]
     users = {name: deployment.user(name) for name in ("stores", "runs", "curls", "types")}
     for name, user in users.items():
         user.run("lab", "join", "prime", *(["--play"] if name == "types" else []))

@@ -1,4 +1,4 @@
-"""Follows docs/teachers.md, running the commands and saving the files that it shows."""
+"""Follows docs/teaching/teachers.md, running the commands and saving the files that it shows."""
 
 import csv
 import re
@@ -7,7 +7,8 @@ from datetime import datetime, timedelta, timezone
 
 from harness import CATALOGUE, ROOT, write_files
 
-BLOCKS = re.findall(r"```(\w+) ?(\S*)\n(.*?)```", (ROOT / "docs/teachers.md").read_text(), re.S)
+PAGE = ROOT / "docs/teaching/teachers.md"
+BLOCKS = re.findall(r"```(\w+) ?(\S*)\n(.*?)```", PAGE.read_text(), re.S)
 PRIME = CATALOGUE / "prime"
 
 

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md as written.
+"""Follows docs/labs/tutorial.md as written.
 
 A code block under a line that ends in "`PATH`:" is that file. An `sh` block is run, and each line
 of a `text` block after it must be in what it printed.
@@ -17,7 +17,7 @@ def test_the_tutorial_works_as_written(deploy, tmp_path):
     env = deploy().env
     folder = tmp_path / "empty"
     folder.mkdir()
-    blocks = BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text())
+    blocks = BLOCK.findall((ROOT / "docs/labs/tutorial.md").read_text())
     assert {"sh", "text", "lua"} <= {language for _, language, _ in blocks}
     printed = ""
     for path, language, text in blocks:

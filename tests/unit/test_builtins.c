@@ -196,7 +196,7 @@ static void faults_are_explained(G_GNUC_UNUSED void **state)
 static void each_has_an_example_and_is_in_the_manual(G_GNUC_UNUSED void **state)
 {
     g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(SCG_SOURCE_DIR "/docs/builtins.md", &page, NULL, NULL));
+    assert_true(g_file_get_contents(SCG_SOURCE_DIR "/docs/labs/builtins.md", &page, NULL, NULL));
     for (size_t i = 0; i < scg_builtin_count(); i++) {
         const ScgBuiltin *entry = scg_builtin_at(i);
         g_autofree char *form = g_strdup_printf("`%s%s`", entry->name, entry->signature);

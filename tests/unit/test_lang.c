@@ -407,7 +407,7 @@ static void reductions_map_claims(G_GNUC_UNUSED void **state)
 static void the_reference_is_right(G_GNUC_UNUSED void **state)
 {
     g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(SCG_SOURCE_DIR "/docs/language.md", &page, NULL, NULL));
+    assert_true(g_file_get_contents(SCG_SOURCE_DIR "/docs/labs/language.md", &page, NULL, NULL));
     g_auto(GStrv) blocks = g_strsplit(page, "```scg\n", -1);
     int checked = 0;
     for (char **block = blocks + 1; *block != NULL; block++) {

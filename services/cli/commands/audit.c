@@ -24,8 +24,8 @@ static void print(const ScgAudit *audit)
     if (audit->problem_count == 0)
         scg_say("No problem in %s games, or in what follows from them.", SCG_INT(audit->games));
     else
-        scg_say("Problems in %s games: %s, of which %zu are listed. docs/operations.md says how to "
-                "mend each kind.",
+        scg_say("Problems in %s games: %s, of which %zu are listed. docs/operating/operations.md "
+                "says how to mend each kind.",
                 SCG_INT(audit->games), SCG_INT(audit->problem_count),
                 json_array_size(audit->problems));
 }

@@ -1,5 +1,5 @@
 /* measures.h - how near a contest came to what is known of its crowd and its claims.
- * docs/simulation.md describes the JSON. */
+ * docs/teaching/simulation.md describes the JSON. */
 #pragma once
 #include "cli/tools/simulation/contest.h"
 

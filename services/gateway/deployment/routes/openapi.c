@@ -57,12 +57,12 @@ static json_t *describe_security(ScgAccess access)
 
 static json_t *describe_route(const ScgRoute *route)
 {
-    json_t *operation =
-        json_pack("{ss ss sb so so s{s{ss} s{ss}}}", "summary", route->summary, "x-access",
-                  ACCESS_WORDS[route->access], "x-avatar-token", route->for_avatars, "security",
-                  describe_security(route->access), "parameters", describe_parameters(route),
-                  "responses", "200", "description", "Done; docs/api.md gives the answer's members",
-                  "default", "$ref", "#/components/responses/Problem");
+    json_t *operation = json_pack(
+        "{ss ss sb so so s{s{ss} s{ss}}}", "summary", route->summary, "x-access",
+        ACCESS_WORDS[route->access], "x-avatar-token", route->for_avatars, "security",
+        describe_security(route->access), "parameters", describe_parameters(route), "responses",
+        "200", "description", "Done; docs/reference/api.md gives the answer's members", "default",
+        "$ref", "#/components/responses/Problem");
     if (route->body == SCG_BODY_FILE)
         json_object_set_new(
             operation, "requestBody",

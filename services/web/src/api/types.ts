@@ -1,4 +1,4 @@
-// What several areas read from the API. docs/api.md describes each member.
+// What several areas read from the API. docs/reference/api.md describes each member.
 import type { Json } from "./json";
 
 export type Role = "scholar" | "owner" | "admin";

@@ -1,4 +1,4 @@
-// Beliefs as the API gives them. docs/api.md describes each member.
+// Beliefs as the API gives them. docs/reference/api.md describes each member.
 import type { Json } from "../api/json";
 import type { Claim } from "../api/types";
 

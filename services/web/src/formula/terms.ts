@@ -36,7 +36,7 @@ export function withDefinitions(declarations: Declaration[], name: string): Decl
   return [...found];
 }
 
-// From loosest to tightest, as in docs/language.md.
+// From loosest to tightest, as in docs/labs/language.md.
 const LEVELS = [
   "if",
   "iff",

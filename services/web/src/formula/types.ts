@@ -1,4 +1,4 @@
-// A lab's formulas as the API gives them. docs/boards.md describes each member.
+// A lab's formulas as the API gives them. docs/reference/boards.md describes each member.
 import type { Json } from "../api/json";
 
 export type Side = "verifier" | "falsifier";

@@ -1,4 +1,4 @@
-// Reductions and pairs as the API gives them. docs/metalabs.md describes them.
+// Reductions and pairs as the API gives them. docs/labs/metalabs.md describes them.
 import type { Claim } from "../api/types";
 import type { Held, WinningMove } from "../beliefs/types";
 

@@ -1,4 +1,4 @@
-// Prompts, matches and practices, as docs/boards.md describes them.
+// Prompts, matches and practices, as docs/reference/boards.md describes them.
 import type { Json } from "../api/json";
 import type { Domain, Side } from "../formula/types";
 import type { Played } from "../replay/types";

@@ -1,4 +1,4 @@
-// Finished games and their stories, as docs/api.md and docs/boards.md describe them.
+// Finished games and their stories, as docs/reference/api.md and boards.md describe them.
 import type { Json } from "../api/json";
 import type { Claim, Game, Move } from "../api/types";
 import type { Side } from "../formula/types";

@@ -1,4 +1,4 @@
-// Settlings and challenges as the API gives them. docs/settling.md describes each member.
+// Settlings and challenges as the API gives them. docs/playing/settling.md describes each member.
 import type { Claim } from "../api/types";
 import type { Side } from "../formula/types";
 

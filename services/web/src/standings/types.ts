@@ -1,4 +1,4 @@
-// Rankings and tournaments as the API gives them. docs/api.md describes each member.
+// Rankings and tournaments as the API gives them. docs/reference/api.md describes each member.
 import type { SettlingState } from "../settling/types";
 
 export interface Standing {
