@@ -6,7 +6,8 @@ add_custom_target(manpage ALL DEPENDS scg.1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/scg.1 DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME scg)
 
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/scg)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+    ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION share/doc/scg)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/scg)
 install(FILES ${PROJECT_SOURCE_DIR}/config/scg.conf DESTINATION share/doc/scg/config)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto DESTINATION share/doc/scg
