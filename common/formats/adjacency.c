@@ -51,7 +51,7 @@ bool scg_read_adjacency_list(ScgInput *input, ScgBuilder *builder, GError **erro
 {
     if (scg_text_matches(input->text, SCG_NETWORKX_LIST))
         return read_networkx_list(input, builder, error);
-    if (!scg_delimited_settle(input, true, error))
+    if (!scg_delimited_detect(input, true, error))
         return false;
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     if (input->heading == SCG_YES)
@@ -78,7 +78,7 @@ bool scg_read_sif(ScgInput *input, ScgBuilder *builder, GError **error)
     const char *extension = input->file->name != NULL ? strrchr(input->file->name, '.') : NULL;
     if (input->separator == 0 && extension != NULL && scg_graph_format(extension) == sif)
         input->separator = strchr(input->text, '\t') != NULL ? '\t' : ' ';
-    if (!scg_delimited_settle(input, true, error))
+    if (!scg_delimited_detect(input, true, error))
         return false;
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     rows->tabs_may_be_spaces = false;

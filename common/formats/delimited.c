@@ -104,7 +104,7 @@ static bool settle_comments(ScgInput *input, bool any_width, GError **error)
     return true;
 }
 
-bool scg_delimited_settle(ScgInput *input, bool any_width, GError **error)
+bool scg_delimited_detect(ScgInput *input, bool any_width, GError **error)
 {
     return settle_separator(input, error) && settle_comments(input, any_width, error);
 }
@@ -152,7 +152,7 @@ static bool find_word(char *const *row, const char *words, size_t *column)
         g_autoptr(GString) headings = g_string_append_c(g_string_new(words), '|');
         g_string_replace(headings, "|", joint, 0);
         g_string_truncate(headings, headings->len - 1);
-        for (*column = 0; *column < SCG_MAX_COLUMNS && row[*column] != NULL; ++*column)
+        for (*column = 0; *column < SCG_MAX_FILE_COLUMNS && row[*column] != NULL; ++*column)
             if (scg_text_is_heading(row[*column], headings->str))
                 return true;
     }
@@ -187,7 +187,7 @@ static bool find_column(const char *wanted, char *const *heading, size_t *column
                     wanted);
 }
 
-bool scg_find_given_columns(const ScgInput *input, char *const *heading, ScgColumns *columns,
+bool scg_find_given_columns(const ScgInput *input, char *const *heading, ScgEdgeColumns *columns,
                             GError **error)
 {
     size_t *places[] = {&columns->from, &columns->to, &columns->weight};

@@ -27,7 +27,7 @@ typedef struct {
     char **heading; /* or NULL */
     bool by_name;   /* the owner gave a column by its heading */
     bool ends_are_named;
-    ScgColumns at;
+    ScgEdgeColumns at;
     size_t one_way, two_way; /* columns that say yes or no to that */
 } Layout;
 
@@ -68,9 +68,9 @@ static bool take_sample(Layout *layout, GError **error)
     g_autoptr(ScgRows) rows = scg_delimited_rows(layout->input);
     while (layout->count < SCG_SAMPLE_ROWS && scg_rows_next(rows)) {
         size_t width = width_of(rows);
-        if (rows->count > SCG_MAX_COLUMNS) {
+        if (rows->count > SCG_MAX_FILE_COLUMNS) {
             scg_fail(error, SCG_ERROR_LIMIT, "line %zu: an edge list may have %d columns",
-                     rows->line, SCG_MAX_COLUMNS);
+                     rows->line, SCG_MAX_FILE_COLUMNS);
             return scg_input_offer(layout->input, "adjlist matrix", error);
         }
         if (layout->count == 1 && rows->separator != ',' && layout->sample[0].width > 1)
@@ -609,7 +609,7 @@ static bool read_edges(const Layout *layout, ScgBuilder *builder, GError **error
 bool scg_read_edge_list(ScgInput *input, ScgBuilder *builder, GError **error)
 {
     g_auto(Layout) layout = {.input = input, .at = {0, 1, NO_COLUMN}};
-    if (!scg_delimited_settle(input, false, error) || !take_sample(&layout, error) ||
+    if (!scg_delimited_detect(input, false, error) || !take_sample(&layout, error) ||
         !find_heading(&layout, error) || !find_ends(&layout, error))
         return false;
     layout.one_way = headed(&layout, "direction|directed|isdirected|oneway");

@@ -146,7 +146,7 @@ static bool is_unnamed(const Shape *shape, size_t row, const char *name)
 
 bool scg_read_matrix(ScgInput *input, ScgBuilder *builder, GError **error)
 {
-    if (!scg_delimited_settle(input, false, error))
+    if (!scg_delimited_detect(input, false, error))
         return false;
     g_autoptr(ScgRows) rows = scg_delimited_rows(input);
     g_auto(Shape) shape = {0};

@@ -5,7 +5,7 @@
 #include "formats/delimited.h"
 #include "formats/readers.h"
 
-#define USUAL_COLUMNS ((ScgColumns){0, 1, 2})
+#define USUAL_COLUMNS ((ScgEdgeColumns){0, 1, 2})
 
 /* Reads how many nodes there are from the row's `column`. They count from `first`. */
 static bool read_size(ScgBuilder *builder, const ScgRows *rows, size_t column, guint32 first,
@@ -26,7 +26,7 @@ static bool read_edge_count(ScgBuilder *builder, const ScgRows *rows, size_t col
 }
 
 /* Reads "from to [weight]", starting at the column `first`. */
-static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgColumns *columns,
+static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgEdgeColumns *columns,
                       size_t first, bool both_ways, GError **error)
 {
     ScgFileEdge edge = {.weight = 1, .line = rows->line, .both_ways = both_ways};
@@ -42,7 +42,7 @@ static bool read_edge(ScgBuilder *builder, const ScgRows *rows, const ScgColumns
 static bool read_counted_edges(const ScgInput *input, ScgBuilder *builder, ScgRows *rows,
                                size_t width, bool both_ways, GError **error)
 {
-    ScgColumns columns = USUAL_COLUMNS;
+    ScgEdgeColumns columns = USUAL_COLUMNS;
     if (!scg_find_given_columns(input, NULL, &columns, error) ||
         !read_edge_count(builder, rows, rows->count - 1, error))
         return false;
@@ -156,7 +156,7 @@ bool scg_read_konect(ScgInput *input, ScgBuilder *builder, GError **error)
     bool bipartite = banner != NULL && scg_text_starts(banner[1], "bip");
     bool symmetric = banner != NULL && scg_text_starts(banner[1], "sym");
     const char *sides[] = {bipartite ? "left-" : "", bipartite ? "right-" : ""};
-    ScgColumns columns = USUAL_COLUMNS;
+    ScgEdgeColumns columns = USUAL_COLUMNS;
     if (!scg_find_given_columns(input, NULL, &columns, error) ||
         !read_konect_counts(input, builder, sides, error))
         return false;
@@ -204,7 +204,7 @@ bool scg_read_dimacs_graph(ScgInput *input, ScgBuilder *builder, GError **error)
 {
     g_autoptr(ScgRows) rows =
         scg_rows_new(input->text, ' ', (const char *const[]){"c", "#", "%", NULL});
-    ScgColumns columns = USUAL_COLUMNS;
+    ScgEdgeColumns columns = USUAL_COLUMNS;
     bool good = scg_find_given_columns(input, NULL, &columns, error), sized = false;
     while (good && scg_rows_next(rows)) {
         const char *word = rows->fields[0];
@@ -226,7 +226,7 @@ typedef enum { PAJEK_START, PAJEK_VERTICES, PAJEK_PAIRS, PAJEK_LISTS, PAJEK_OTHE
 typedef struct {
     const ScgInput *input;
     ScgBuilder *builder;
-    ScgColumns columns;
+    ScgEdgeColumns columns;
     PajekSection section;
     bool both_ways;
     gint64 promised, pairs; /* of this section; it promises with "*Arcs 3", else -1 */
@@ -279,7 +279,7 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
         return true;
     if (pajek->section == PAJEK_PAIRS) {
         /* How to draw the edge may stand in the place of its weight. */
-        ScgColumns columns = pajek->columns;
+        ScgEdgeColumns columns = pajek->columns;
         pajek->pairs++;
         if (g_ascii_isalpha(*scg_rows_field(rows, columns.weight)))
             columns.weight = rows->count;
@@ -291,8 +291,8 @@ static bool read_pajek_row(Pajek *pajek, const ScgRows *rows, GError **error)
     if (pajek->section == PAJEK_VERTICES)
         scg_builder_label(pajek->builder, node, scg_rows_field(rows, 1));
     for (size_t i = 1; pajek->section == PAJEK_LISTS && i < rows->count; i++)
-        if (!read_edge(pajek->builder, rows, &(ScgColumns){0, i, rows->count}, 0, pajek->both_ways,
-                       error))
+        if (!read_edge(pajek->builder, rows, &(ScgEdgeColumns){0, i, rows->count}, 0,
+                       pajek->both_ways, error))
             return false;
     return true;
 }

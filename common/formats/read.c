@@ -134,7 +134,7 @@ static const ScgGraphFormat *format_by_shape(ScgInput *input, GError **error)
     } SHAPES[] = {{"matrix", scg_fit_matrix}, {"counted", scg_fit_counted}, {"lgl", scg_fit_lgl}};
     if (input->columns != NULL || input->heading != SCG_UNSAID)
         return scg_graph_format("edges");
-    if (!scg_delimited_settle(input, false, error))
+    if (!scg_delimited_detect(input, false, error))
         return NULL;
     g_autoptr(GString) options = g_string_new("edges");
     for (size_t i = 0; i < G_N_ELEMENTS(SHAPES); i++) {

@@ -5,7 +5,7 @@
 #include "formats/text.h"
 
 /* How wide a table or an edge list may be. */
-#define SCG_MAX_COLUMNS 2000
+#define SCG_MAX_FILE_COLUMNS 2000
 
 typedef struct {
     /* The current row: fields are trimmed, and empty ones at its end are dropped. */

@@ -136,9 +136,9 @@ ScgTable *scg_table_read(const char *bytes, size_t size, const char *const *requ
     g_autoptr(ScgRows) rows = scg_rows_new(text, heading.separator, COMMENT_MARKS);
     if (!skip_titles(rows, &heading, error))
         return NULL;
-    if (rows->count > SCG_MAX_COLUMNS)
+    if (rows->count > SCG_MAX_FILE_COLUMNS)
         return scg_fail_null(error, SCG_ERROR_LIMIT, "line %zu: a table may have %d columns",
-                             rows->line, SCG_MAX_COLUMNS);
+                             rows->line, SCG_MAX_FILE_COLUMNS);
 
     g_autoptr(ScgTable) table = g_new(ScgTable, 1);
     *table = (ScgTable){g_strdupv(rows->fields), g_array_new(FALSE, FALSE, sizeof(Row)),

@@ -20,7 +20,7 @@ static void solve(const ScgReductionTest *test, const ScgFamily *family, ScgCase
 {
     g_autoptr(ScgSearch) search = scg_search_new(&test->limits);
     g_autoptr(ScgGame) start = scg_game_new(family, tried->params[side], test->host);
-    g_auto(ScgVerdict) verdict = scg_search_solve(search, start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(search, start);
     tried->decided[side] = verdict.status == SCG_SEARCH_DECIDED;
     tried->truth[side] = verdict.winner == SCG_VERIFIER;
 }

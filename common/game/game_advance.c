@@ -78,7 +78,7 @@ void scg_game_fail(ScgGame *game, const Eval *eval)
     scg_state_end(game->state, ending, scg_role_other(loser), g_strdup(eval->error->message));
 }
 
-/* The formula at the state's place is settled; `margin` is negative unless a score did it. */
+/* The formula at the state's place is decided; `margin` is negative unless a score did it. */
 static void settle(State *state, bool truth, double margin)
 {
     ScgRole winner = scg_role_swapped(truth ? SCG_VERIFIER : SCG_FALSIFIER, state->swapped);

@@ -16,8 +16,8 @@ enum { MAX_STEPS = 30, MAX_INNER_STEPS = 2000, MAX_PRINTED_STEPS = 1000 };
 
 /* The search ends at a step this short that leaves this little imbalance in all. The columns' sums
  * make the latter a bound on the error of the step. */
-static const double SETTLED_STEP = 5e-10;
-static const double SETTLED_IMBALANCE = 2e-10;
+static const double CONVERGED_STEP = 5e-10;
+static const double CONVERGED_IMBALANCE = 2e-10;
 /* A step may cover this share of the way to 0 or 1. */
 static const double MAX_APPROACH = 0.9;
 /* A first guess keeps this far from 0 and 1. */
@@ -68,7 +68,7 @@ static void add_scaled(const Solver *solver, double *sum, double factor, const d
 
 /* Losses to a scholar who is fixed at 1 cost nothing, so draws beside them would be pure gain, and
  * lift a whole crowd to 1 in time. Likewise downwards, with one who is fixed at 0. */
-static double drawn_points(const Solver *solver, const ScgMeeting *meeting)
+static double drawn_points(const Solver *solver, const ScgPairScores *meeting)
 {
     bool one_sided =
         (solver->mobility[meeting->first] == 0 || solver->mobility[meeting->second] == 0) &&
@@ -83,7 +83,7 @@ static void fix_the_one_sided(Solver *solver)
         double scored, conceded, draws;
     } *sums = g_malloc0_n(solver->count, sizeof *sums);
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
-        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        const ScgPairScores *meeting = &solver->payoffs->meetings[k];
         sums[meeting->first].scored += meeting->first_scored;
         sums[meeting->first].conceded += meeting->second_scored;
         sums[meeting->first].draws += fmax(meeting->draws, 0);
@@ -106,7 +106,7 @@ static void weigh(const ScgPayoffs *payoffs, const Solver *solver, const double 
                   double *losses)
 {
     for (size_t k = 0; k < payoffs->meeting_count; k++) {
-        const ScgMeeting *meeting = &payoffs->meetings[k];
+        const ScgPairScores *meeting = &payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
         double drawn = solver != NULL ? drawn_points(solver, meeting) : 0;
         double won = meeting->first_scored + drawn, lost = meeting->second_scored + drawn;
@@ -138,7 +138,7 @@ static void linearise(Solver *solver)
     }
     weigh(solver->payoffs, solver, s, totals, totals);
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
-        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        const ScgPairScores *meeting = &solver->payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
         double drawn = drawn_points(solver, meeting);
         double won = meeting->first_scored + drawn, conceded = meeting->second_scored + drawn;
@@ -165,7 +165,7 @@ static void try_step(Solver *solver, const double *vector, double *relief)
         relief[i] = solver->draws * x[i];
     }
     for (size_t k = 0; k < solver->payoffs->meeting_count; k++) {
-        const ScgMeeting *meeting = &solver->payoffs->meetings[k];
+        const ScgPairScores *meeting = &solver->payoffs->meetings[k];
         guint32 i = meeting->first, j = meeting->second;
         double drawn = drawn_points(solver, meeting);
         double won = meeting->first_scored + drawn, lost = meeting->second_scored + drawn;
@@ -187,7 +187,7 @@ static void find_step(Solver *solver)
         solver->shadow[i] = solver->direction[i] = rest[i];
     }
     double rho = dot(solver, rest, rest);
-    double enough = fmax(total_imbalance(solver) * INNER_TOLERANCE, SETTLED_IMBALANCE);
+    double enough = fmax(total_imbalance(solver) * INNER_TOLERANCE, CONVERGED_IMBALANCE);
     for (int round = 0; round < MAX_INNER_STEPS; round++) {
         try_step(solver, solver->direction, solver->image);
         double alpha = rho / dot(solver, solver->shadow, solver->image);
@@ -232,8 +232,8 @@ static bool settle(Solver *solver)
     for (int round = 0; round < MAX_STEPS; round++) {
         linearise(solver);
         find_step(solver);
-        if (take_step(solver) < SETTLED_STEP &&
-            total_imbalance(solver) <= SETTLED_IMBALANCE * solver->draws)
+        if (take_step(solver) < CONVERGED_STEP &&
+            total_imbalance(solver) <= CONVERGED_IMBALANCE * solver->draws)
             return true;
     }
     return false;

@@ -7,11 +7,11 @@ typedef struct {
     guint32 first, second;
     double first_scored, second_scored;
     double draws; /* their encounters less the faults of both, if that is more than 0 */
-} ScgMeeting;
+} ScgPairScores;
 
 /* No two meetings are of the same scholars, and every scholar is in one. */
 typedef struct {
-    const ScgMeeting *meetings;
+    const ScgPairScores *meetings;
     size_t meeting_count;
     size_t scholar_count;
 } ScgPayoffs;

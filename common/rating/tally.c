@@ -30,7 +30,7 @@ ScgTally *scg_tally_new(void)
     ScgTally *tally = g_new(ScgTally, 1);
     tally->scholars = g_array_new(false, false, sizeof(Scholar));
     tally->strengths = g_array_new(false, false, sizeof(double));
-    tally->meetings = g_array_new(false, false, sizeof(ScgMeeting));
+    tally->meetings = g_array_new(false, false, sizeof(ScgPairScores));
     tally->scholar_by_id = g_hash_table_new(NULL, NULL);
     tally->meeting_by_indexes = g_hash_table_new(hash_indexes, NULL);
     return tally;
@@ -68,24 +68,24 @@ static guint enter_scholar(ScgTally *tally, int id)
     return place - 1;
 }
 
-static ScgMeeting *enter_meeting(ScgTally *tally, guint first, guint second)
+static ScgPairScores *enter_meeting(ScgTally *tally, guint first, guint second)
 {
     gpointer key = GSIZE_TO_POINTER((gsize)first << 32 | second);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(tally->meeting_by_indexes, key));
     if (place == 0) {
-        ScgMeeting meeting = {.first = first, .second = second};
+        ScgPairScores meeting = {.first = first, .second = second};
         g_array_append_val(tally->meetings, meeting);
         place = tally->meetings->len;
         g_hash_table_insert(tally->meeting_by_indexes, key, GUINT_TO_POINTER(place));
     }
-    return &g_array_index(tally->meetings, ScgMeeting, place - 1);
+    return &g_array_index(tally->meetings, ScgPairScores, place - 1);
 }
 
 void scg_tally_add(ScgTally *tally, int scholar, int opponent, const ScgRecord *record)
 {
     guint own = enter_scholar(tally, scholar);
     guint other = enter_scholar(tally, opponent);
-    ScgMeeting *meeting = enter_meeting(tally, MIN(own, other), MAX(own, other));
+    ScgPairScores *meeting = enter_meeting(tally, MIN(own, other), MAX(own, other));
     *(own < other ? &meeting->first_scored : &meeting->second_scored) += record->payoff;
     /* Each of the two adds its own half of the encounters. */
     meeting->draws += (double)record->encounters / 2 - (double)record->faults;
@@ -119,7 +119,7 @@ static void find_circles(ScgTally *tally)
     for (guint i = 0; i < tally->scholars->len; i++)
         parents[i] = i;
     for (guint k = 0; k < tally->meetings->len; k++) {
-        const ScgMeeting *meeting = &g_array_index(tally->meetings, ScgMeeting, k);
+        const ScgPairScores *meeting = &g_array_index(tally->meetings, ScgPairScores, k);
         guint a = find_root(parents, meeting->first), b = find_root(parents, meeting->second);
         parents[a] = parents[b] = scholars[a].id < scholars[b].id ? a : b;
     }
@@ -131,7 +131,7 @@ static void solve_by(ScgTally *tally, void (*method)(const ScgPayoffs *, double 
 {
     if (tally->scholars->len == 0)
         return;
-    ScgPayoffs payoffs = {.meetings = &g_array_index(tally->meetings, ScgMeeting, 0),
+    ScgPayoffs payoffs = {.meetings = &g_array_index(tally->meetings, ScgPairScores, 0),
                           .meeting_count = tally->meetings->len,
                           .scholar_count = tally->scholars->len};
     method(&payoffs, &g_array_index(tally->strengths, double, 0));
@@ -174,5 +174,5 @@ size_t scg_tally_bytes(const ScgTally *tally)
 {
     enum { HASH_ENTRY_BYTES = 24 };
     return tally->scholars->len * (sizeof(Scholar) + sizeof(double) + HASH_ENTRY_BYTES) +
-           tally->meetings->len * (sizeof(ScgMeeting) + HASH_ENTRY_BYTES);
+           tally->meetings->len * (sizeof(ScgPairScores) + HASH_ENTRY_BYTES);
 }

@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "base/time_slice.h"
 #include "sandbox/output.h"
-#include "sandbox/tray.h"
+#include "sandbox/reply_page.h"
 #include "sandbox/wire.h"
 
 #include <errno.h>
@@ -20,7 +20,7 @@
 
 enum {
     GRACE_MS = 2,
-    LONGEST_POLL_MS = 5, /* a reply in the tray starts the next request's clock when it is seen */
+    LONGEST_POLL_MS = 5, /* a reply in the page starts the next request's clock when it is seen */
     /* Counted in polls and not by the wall clock, which runs on while we are stopped too. */
     STALL_MS = 30000,
     READ_BYTES = 16384,
@@ -34,8 +34,8 @@ struct ScgProcess {
     size_t sent;
     GString *inbox;
     size_t consumed;
-    ScgTray *tray;
-    size_t taken; /* from the tray */
+    ScgReplyPage *page;
+    size_t taken; /* from the reply page */
 };
 
 typedef struct {
@@ -46,15 +46,15 @@ typedef struct {
     gint64 stalled_ms; /* spent in polls since the child's clock last moved */
 } Stopwatch;
 
-/* The child gets `socket`, `tray` and nothing else of ours. In a process group of its own, it does
+/* The child gets `socket`, `page` and nothing else of ours. In a process group of its own, it does
  * not see a terminal's Ctrl-C. Returns an errno. */
-static int spawn_bare(const char *program, int socket, int tray, pid_t *pid)
+static int spawn_bare(const char *program, int socket, int page, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, tray, SCG_TRAY_FD);
-    posix_spawn_file_actions_addclosefrom_np(&files, SCG_TRAY_FD + 1);
+    posix_spawn_file_actions_adddup2(&files, page, SCG_REPLY_PAGE_FD);
+    posix_spawn_file_actions_addclosefrom_np(&files, SCG_REPLY_PAGE_FD + 1);
 
     sigset_t signals;
     posix_spawnattr_t attributes;
@@ -82,14 +82,14 @@ ScgProcess *scg_process_spawn(const char *program, GError **error)
         return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not make a sandbox's socket: %s",
                              g_strerror(errno));
     pid_t pid = 0;
-    int tray_fd = scg_tray_create();
-    ScgTray *tray = tray_fd >= 0 ? scg_tray_map(tray_fd) : NULL;
-    int failure = tray != NULL ? spawn_bare(program, sockets[1], tray_fd, &pid) : errno;
+    int page_fd = scg_reply_page_create();
+    ScgReplyPage *page = page_fd >= 0 ? scg_reply_page_map(page_fd) : NULL;
+    int failure = page != NULL ? spawn_bare(program, sockets[1], page_fd, &pid) : errno;
     close(sockets[1]);
-    if (tray_fd >= 0)
-        close(tray_fd);
+    if (page_fd >= 0)
+        close(page_fd);
     if (failure != 0) {
-        g_clear_pointer(&tray, scg_tray_unmap);
+        g_clear_pointer(&page, scg_reply_page_unmap);
         close(sockets[0]);
         return scg_fail_null(error, SCG_ERROR_UNAVAILABLE, "could not start \"%s\": %s", program,
                              g_strerror(failure));
@@ -99,7 +99,7 @@ ScgProcess *scg_process_spawn(const char *program, GError **error)
                             .socket = sockets[0],
                             .outbox = g_string_new(""),
                             .inbox = g_string_new(""),
-                            .tray = tray};
+                            .page = page};
     return process;
 }
 
@@ -120,7 +120,7 @@ void scg_process_free(ScgProcess *process)
 {
     reap(process);
     close(process->socket);
-    scg_tray_unmap(process->tray);
+    scg_reply_page_unmap(process->page);
     g_string_free(process->outbox, true);
     g_string_free(process->inbox, true);
     g_free(process);
@@ -129,7 +129,7 @@ void scg_process_free(ScgProcess *process)
 GString *scg_process_outbox(ScgProcess *process)
 {
     if (process->outbox->len == 0) {
-        scg_tray_empty(process->tray);
+        scg_reply_page_empty(process->page);
         process->taken = 0;
     }
     return process->outbox;
@@ -175,8 +175,8 @@ static void send_some(ScgProcess *process)
 
 typedef enum { INPUT_NONE, INPUT_SOME, INPUT_ENDED } Input;
 
-/* The socket is read first and filed last: whatever the child laid in the tray before it wrote
- * those bytes is then in sight. */
+/* Reads the socket before the reply page, but queues its bytes last: whatever the child put in the
+ * page before it wrote those bytes is then visible, and keeps its order. */
 static Input receive_some(ScgProcess *process, bool readable)
 {
     char bytes[READ_BYTES];
@@ -186,9 +186,9 @@ static Input receive_some(ScgProcess *process, bool readable)
         empty_box(&process->inbox, &process->consumed);
     g_string_erase(process->inbox, 0, (gssize)process->consumed);
     process->consumed = 0;
-    bool in_tray = scg_tray_take(process->tray, &process->taken, process->inbox);
+    bool in_page = scg_reply_page_take(process->page, &process->taken, process->inbox);
     g_string_append_len(process->inbox, bytes, MAX(count, 0));
-    if (in_tray || count > 0)
+    if (in_page || count > 0)
         return INPUT_SOME;
     return ended ? INPUT_ENDED : INPUT_NONE;
 }

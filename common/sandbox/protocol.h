@@ -1,4 +1,4 @@
-/* protocol.h - the frames that cross a child's socket and tray.
+/* protocol.h - the frames that cross a child's socket and reply page.
  *
  * Both ends come from one build, so numbers are in the machine's own order. Each request gets
  * exactly one reply, sent before the next request is begun: the parent always knows whose time is
@@ -33,7 +33,7 @@ typedef enum {
     SCG_FRAME_VALUE,     /* a plain value */
     SCG_FRAME_UNHANDLED, /* empty */
     SCG_FRAME_ERROR,     /* a byte for the ScgErrorCode, then the message */
-    SCG_FRAME_PRINT,     /* text; any number may come before a reply. Empty, it rings (tray.h) */
+    SCG_FRAME_PRINT, /* text; any number may come before a reply. An empty one wakes the parent */
 } ScgFrameType;
 
 typedef struct {

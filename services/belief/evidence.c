@@ -12,12 +12,12 @@ enum { STEP_REVISIONS = 10000, STEP_VERDICTS = 10000 };
 
 size_t scg_evidence_bytes(const ScgEvidence *evidence)
 {
-    return scg_scales_bytes(evidence->scales) + scg_stances_bytes(evidence->stances);
+    return scg_evidence_counts_bytes(evidence->counts) + scg_stances_bytes(evidence->stances);
 }
 
-static bool is_on_scales(const void *scales, const char *claim)
+static bool is_on_counts(const void *counts, const char *claim)
 {
-    return scg_scales_has(scales, claim);
+    return scg_evidence_counts_has(counts, claim);
 }
 
 void scg_evidence_trim(ScgEvidence *evidence, size_t most_bytes)
@@ -25,8 +25,9 @@ void scg_evidence_trim(ScgEvidence *evidence, size_t most_bytes)
     size_t bytes = scg_evidence_bytes(evidence);
     if (bytes <= most_bytes)
         return;
-    scg_scales_trim(evidence->scales, scg_scales_bytes(evidence->scales) * most_bytes / bytes);
-    scg_stances_filter(evidence->stances, is_on_scales, evidence->scales);
+    scg_evidence_counts_trim(evidence->counts,
+                             scg_evidence_counts_bytes(evidence->counts) * most_bytes / bytes);
+    scg_stances_filter(evidence->stances, is_on_counts, evidence->counts);
 }
 
 static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **error)
@@ -34,18 +35,18 @@ static bool recall_batch(ScgEvidence *evidence, const GString *claims, GError **
     g_autoptr(PGresult) rows = scg_outcomes_on(evidence->db, evidence->lab_id,
                                                scg_array_text(claims), evidence->last_game, error);
     if (rows != NULL)
-        scg_outcomes_add(rows, evidence->scales, evidence->stances);
+        scg_outcomes_add(rows, evidence->counts, evidence->stances);
     return rows != NULL;
 }
 
-/* Reads the earlier games of those `claims` that the scales lack. */
+/* Reads the earlier games of those `claims` that the evidence counts lack. */
 static bool recall(ScgEvidence *evidence, GHashTable *claims, GError **error)
 {
     g_autoptr(GString) ids = g_string_new(NULL);
     GHashTableIter each;
     g_hash_table_iter_init(&each, claims);
     for (gpointer claim; g_hash_table_iter_next(&each, &claim, NULL);)
-        if (!scg_scales_has(evidence->scales, claim))
+        if (!scg_evidence_counts_has(evidence->counts, claim))
             scg_array_add_text(ids, claim);
     if (ids->len == 0)
         return true;
@@ -74,11 +75,11 @@ bool scg_evidence_read_strengths(ScgEvidence *evidence, ScgHash *strong, GError 
     if (rows == NULL)
         return false;
     for (int row = 0; row < PQntuples(rows); row++)
-        scg_scales_set_strength(evidence->scales, (int)scg_db_int(rows, row, 0),
-                                scg_db_real(rows, row, 1));
+        scg_evidence_counts_set_strength(evidence->counts, (int)scg_db_int(rows, row, 0),
+                                         scg_db_real(rows, row, 1));
     g_autoptr(GString) ids = g_string_new(NULL);
     for (int row = 0; row < PQntuples(rows); row++)
-        if (scg_scales_is_strong(evidence->scales, (int)scg_db_int(rows, row, 0)))
+        if (scg_evidence_counts_is_strong(evidence->counts, (int)scg_db_int(rows, row, 0)))
             scg_array_add_text(ids, scg_db_text(rows, row, 0));
     *strong = scg_hash(ids->str, ids->len);
     return true;
@@ -94,7 +95,7 @@ bool scg_evidence_read_games(ScgEvidence *evidence, gint64 end, GHashTable *clai
         g_hash_table_add(claims, g_strdup(scg_outcomes_claim(rows, row)));
     if (!recall(evidence, claims, error))
         return false;
-    scg_outcomes_add(rows, evidence->scales, evidence->stances);
+    scg_outcomes_add(rows, evidence->counts, evidence->stances);
     evidence->last_game = end;
     return true;
 }
@@ -114,8 +115,9 @@ bool scg_evidence_read_revisions(ScgEvidence *evidence, gint64 *last_revision, G
     for (int row = 0; rows != NULL && row < PQntuples(rows); row++) {
         const char *claim = scg_db_text(rows, row, 1);
         *last_revision = scg_db_int(rows, row, 0);
-        scg_scales_retire(evidence->scales, claim,
-                          (ScgSeat){(int)scg_db_int(rows, row, 2), scg_db_int(rows, row, 3)});
+        scg_evidence_counts_retire(
+            evidence->counts, claim,
+            (ScgParticipant){(int)scg_db_int(rows, row, 2), scg_db_int(rows, row, 3)});
         /* A claim with no belief yet has games still to be read, which will see the revision. */
         if (scg_db_bool(rows, row, 4))
             g_hash_table_add(claims, g_strdup(claim));
@@ -145,11 +147,12 @@ static const char BESIDES_GAMES[] =
     "LEFT JOIN verdict v ON v.claim_id = id AND epoch = (SELECT epoch FROM lab WHERE lab.id = $1) "
     "LEFT JOIN ordered_claim o ON o.claim_id = id";
 
-static ScgAppraisal appraise(const ScgScales *scales, const PGresult *besides, int row,
+static ScgAppraisal appraise(const ScgEvidenceCounts *counts, const PGresult *besides, int row,
                              ScgBeliefRule rule)
 {
     enum { CLAIM, TRUTH, DISPUTED, IMPLIED };
-    ScgAppraisal appraisal = scg_scales_appraise(scales, scg_db_text(besides, row, CLAIM), rule);
+    ScgAppraisal appraisal =
+        scg_evidence_counts_appraise(counts, scg_db_text(besides, row, CLAIM), rule);
     if (!PQgetisnull(besides, row, TRUTH))
         scg_appraisal_settle(&appraisal, scg_db_bool(besides, row, TRUTH),
                              scg_db_bool(besides, row, DISPUTED), rule);
@@ -186,7 +189,7 @@ bool scg_evidence_weigh(ScgEvidence *evidence, GHashTable *claims, ScgBeliefRule
         return false;
     g_auto(ScgColumns) changed = {0};
     for (int row = 0; row < PQntuples(besides); row++) {
-        ScgAppraisal now = appraise(evidence->scales, besides, row, rule);
+        ScgAppraisal now = appraise(evidence->counts, besides, row, rule);
         scg_columns_add_row(&changed,
                             SCG_ARGS(scg_db_text(besides, row, 0),
                                      isnan(now.belief) ? NULL : SCG_REAL(now.belief), now.status,

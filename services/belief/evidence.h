@@ -1,18 +1,18 @@
-/* evidence.h - moves games from PostgreSQL onto the scales, and their beliefs back.
+/* evidence.h - moves games from PostgreSQL into the evidence counts, and their beliefs back.
  *
  * `claims` is as claim_set.h has it. All calls of one step share a snapshot. */
 #pragma once
 #include "base/hash.h"
 #include "belief/stances.h"
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 #include "store/db.h"
 
 typedef struct {
     ScgDb *db;
     gint64 lab_id;
-    ScgScales *scales;
+    ScgEvidenceCounts *counts;
     ScgStances *stances; /* of the same claims and games */
-    gint64 last_game;    /* what the scales have of a claim is its games up to this one */
+    gint64 last_game;    /* what the evidence counts have of a claim is its games up to this one */
 } ScgEvidence;
 
 /* Roughly the memory that it holds. */

@@ -65,10 +65,10 @@ const char *scg_outcomes_claim(const PGresult *outcomes, int row)
 
 static ScgOutcomes read_outcomes(const PGresult *rows, int row)
 {
-    ScgSeat verifier = {(int)scg_db_int(rows, row, VERIFIER),
-                        scg_db_int(rows, row, VERIFIER_SINCE)};
-    ScgSeat falsifier = {(int)scg_db_int(rows, row, FALSIFIER),
-                         scg_db_int(rows, row, FALSIFIER_SINCE)};
+    ScgParticipant verifier = {(int)scg_db_int(rows, row, VERIFIER),
+                               scg_db_int(rows, row, VERIFIER_SINCE)};
+    ScgParticipant falsifier = {(int)scg_db_int(rows, row, FALSIFIER),
+                                scg_db_int(rows, row, FALSIFIER_SINCE)};
     bool verifier_won = scg_db_bool(rows, row, VERIFIER_WON);
     bool excused = scg_db_bool(rows, row, SETTLING) || !scg_db_bool(rows, row, DECIDED);
     bool forced = scg_db_bool(rows, row, FORCED), proof = scg_db_bool(rows, row, PROOF);
@@ -102,11 +102,11 @@ static ScgResults read_results(const PGresult *rows, int row, const ScgOutcomes 
         .moved = scg_db_bool(rows, row, MOVED)};
 }
 
-void scg_outcomes_add(const PGresult *outcomes, ScgScales *scales, ScgStances *stances)
+void scg_outcomes_add(const PGresult *outcomes, ScgEvidenceCounts *counts, ScgStances *stances)
 {
     for (int row = 0; row < PQntuples(outcomes); row++) {
         ScgOutcomes sums = read_outcomes(outcomes, row);
-        scg_scales_add(scales, scg_outcomes_claim(outcomes, row), &sums);
+        scg_evidence_counts_add(counts, scg_outcomes_claim(outcomes, row), &sums);
         if (!scg_db_bool(outcomes, row, DECIDED))
             continue;
         ScgResults results = read_results(outcomes, row, &sums);

@@ -1,7 +1,7 @@
 /* outcomes.h - reads a lab's games of its present epoch, summed for each pair of scholars. */
 #pragma once
 #include "belief/stances.h"
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 #include "store/db.h"
 
 /* Those with ids in (after, upto]. */
@@ -11,4 +11,4 @@ PGresult *scg_outcomes_on(ScgDb *db, gint64 lab_id, const char *claims, gint64 u
                           GError **error);
 
 const char *scg_outcomes_claim(const PGresult *outcomes, int row);
-void scg_outcomes_add(const PGresult *outcomes, ScgScales *scales, ScgStances *stances);
+void scg_outcomes_add(const PGresult *outcomes, ScgEvidenceCounts *counts, ScgStances *stances);

@@ -3,7 +3,7 @@
 enum { CLAIM_BYTES = 256 };
 
 typedef struct {
-    ScgPlace first_win; /* on a side that it took, if it has such a win */
+    ScgGameOrder first_win; /* on a side that it took, if it has such a win */
     int scholar;
     bool verdict;
     bool took, lost;
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     GArray *stances; /* sorted by scholar, then verdict */
-    ScgPlace first_proof[2];
+    ScgGameOrder first_proof[2];
     bool moved[2];
     bool posed;
 } Claim;
@@ -50,7 +50,7 @@ void scg_side_clear(ScgSide *side)
 }
 
 /* Any game is before none. */
-static bool is_before(ScgPlace place, ScgPlace other)
+static bool is_before(ScgGameOrder place, ScgGameOrder other)
 {
     if (place.game == 0 || other.game == 0)
         return place.game != 0;
@@ -122,8 +122,8 @@ static bool is_contested(const GArray *stances)
 
 static int compare_first_wins(gconstpointer a, gconstpointer b)
 {
-    ScgPlace first = (*(const Stance *const *)a)->first_win;
-    ScgPlace second = (*(const Stance *const *)b)->first_win;
+    ScgGameOrder first = (*(const Stance *const *)a)->first_win;
+    ScgGameOrder second = (*(const Stance *const *)b)->first_win;
     return is_before(second, first) - is_before(first, second);
 }
 

@@ -12,12 +12,12 @@ typedef struct {
     gint64 begun; /* when its round was drawn, or it was submitted; in microseconds */
     gint64 match; /* 0 for a submission */
     gint64 game;  /* 0 where there is no such game */
-} ScgPlace;
+} ScgGameOrder;
 
 /* Games on one claim that went alike, and were neither void nor forfeited. A side is *taken* by one
  * who is not forced to it, and in a settling by one whose position it is. */
 typedef struct {
-    ScgPlace first;
+    ScgGameOrder first;
     int winner, loser; /* 0 for no scholar, as where moves were submitted or lifted */
     bool verifier_won;
     bool winner_took, loser_took;
@@ -29,13 +29,13 @@ typedef struct {
 
 typedef struct {
     int scholar;
-    ScgPlace first_win;
+    ScgGameOrder first_win;
 } ScgFirstWin;
 
 /* One side of a claim. A scholar is *unbeaten* there if it took it, won, and never lost on it. */
 typedef struct {
     /* The first proof; or else the first win, of an unbeaten scholar if there is one. */
-    ScgPlace witness;
+    ScgGameOrder witness;
     guint losers;
     bool moved;   /* a winner has made a move */
     bool notable; /* the claim was posed, or two scholars took opposite sides of it */

@@ -7,7 +7,7 @@
 
 /* A step sweeps this many claims, or stops early once it has this many games to recall. */
 enum { SWEEP_CLAIMS = 2000, SWEEP_GAMES = 30000 };
-enum { MAX_LEDGER_BYTES = 96 << 20 };
+enum { MAX_EVIDENCE_BYTES = 96 << 20 };
 static const char BEFORE_ALL_CLAIMS[] = "00000000-0000-0000-0000-000000000000";
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     gint64 last_game;
     gint64 last_revision;
     gint64 last_verdict;
-    gint64 settled_game;
+    gint64 caught_up_game;
     const char *rule;
     char sweep_after[sizeof BEFORE_ALL_CLAIMS]; /* "" between sweeps */
     gint64 sweep_game;
@@ -43,7 +43,7 @@ typedef struct {
 
 static void memory_free(void *memory)
 {
-    scg_scales_free(((Memory *)memory)->evidence.scales);
+    scg_evidence_counts_free(((Memory *)memory)->evidence.counts);
     scg_stances_free(((Memory *)memory)->evidence.stances);
     scg_order_free(((Memory *)memory)->order);
     g_free(memory);
@@ -65,8 +65,8 @@ static void begin_sweep_if_due(Cursor *cursor, const char *rule, const char *str
     if (new_rule || g_strcmp0(cursor->swept_among, strong) != 0)
         cursor->swept_among = NULL;
     if (new_rule)
-        cursor->settled_game = 0;
-    else if (cursor->sweep_after[0] != '\0' || cursor->settled_game == cursor->last_game)
+        cursor->caught_up_game = 0;
+    else if (cursor->sweep_after[0] != '\0' || cursor->caught_up_game == cursor->last_game)
         return;
     g_strlcpy(cursor->sweep_after, BEFORE_ALL_CLAIMS, sizeof cursor->sweep_after);
     cursor->sweep_game = cursor->last_game;
@@ -96,12 +96,12 @@ static bool sweep_on(const ScgEvidence *evidence, Cursor *cursor, GHashTable *cl
         const char *claim = scg_db_text(rows, row, 0);
         g_hash_table_add(claims, g_strdup(claim));
         g_strlcpy(cursor->sweep_after, claim, sizeof cursor->sweep_after);
-        if (!scg_scales_has(evidence->scales, claim))
+        if (!scg_evidence_counts_has(evidence->counts, claim))
             to_recall += scg_db_int(rows, row, 1);
     }
     if (row == PQntuples(rows) && row < SWEEP_CLAIMS) {
         cursor->sweep_after[0] = '\0';
-        cursor->settled_game = cursor->sweep_game;
+        cursor->caught_up_game = cursor->sweep_game;
     }
     return true;
 }
@@ -114,7 +114,7 @@ static bool store_cursor(const ScgEvidence *evidence, const Cursor *cursor, GErr
                       "    last_revision = $8, last_verdict = $9, swept_among = $10 "
                       "WHERE lab_id = $1",
                       SCG_ARGS(SCG_INT(evidence->lab_id), SCG_INT(cursor->last_game),
-                               SCG_INT(cursor->settled_game), cursor->rule, cursor->sweep_after,
+                               SCG_INT(cursor->caught_up_game), cursor->rule, cursor->sweep_after,
                                SCG_INT(cursor->sweep_game), SCG_INT(cursor->sweep_all),
                                SCG_INT(cursor->last_revision), SCG_INT(cursor->last_verdict),
                                cursor->swept_among),
@@ -165,12 +165,12 @@ static ScgStep advance(Memory *memory, Cursor *cursor, const Goal *goal, GError 
         !store_cursor(evidence, cursor, error))
         return SCG_STEP_FAILED;
     memory->last_revision = cursor->last_revision;
-    scg_evidence_trim(evidence, MAX_LEDGER_BYTES);
+    scg_evidence_trim(evidence, MAX_EVIDENCE_BYTES);
 
     /* While games keep coming, a sweep is out of date before it ends, and is not worth haste. */
     bool behind =
         cursor->last_game < goal->strengths_game ||
-        (quiet && (cursor->settled_game < cursor->last_game || cursor->sweep_after[0] != '\0'));
+        (quiet && (cursor->caught_up_game < cursor->last_game || cursor->sweep_after[0] != '\0'));
     return behind ? SCG_STEP_BEHIND : SCG_STEP_DONE;
 }
 
@@ -202,7 +202,7 @@ static bool reveal(ScgDb *db, gint64 lab_id, Cursor *cursor, gint64 *after, GErr
     if (row == NULL)
         return false;
     *after = MIN(cursor->last_game, scg_db_int(row, 0, 0));
-    cursor->settled_game = 0;
+    cursor->caught_up_game = 0;
     cursor->sweep_after[0] = '\0';
     cursor->swept_among = NULL;
     return true;
@@ -212,7 +212,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
 {
     enum {
         LAST_GAME,
-        SETTLED_GAME,
+        CAUGHT_UP_GAME,
         RULE,
         SWEEP_AFTER,
         SWEEP_GAME,
@@ -252,7 +252,7 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
                      .last_revision = scg_db_int(row, 0, LAST_REVISION),
                      .last_verdict = scg_db_int(row, 0, LAST_VERDICT),
                      .swept_among = scg_db_text(row, 0, SWEPT_AMONG),
-                     .settled_game = scg_db_int(row, 0, SETTLED_GAME),
+                     .caught_up_game = scg_db_int(row, 0, CAUGHT_UP_GAME),
                      .rule = scg_db_text(row, 0, RULE),
                      .sweep_game = scg_db_int(row, 0, SWEEP_GAME),
                      .sweep_all = scg_db_bool(row, 0, SWEEP_ALL)};
@@ -275,7 +275,8 @@ static ScgStep step(ScgDb *db, gint64 lab_id, void **kept, GError **error)
         memory->epoch = epoch;
         memory->revealed = revealed;
         memory->strengths_game = -1;
-        memory->evidence = (ScgEvidence){db, lab_id, scg_scales_new(), scg_stances_new(), after};
+        memory->evidence =
+            (ScgEvidence){db, lab_id, scg_evidence_counts_new(), scg_stances_new(), after};
     }
     return advance(memory, &cursor, &goal, error);
 }

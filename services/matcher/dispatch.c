@@ -118,7 +118,7 @@ static void hear(ScgMatcher *matcher, Origin *origin, Scg__Envelope **envelope)
         refuse(matcher, peer);
         return;
     }
-    ScgJob *errand = NULL;
+    ScgJob *service_request = NULL;
     switch ((*envelope)->body_case) {
     case SCG__ENVELOPE__BODY_HELLO:
         hear_hello(matcher, origin, envelope);
@@ -138,11 +138,11 @@ static void hear(ScgMatcher *matcher, Origin *origin, Scg__Envelope **envelope)
         hear_call_request(matcher, peer, g_steal_pointer(envelope));
         break;
     case SCG__ENVELOPE__BODY_REQUEST:
-        errand = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope),
-                                     scg_workforce_census(matcher->workforce).referees > 0,
-                                     matcher->now);
-        if (errand != NULL)
-            scg_workforce_add(matcher->workforce, errand);
+        service_request = scg_requests_handle(matcher->requests, peer, g_steal_pointer(envelope),
+                                              scg_workforce_census(matcher->workforce).referees > 0,
+                                              matcher->now);
+        if (service_request != NULL)
+            scg_workforce_add(matcher->workforce, service_request);
         break;
     default:
         break; /* a later release's message, or one that only matchers send */

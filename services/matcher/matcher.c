@@ -74,7 +74,8 @@ static void give_back(ScgMatcher *matcher, ScgJob *job)
                       scg_supply_let_go(matcher->supply, SCG_ENTRY_RELEASE, jobs, &matcher->error));
 }
 
-/* The job must not hold a referee while it waits. Whoever asked for an errand will ask again. */
+/* The job must not hold a referee while it waits. Whoever asked for a service request will ask
+ * again. */
 static void strand(GBytes *referee, guint64 id, const char *offer, void *context)
 {
     ScgMatcher *matcher = context;
@@ -84,7 +85,7 @@ static void strand(GBytes *referee, guint64 id, const char *offer, void *context
     } else if (job != NULL) {
         g_autofree char *reason =
             g_strdup_printf("no worker offers \"%s\"; start one, with `scg worker run`", offer);
-        scg_requests_errand_given_up(matcher->requests, job, reason);
+        scg_requests_job_given_up(matcher->requests, job, reason);
         scg_job_free(job);
     }
 }

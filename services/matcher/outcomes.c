@@ -23,7 +23,7 @@ static void retry(ScgMatcher *matcher, ScgJob *job, GBytes *peer, const char *re
     scg_workforce_retry(matcher->workforce, job, peer, reason, matcher->now);
 }
 
-static void end_spot_check(ScgMatcher *matcher, ScgJob *job, ScgFinding finding)
+static void end_spot_check(ScgMatcher *matcher, ScgJob *job, ScgSpotFinding finding)
 {
     ScgSpotCheck *spot = g_steal_pointer(&job->spot_check);
     gint64 at_fault = finding == SCG_FINDING_FIRST_IS_WRONG        ? spot->first.id
@@ -48,9 +48,9 @@ static void take_replay(ScgMatcher *matcher, ScgJob *job, ScgReferee referee,
                         const Scg__Result *result)
 {
     scg_metric_add(&replays, 1);
-    ScgFinding finding = result->outcome_case == SCG__RESULT__OUTCOME_MATCH
-                             ? scg_spot_check_hear(job->spot_check, referee, result->match)
-                             : SCG_FINDING_NONE;
+    ScgSpotFinding finding = result->outcome_case == SCG__RESULT__OUTCOME_MATCH
+                                 ? scg_spot_check_hear(job->spot_check, referee, result->match)
+                                 : SCG_FINDING_NONE;
     if (finding == SCG_FINDING_DISPUTED)
         scg_workforce_add(matcher->workforce, job);
     else
@@ -108,7 +108,7 @@ void scg_outcome_give_up(ScgJob *job, const char *reason, void *context)
         job->ran_us = 0; /* the fault may be ours */
     if (job->tournament == NULL) {
         scg_accounting_charge(matcher->accounting, job);
-        scg_requests_errand_given_up(matcher->requests, job, reason);
+        scg_requests_job_given_up(matcher->requests, job, reason);
         scg_job_free(job);
         return;
     }
@@ -123,7 +123,7 @@ static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advan
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
     if (tournament == NULL) {
         for (guint i = 0; i < jobs->len; i++)
-            scg_requests_errand_done(matcher->requests, jobs->pdata[i]);
+            scg_requests_job_done(matcher->requests, jobs->pdata[i]);
         return;
     }
     bool parked = false;

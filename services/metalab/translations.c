@@ -56,7 +56,7 @@ bool scg_translations_renew(ScgDb *db, GError **error)
            drop_loose_links(db, error) && begin_new(db, error) && link_chains(db, error);
 }
 
-/* One statement, so that the page and the lab's settled game are of one moment. */
+/* One statement, so that the page and the lab's caught-up game are of one moment. */
 static bool read_page(ScgDb *db, const PGresult *cursors, int row, GError **error)
 {
     static const char sql[] =

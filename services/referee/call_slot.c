@@ -10,11 +10,11 @@ enum { MAX_CALL_MS = 86400000 };
 
 static char *fetch_text(void *job, const char *hash, GError **error)
 {
-    g_autoptr(GBytes) text = scg_job_fetch_blob(job, hash, error);
+    g_autoptr(GBytes) text = scg_slot_job_fetch_blob(job, hash, error);
     return text != NULL ? g_strdup(g_bytes_get_data(text, NULL)) : NULL;
 }
 
-static char *arguments_of(ScgJob *job, const Scg__CallTask *call, GError **error)
+static char *arguments_of(ScgSlotJob *job, const Scg__CallTask *call, GError **error)
 {
     g_autoptr(GString) list = g_string_new("[");
     for (size_t i = 0; i < call->n_args; i++)
@@ -26,13 +26,13 @@ static char *arguments_of(ScgJob *job, const Scg__CallTask *call, GError **error
     return scg_filler_fill(filler, list->str, error);
 }
 
-static bool answer(ScgExternProgram *program, ScgJob *job, GError **error)
+static bool answer(ScgExternProgram *program, ScgSlotJob *job, GError **error)
 {
-    if (scg_job_message(job)->task_case != SCG__JOB__TASK_CALL)
+    if (scg_slot_job_message(job)->task_case != SCG__JOB__TASK_CALL)
         return scg_fail(error, SCG_ERROR_INVALID, "this worker takes only calls of externs");
-    const Scg__CallTask *call = scg_job_message(job)->call;
+    const Scg__CallTask *call = scg_slot_job_message(job)->call;
     g_autofree char *arguments =
-        scg_job_is_wanted(job, error) ? arguments_of(job, call, error) : NULL;
+        scg_slot_job_is_wanted(job, error) ? arguments_of(job, call, error) : NULL;
     if (arguments == NULL)
         return false;
     g_autoptr(GError) why = NULL;
@@ -53,21 +53,21 @@ static bool answer(ScgExternProgram *program, ScgJob *job, GError **error)
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_CALL;
     result.call = &outcome;
-    scg_job_finish(job, &result);
+    scg_slot_job_finish(job, &result);
     return true;
 }
 
-void scg_call_slot_work(ScgDesk *desk, void *command)
+void scg_call_slot_work(ScgJobQueue *queue, void *command)
 {
     g_autoptr(ScgExternProgram) program = scg_extern_program_new(command, NULL);
-    while (!scg_desk_is_closed(desk)) {
-        g_autoptr(ScgJob) job = scg_desk_next_job(desk, G_TIME_SPAN_HOUR);
+    while (!scg_job_queue_is_closed(queue)) {
+        g_autoptr(ScgSlotJob) job = scg_job_queue_next(queue, G_TIME_SPAN_HOUR);
         if (job == NULL)
             continue;
         g_autoptr(GError) error = NULL;
         if (program == NULL)
             program = scg_extern_program_new(command, &error);
-        ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){scg_job_is_unwanted, job});
+        ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){scg_slot_job_is_unwanted, job});
         if (program == NULL || !answer(program, job, &error))
             scg_slot_report_failure(job, error);
         scg_interrupt_when(outer);

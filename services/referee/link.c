@@ -17,8 +17,8 @@ enum {
 
 typedef struct {
     guint64 id;
-    ScgJob *job;
-    ScgLetter *request; /* that is not answered yet */
+    ScgSlotJob *job;
+    ScgOutgoing *request; /* that is not answered yet */
     gint64 repeat_at;
     gint64 pause_us;
 } Lease;
@@ -40,9 +40,9 @@ struct ScgLink {
 static void lease_free(gpointer data)
 {
     Lease *lease = data;
-    scg_job_abandon(lease->job);
-    scg_job_unref(lease->job);
-    g_clear_pointer(&lease->request, scg_letter_free);
+    scg_slot_job_abandon(lease->job);
+    scg_slot_job_unref(lease->job);
+    g_clear_pointer(&lease->request, scg_outgoing_free);
     g_free(lease);
 }
 
@@ -150,19 +150,20 @@ static gboolean waits_for_blob(gpointer id G_GNUC_UNUSED, gpointer data, gpointe
     return lease->request != NULL && g_strcmp0(lease->request->hash, hash) == 0;
 }
 
-void scg_link_send_letter(ScgLetter *letter, gint64 now)
+void scg_link_send_outgoing(ScgOutgoing *outgoing, gint64 now)
 {
-    g_autoptr(ScgLetter) owned = letter;
-    ScgLink *link = scg_job_origin(letter->job);
-    if (link == NULL || (letter->kind != SCG_LETTER_RESULT && scg_job_is_unwanted(letter->job)))
+    g_autoptr(ScgOutgoing) owned = outgoing;
+    ScgLink *link = scg_slot_job_origin(outgoing->job);
+    if (link == NULL ||
+        (outgoing->kind != SCG_OUTGOING_RESULT && scg_slot_job_is_unwanted(outgoing->job)))
         return;
     /* Slots that start on one round want the same blobs, which need to travel only once. */
-    if (letter->hash == NULL || !g_hash_table_find(link->leases, waits_for_blob, letter->hash))
-        send_frame(link, letter->frame);
+    if (outgoing->hash == NULL || !g_hash_table_find(link->leases, waits_for_blob, outgoing->hash))
+        send_frame(link, outgoing->frame);
 
-    const guint64 *id = &scg_job_message(letter->job)->id;
-    if (letter->kind == SCG_LETTER_RESULT) {
-        link->worker->games += letter->games;
+    const guint64 *id = &scg_slot_job_message(outgoing->job)->id;
+    if (outgoing->kind == SCG_OUTGOING_RESULT) {
+        link->worker->games += outgoing->games;
         g_hash_table_remove(link->leases, id);
         return;
     }
@@ -197,7 +198,7 @@ static void take_job(ScgLink *link, Scg__Envelope **envelope)
     }
     Lease *lease = g_new0(Lease, 1);
     lease->id = id;
-    lease->job = scg_desk_add_job(link->worker->desk, g_steal_pointer(envelope), link);
+    lease->job = scg_job_queue_add(link->worker->queue, g_steal_pointer(envelope), link);
     g_hash_table_insert(link->leases, &lease->id, lease);
 }
 
@@ -222,10 +223,10 @@ static void take_blob(ScgLink *link, const Scg__Blob *blob)
         return;
     g_autoptr(GBytes) body = verified_body(link, blob);
     if (body != NULL)
-        scg_desk_keep_blob(link->worker->desk, blob->hash, body);
+        scg_job_queue_keep_blob(link->worker->queue, blob->hash, body);
     for (; lease != NULL; lease = g_hash_table_find(link->leases, waits_for_blob, blob->hash)) {
-        g_clear_pointer(&lease->request, scg_letter_free);
-        scg_job_deliver_blob(lease->job, body);
+        g_clear_pointer(&lease->request, scg_outgoing_free);
+        scg_slot_job_deliver_blob(lease->job, body);
     }
 }
 
@@ -233,13 +234,14 @@ static void take_held(ScgLink *link, Scg__Envelope **envelope)
 {
     const Scg__HeldReply *reply = (*envelope)->held_reply;
     Lease *lease = g_hash_table_lookup(link->leases, &reply->job);
-    if (lease == NULL || lease->request == NULL || lease->request->kind != SCG_LETTER_HELD_REQUEST)
+    if (lease == NULL || lease->request == NULL ||
+        lease->request->kind != SCG_OUTGOING_HELD_REQUEST)
         return;
-    g_clear_pointer(&lease->request, scg_letter_free);
+    g_clear_pointer(&lease->request, scg_outgoing_free);
     if (reply->withdrawn)
         g_hash_table_remove(link->leases, &reply->job);
     else
-        scg_job_deliver_reply(lease->job, g_steal_pointer(envelope));
+        scg_slot_job_deliver_reply(lease->job, g_steal_pointer(envelope));
 }
 
 static void take_call_reply(ScgLink *link, Scg__Envelope **envelope)
@@ -247,13 +249,14 @@ static void take_call_reply(ScgLink *link, Scg__Envelope **envelope)
     const Scg__CallReply *reply = (*envelope)->call_reply;
     Lease *lease = g_hash_table_lookup(link->leases, &reply->job);
     if (lease == NULL || lease->request == NULL ||
-        lease->request->kind != SCG_LETTER_CALL_REQUEST || lease->request->number != reply->number)
+        lease->request->kind != SCG_OUTGOING_CALL_REQUEST ||
+        lease->request->number != reply->number)
         return;
-    g_clear_pointer(&lease->request, scg_letter_free);
+    g_clear_pointer(&lease->request, scg_outgoing_free);
     if (reply->outcome_case == SCG__CALL_REPLY__OUTCOME_WITHDRAWN)
         g_hash_table_remove(link->leases, &reply->job);
     else
-        scg_job_deliver_reply(lease->job, g_steal_pointer(envelope));
+        scg_slot_job_deliver_reply(lease->job, g_steal_pointer(envelope));
 }
 
 static void take_cancel(ScgLink *link, const Scg__Cancel *cancel)
@@ -261,8 +264,8 @@ static void take_cancel(ScgLink *link, const Scg__Cancel *cancel)
     Lease *lease = g_hash_table_lookup(link->leases, &cancel->job);
     if (lease == NULL)
         return;
-    g_clear_pointer(&lease->request, scg_letter_free);
-    scg_job_cancel(lease->job);
+    g_clear_pointer(&lease->request, scg_outgoing_free);
+    scg_slot_job_cancel(lease->job);
 }
 
 static void take_welcome(ScgLink *link, const Scg__Welcome *welcome)

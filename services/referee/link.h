@@ -4,13 +4,13 @@
  * are abandoned, and the matcher gives them out again. */
 #pragma once
 #include "bus/key.h"
-#include "referee/job.h"
+#include "referee/job_queue.h"
 
 typedef struct ScgLink ScgLink;
 
 /* What a referee's links share. */
 typedef struct {
-    ScgDesk *desk;
+    ScgJobQueue *queue;
     const ScgWorkerKey *key; /* or NULL, for `scg worker test` */
     char *id;
     const char *monitor; /* its address */
@@ -41,5 +41,5 @@ void scg_link_poll_items(const ScgLink *link, zmq_pollitem_t items[SCG_LINK_POLL
 void scg_link_serve(ScgLink *link, const zmq_pollitem_t items[SCG_LINK_POLL_ITEMS]);
 /* Once a second: says Hello, and repeats the requests that are overdue. */
 void scg_link_beat(ScgLink *link, gint64 now);
-/* Takes `letter`, and sends it on its job's link, unless the job is abandoned. */
-void scg_link_send_letter(ScgLetter *letter, gint64 now);
+/* Takes `outgoing`, and sends it on its job's link, unless the job is abandoned. */
+void scg_link_send_outgoing(ScgOutgoing *outgoing, gint64 now);

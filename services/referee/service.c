@@ -13,7 +13,7 @@
 #define DRAIN_US (5 * G_TIME_SPAN_SECOND)
 /* Idle for this many beats, the slots have emptied their caches. */
 enum { RESTING_BEATS = SCG_SLOT_REST_S + 2 };
-enum { ITEM_STOP, ITEM_LETTERS, OWN_ITEMS };
+enum { ITEM_STOP, ITEM_OUTGOINGS, OWN_ITEMS };
 
 typedef struct {
     ScgWorker worker;
@@ -123,7 +123,7 @@ static void beat(Service *service, gint64 now)
     for (guint i = 0; i < service->links->len; i++)
         scg_link_beat(service->links->pdata[i], now);
     if (++service->idle_beats == RESTING_BEATS) {
-        scg_desk_rest(service->worker.desk);
+        scg_job_queue_rest(service->worker.queue);
         malloc_trim(0);
     }
 }
@@ -144,9 +144,10 @@ static void turn(Service *service)
     size_t links = service->links->len;
     size_t count = OWN_ITEMS + links * SCG_LINK_POLL_ITEMS;
     g_autofree zmq_pollitem_t *items = g_new(zmq_pollitem_t, count);
-    ScgDesk *desk = service->worker.desk;
+    ScgJobQueue *queue = service->worker.queue;
     items[ITEM_STOP] = (zmq_pollitem_t){.fd = service->stop_fd, .events = ZMQ_POLLIN};
-    items[ITEM_LETTERS] = (zmq_pollitem_t){.fd = scg_desk_letters_fd(desk), .events = ZMQ_POLLIN};
+    items[ITEM_OUTGOINGS] =
+        (zmq_pollitem_t){.fd = scg_job_queue_outbox_fd(queue), .events = ZMQ_POLLIN};
     for (size_t i = 0; i < links; i++)
         scg_link_poll_items(service->links->pdata[i], &items[OWN_ITEMS + i * SCG_LINK_POLL_ITEMS]);
     gint64 wait_us = MAX(0, service->next_beat - g_get_monotonic_time());
@@ -156,10 +157,10 @@ static void turn(Service *service)
     gint64 now = g_get_monotonic_time();
     for (size_t i = 0; i < links; i++)
         scg_link_serve(service->links->pdata[i], &items[OWN_ITEMS + i * SCG_LINK_POLL_ITEMS]);
-    if (items[ITEM_LETTERS].revents != 0) {
+    if (items[ITEM_OUTGOINGS].revents != 0) {
         service->idle_beats = 0;
-        for (ScgLetter *letter; (letter = scg_desk_next_letter(desk)) != NULL;)
-            scg_link_send_letter(letter, now);
+        for (ScgOutgoing *outgoing; (outgoing = scg_job_queue_next_outgoing(queue)) != NULL;)
+            scg_link_send_outgoing(outgoing, now);
     }
     /* Another link's refusal may come from whatever has taken a dead matcher's port. */
     if (service->worker.refusal == NULL)
@@ -183,7 +184,7 @@ static bool should_stop(const Service *service)
 static bool needs_another_slot(const Service *service, const ScgTrade *trade, guint started)
 {
     return trade->work == scg_slot_referee && started < trade->slot_count * service->links->len &&
-           scg_desk_is_stuck(service->worker.desk, g_get_monotonic_time());
+           scg_job_queue_is_stuck(service->worker.queue, g_get_monotonic_time());
 }
 
 /* Returns whether the slots have ended. One that is busy with a job which nobody wants any more is
@@ -192,16 +193,16 @@ static bool run(Service *service, const ScgTrade *trade)
 {
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
     for (guint i = 0; i < trade->slot_count; i++)
-        g_ptr_array_add(slots, scg_slot_start(service->worker.desk, trade->work, trade->data));
+        g_ptr_array_add(slots, scg_slot_start(service->worker.queue, trade->work, trade->data));
     scg_log("started with %u slots", trade->slot_count);
     while (!should_stop(service)) {
         turn(service);
         if (needs_another_slot(service, trade, slots->len))
-            g_ptr_array_add(slots, scg_slot_start(service->worker.desk, trade->work, trade->data));
+            g_ptr_array_add(slots, scg_slot_start(service->worker.queue, trade->work, trade->data));
     }
 
     size_t unfinished = jobs_in_hand(service);
-    scg_desk_close(service->worker.desk);
+    scg_job_queue_close(service->worker.queue);
     if (unfinished > 0) {
         scg_log("leaving %zu jobs to other workers", unfinished);
         return false;
@@ -223,7 +224,7 @@ bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const Sc
     Service service = {.monitor = monitor,
                        .key_file = trade->key_file,
                        .worker = {.monitor = scg_monitor_address(monitor),
-                                  .desk = scg_desk_new(),
+                                  .queue = scg_job_queue_new(),
                                   .key = key,
                                   .id = g_uuid_string_random(),
                                   .offers = trade->offers,
@@ -232,14 +233,14 @@ bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const Sc
                        .matchers = g_new0(char *, 1),
                        .stop_fd = stop_fd};
     bool served = dial(&service, bus_address, error);
-    bool desk_is_unused = !served || run(&service, trade);
+    bool queue_is_unused = !served || run(&service, trade);
     if (service.worker.refusal != NULL)
         served = scg_fail(error, SCG_ERROR_FORBIDDEN, "the matcher refuses this worker: %s",
                           service.worker.refusal);
 
     g_ptr_array_unref(service.links);
-    if (desk_is_unused)
-        scg_desk_free(service.worker.desk);
+    if (queue_is_unused)
+        scg_job_queue_free(service.worker.queue);
     g_strfreev(service.matchers);
     g_free(service.worker.refusal);
     g_free(service.worker.id);

@@ -8,19 +8,20 @@
 #define REST_US (SCG_SLOT_REST_S * G_TIME_SPAN_SECOND)
 #define TRIM_EVERY_US G_TIME_SPAN_SECOND
 
-void scg_slot_report_failure(ScgJob *job, const GError *error)
+void scg_slot_report_failure(ScgSlotJob *job, const GError *error)
 {
-    if (scg_job_is_wanted(job, NULL))
-        scg_log_match((gint64)scg_job_message(job)->match_id, "a job failed: %s", error->message);
+    if (scg_slot_job_is_wanted(job, NULL))
+        scg_log_match((gint64)scg_slot_job_message(job)->match_id, "a job failed: %s",
+                      error->message);
     g_autofree char *text = scg_task_reason(error->message);
     Scg__Result result = SCG__RESULT__INIT;
     result.outcome_case = SCG__RESULT__OUTCOME_FAILURE;
     result.failure = text;
-    scg_job_finish(job, &result);
+    scg_slot_job_finish(job, &result);
 }
 
 typedef struct {
-    ScgJob *job;
+    ScgSlotJob *job;
     gint64 began;
     bool is_long;
 } Run;
@@ -32,45 +33,45 @@ static bool must_stop(void *data)
         run->is_long = true;
         scg_time_slice_set(0, true);
     }
-    return scg_job_is_unwanted(run->job);
+    return scg_slot_job_is_unwanted(run->job);
 }
 
-static void referee(ScgStock *stock, ScgJob *job)
+static void referee(ScgSlotCache *cache, ScgSlotJob *job)
 {
     Run run = {job, g_get_monotonic_time(), false};
     g_autoptr(GError) error = NULL;
     ScgInterrupt outer = scg_interrupt_when((ScgInterrupt){must_stop, &run});
-    if (!scg_task_run(stock, job, &error))
+    if (!scg_task_run(cache, job, &error))
         scg_slot_report_failure(job, error);
     scg_interrupt_when(outer);
     if (run.is_long)
         scg_time_slice_set(0, false);
 }
 
-void scg_slot_referee(ScgDesk *desk, G_GNUC_UNUSED void *data)
+void scg_slot_referee(ScgJobQueue *queue, G_GNUC_UNUSED void *data)
 {
-    g_autoptr(ScgStock) stock = scg_stock_new();
+    g_autoptr(ScgSlotCache) cache = scg_slot_cache_new();
     gint64 worked_at = 0;
     gint64 trimmed_at = 0;
-    while (!scg_desk_is_closed(desk)) {
-        g_autoptr(ScgJob) job = scg_desk_next_job(desk, TRIM_EVERY_US);
+    while (!scg_job_queue_is_closed(queue)) {
+        g_autoptr(ScgSlotJob) job = scg_job_queue_next(queue, TRIM_EVERY_US);
         if (job != NULL)
-            referee(stock, job);
+            referee(cache, job);
 
         gint64 now = g_get_monotonic_time();
         if (job != NULL)
             worked_at = now;
         if (now - trimmed_at >= TRIM_EVERY_US) {
-            scg_sandbox_trim(scg_stock_sandbox(stock), REST_US);
+            scg_sandbox_trim(scg_slot_cache_sandbox(cache), REST_US);
             trimmed_at = now;
         }
         if (now - worked_at >= REST_US)
-            scg_stock_empty(stock);
+            scg_slot_cache_empty(cache);
     }
 }
 
 typedef struct {
-    ScgDesk *desk;
+    ScgJobQueue *queue;
     ScgSlotWork work;
     void *data;
 } Slot;
@@ -78,11 +79,11 @@ typedef struct {
 static gpointer run(gpointer data)
 {
     g_autofree Slot *slot = data;
-    slot->work(slot->desk, slot->data);
+    slot->work(slot->queue, slot->data);
     return NULL;
 }
 
-GThread *scg_slot_start(ScgDesk *desk, ScgSlotWork work, void *data)
+GThread *scg_slot_start(ScgJobQueue *queue, ScgSlotWork work, void *data)
 {
-    return g_thread_new("slot", run, g_memdup2(&(Slot){desk, work, data}, sizeof(Slot)));
+    return g_thread_new("slot", run, g_memdup2(&(Slot){queue, work, data}, sizeof(Slot)));
 }

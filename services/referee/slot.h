@@ -1,17 +1,17 @@
 /* slot.h - a thread that does one job at a time. */
 #pragma once
-#include "referee/job.h"
+#include "referee/job_queue.h"
 
 /* A child that has been idle for this many seconds is ended; an idle slot empties its caches. */
 enum { SCG_SLOT_REST_S = 15 };
 
-/* Does jobs until the desk is closed. */
-typedef void (*ScgSlotWork)(ScgDesk *desk, void *data);
+/* Does jobs until the queue is closed. */
+typedef void (*ScgSlotWork)(ScgJobQueue *queue, void *data);
 
 /* A referee's ScgSlotWork; it has no use for `data`. */
-void scg_slot_referee(ScgDesk *desk, void *data);
+void scg_slot_referee(ScgJobQueue *queue, void *data);
 
-GThread *scg_slot_start(ScgDesk *desk, ScgSlotWork work, void *data);
+GThread *scg_slot_start(ScgJobQueue *queue, ScgSlotWork work, void *data);
 
 /* Sends `error` as the job's result, and logs it if the job was still wanted. */
-void scg_slot_report_failure(ScgJob *job, const GError *error);
+void scg_slot_report_failure(ScgSlotJob *job, const GError *error);

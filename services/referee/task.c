@@ -20,7 +20,7 @@ static ScgValue *fetch_value(gconstpointer data, const char *hash, GError **erro
 {
     const ScgTask *task = data;
     g_hash_table_add(task->named, g_strdup(hash));
-    return scg_stock_value(task->stock, task->job, hash, NULL, error);
+    return scg_slot_cache_value(task->cache, task->job, hash, NULL, error);
 }
 
 ScgValue *scg_task_value(ScgTask *task, const char *text, GError **error)
@@ -31,7 +31,7 @@ ScgValue *scg_task_value(ScgTask *task, const char *text, GError **error)
 
 ScgValue *scg_task_params(ScgTask *task, const ScgFamily *family, const char *text, GError **error)
 {
-    return scg_stock_params(task->stock, task->job, family, text, task->named, error);
+    return scg_slot_cache_params(task->cache, task->job, family, text, task->named, error);
 }
 
 ScgValue *scg_task_claim(ScgTask *task, const ScgFamily *family, const char *text, GError **error)
@@ -69,7 +69,7 @@ static ScgValue *run_algo(void *data, const ScgLab *lab, ScgValue *algo, ScgValu
                           gint64 *steps, GError **error)
 {
     ScgTask *task = data;
-    const ScgHost *host = scg_sandbox_host(scg_stock_sandbox(task->stock));
+    const ScgHost *host = scg_sandbox_host(scg_slot_cache_sandbox(task->cache));
     GError *problem = NULL;
     ScgValue *value = host->run_algo(host->data, lab, algo, input, steps, &problem);
     return watched(task, value, problem, error);
@@ -96,7 +96,7 @@ bool scg_task_finish(ScgTask *task, Scg__Result *result, GError **error)
     }
     result->blobs = (Scg__Blob **)blobs->pdata;
     result->n_blobs = blobs->len;
-    scg_job_finish(task->job, result);
+    scg_slot_job_finish(task->job, result);
     return true;
 }
 
@@ -203,18 +203,18 @@ static bool run(ScgTask *task, const Scg__Job *message, GError **error)
     }
 }
 
-bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error)
+bool scg_task_run(ScgSlotCache *cache, ScgSlotJob *job, GError **error)
 {
-    if (!scg_job_is_wanted(job, error))
+    if (!scg_slot_job_is_wanted(job, error))
         return false;
-    g_auto(ScgTask) task = {.stock = stock,
+    g_auto(ScgTask) task = {.cache = cache,
                             .job = job,
                             .host = {call_extern, run_algo, &task},
                             .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .large = scg_large_values_new(),
                             .owned = g_ptr_array_new_with_free_func(g_free)};
-    task.book =
-        scg_call_book_new(scg_sandbox_host(scg_stock_sandbox(stock)), scg_task_call_worker, &task);
-    task.lab = scg_stock_lab(stock, job, &task.broken, error);
-    return task.lab != NULL && run(&task, scg_job_message(job), error);
+    task.book = scg_call_book_new(scg_sandbox_host(scg_slot_cache_sandbox(cache)),
+                                  scg_task_call_worker, &task);
+    task.lab = scg_slot_cache_lab(cache, job, &task.broken, error);
+    return task.lab != NULL && run(&task, scg_slot_job_message(job), error);
 }

@@ -2,11 +2,11 @@
 #pragma once
 #include "externs/book.h"
 #include "game/match/match.h"
-#include "referee/stock.h"
+#include "referee/slot_cache.h"
 
 /* Sends the job's result. If it fails it has sent none, and another try may do better. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_task_run(ScgStock *stock, ScgJob *job, GError **error);
+bool scg_task_run(ScgSlotCache *cache, ScgSlotJob *job, GError **error);
 
 /* `text` as valid UTF-8 of bounded length, for the bus. Free it with g_free. */
 char *scg_task_reason(const char *text);
@@ -14,8 +14,8 @@ char *scg_task_reason(const char *text);
 /* The rest is for the kinds of task. */
 
 typedef struct {
-    ScgStock *stock;
-    ScgJob *job;
+    ScgSlotCache *cache;
+    ScgSlotJob *job;
     const ScgLab *lab;
     GError *broken; /* why the lab's model does not load, if it does not */
     ScgHost host;

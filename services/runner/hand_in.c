@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     ScgHandIn *hand_in;
-    const ScgCrew *crew;
+    const ScgThreadPool *pool;
     ScgLab *lab;
     ScgSandbox *sandbox;
     ScgJail jail;
@@ -84,7 +84,7 @@ static bool start_stored(Trial *trial, GError **error)
     if (trial->jail.package == NULL)
         return false;
     ScgBridge *bridge = scg_bridge_new(scg_jail_launch, &trial->jail, trial->jail.memory_mb);
-    scg_bridge_stop_on(bridge, scg_crew_stop_fd(trial->crew));
+    scg_bridge_stop_on(bridge, scg_thread_pool_stop_fd(trial->pool));
     trial->avatar = scg_program_player_new(bridge, NULL, NULL);
     g_autoptr(GError) failure = NULL;
     if (scg_bridge_start(bridge, &failure))
@@ -172,7 +172,7 @@ static void play(const Trial *trial, const ScgFamily *family)
                                       .game = scg_lab_settings(trial->lab)->game});
     gint64 end = g_get_monotonic_time() + PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
     while (scg_match_state(match) != SCG_MATCH_OVER && g_get_monotonic_time() < end &&
-           !scg_crew_is_stopping(trial->crew)) {
+           !scg_thread_pool_is_stopping(trial->pool)) {
         g_autoptr(GPtrArray) prompts = g_ptr_array_new();
         for (int seat = 0; seat < SCG_SEATS; seat++)
             scg_match_prompts(match, seat, prompts);
@@ -186,12 +186,12 @@ static void play(const Trial *trial, const ScgFamily *family)
     }
 }
 
-static bool try(ScgHandIn *hand_in, const ScgCrew *crew, GError **error)
+static bool try(ScgHandIn *hand_in, const ScgThreadPool *pool, GError **error)
 {
     g_autofree char *program = scg_path_program("scg-sandbox");
     g_auto(Trial)
         trial = {.hand_in = hand_in,
-                 .crew = crew,
+                 .pool = pool,
                  .lab = scg_lab_from_bundle(hand_in->bundle, strlen(hand_in->bundle), error),
                  .sandbox = scg_sandbox_new(program, SANDBOX_CHILDREN)};
     if (trial.lab == NULL)
@@ -207,11 +207,11 @@ static bool try(ScgHandIn *hand_in, const ScgCrew *crew, GError **error)
     return true;
 }
 
-void scg_hand_in_try(void *data, const ScgCrew *crew)
+void scg_hand_in_try(void *data, const ScgThreadPool *pool)
 {
     ScgHandIn *hand_in = data;
     g_autoptr(GError) error = NULL;
-    hand_in->was_tried = try(hand_in, crew, &error);
+    hand_in->was_tried = try(hand_in, pool, &error);
     if (!hand_in->was_tried)
         scg_log("could not try an avatar: %s", error->message);
 }

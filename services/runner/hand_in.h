@@ -1,6 +1,6 @@
 /* hand_in.h - tries an avatar that is being pushed, under the limits that it will play under. */
 #pragma once
-#include "runner/crew.h"
+#include "runner/thread_pool.h"
 
 typedef struct {
     gint64 id;
@@ -19,4 +19,4 @@ void scg_hand_in_free(void *data);
 
 /* An ScgWork on an ScgHandIn: starts the avatar, and plays it against random answers up to its
  * first fault. */
-void scg_hand_in_try(void *data, const ScgCrew *crew);
+void scg_hand_in_try(void *data, const ScgThreadPool *pool);

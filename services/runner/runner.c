@@ -37,11 +37,11 @@ typedef struct {
     ScgDb *db;
     char **private_folders;
     ScgFiller *filler;
-    ScgCrew *crew;
+    ScgThreadPool *pool;
     GPtrArray *places;
     bool has_queue; /* some program waits for a place */
     gint64 swept_at;
-    ScgCrew *trial_crew;
+    ScgThreadPool *trial_pool;
     GPtrArray *hand_ins; /* that it has */
     char *problem;       /* why no jail works here, or NULL */
     gint64 noted_at;
@@ -110,15 +110,15 @@ static Place *admit(Runner *runner, const PGresult *waiting, int row, GError **e
     return place;
 }
 
-static bool start_shift(Runner *runner, Place *place, gint64 match, GError **error)
+static bool start_batch(Runner *runner, Place *place, gint64 match, GError **error)
 {
-    g_autoptr(ScgShift) shift =
-        scg_shift_new(place->scholar, match, place->bridge, place->jail.private_folders);
-    if (!scg_store_load_prompts(runner->db, runner->filler, shift, error))
+    g_autoptr(ScgPromptBatch) batch =
+        scg_prompt_batch_new(place->scholar, match, place->bridge, place->jail.private_folders);
+    if (!scg_store_load_prompts(runner->db, runner->filler, batch, error))
         return false;
     place->match = match;
     place->is_busy = true;
-    scg_crew_assign(runner->crew, g_steal_pointer(&shift));
+    scg_thread_pool_assign(runner->pool, g_steal_pointer(&batch));
     return true;
 }
 
@@ -140,7 +140,7 @@ static bool serve_row(Runner *runner, const PGresult *waiting, int row, bool may
         return true;
     }
     return (place != NULL || (place = admit(runner, waiting, row, error)) != NULL) &&
-           start_shift(runner, place, scg_db_int(waiting, row, SCG_WAITING_MATCH), error);
+           start_batch(runner, place, scg_db_int(waiting, row, SCG_WAITING_MATCH), error);
 }
 
 static bool note_ended_matches(Runner *runner, GError **error)
@@ -201,7 +201,7 @@ static void refresh_status(Runner *runner)
 static bool try_hand_ins(Runner *runner, GError **error)
 {
     bool has_news = scg_service_hinted(runner->service, SCG__HINT__TOPIC__TOPIC_LABS);
-    for (ScgHandIn *tried; (tried = scg_crew_collect(runner->trial_crew)); has_news = true) {
+    for (ScgHandIn *tried; (tried = scg_thread_pool_collect(runner->trial_pool)); has_news = true) {
         g_ptr_array_remove(runner->hand_ins, tried);
         g_autoptr(GError) failure = NULL;
         if (!scg_store_save_hand_in(runner->db, tried, &failure))
@@ -218,25 +218,26 @@ static bool try_hand_ins(Runner *runner, GError **error)
             break;
         next->private_folders = (const char **)runner->private_folders;
         g_ptr_array_add(runner->hand_ins, next);
-        scg_crew_assign(runner->trial_crew, next);
+        scg_thread_pool_assign(runner->trial_pool, next);
     }
     return *error == NULL;
 }
 
-/* Returns whether any shift had ended. Answers that cannot be stored are asked for again. */
+/* Returns whether any batch had ended. Answers that cannot be stored are asked for again. */
 static bool take_results(Runner *runner)
 {
     bool any = false;
-    for (ScgShift *shift; (shift = scg_crew_collect(runner->crew)) != NULL; any = true) {
+    for (ScgPromptBatch *batch; (batch = scg_thread_pool_collect(runner->pool)) != NULL;
+         any = true) {
         g_autoptr(GError) error = NULL;
-        if (!scg_store_save_shift(runner->db, shift, &error))
+        if (!scg_store_save_prompt_batch(runner->db, batch, &error))
             scg_service_report(runner->service, &error);
-        if (shift->broken != NULL)
-            note_jail(runner, shift->broken);
-        Place *place = place_of(runner, shift->scholar);
+        if (batch->broken != NULL)
+            note_jail(runner, batch->broken);
+        Place *place = place_of(runner, batch->scholar);
         place->is_busy = false;
         place->idle_since = now_ms();
-        scg_shift_free(shift);
+        scg_prompt_batch_free(batch);
     }
     if (any)
         scg_service_hint(runner->service, SCG__HINT__TOPIC__TOPIC_ANSWERS, 0);
@@ -272,7 +273,7 @@ static bool is_at_work(const Runner *runner)
 /* What is still unanswered after this stays open, for another runner. */
 static void drain(Runner *runner)
 {
-    struct pollfd ended = {.fd = scg_crew_fd(runner->crew), .events = POLLIN};
+    struct pollfd ended = {.fd = scg_thread_pool_fd(runner->pool), .events = POLLIN};
     for (gint64 end = now_ms() + DRAIN_MS; is_at_work(runner) && now_ms() < end;) {
         poll(&ended, 1, SWEEP_MS);
         take_results(runner);
@@ -310,13 +311,15 @@ bool scg_runner_serve(ScgService *service, GError **error G_GNUC_UNUSED)
                      .db = db,
                      .private_folders = private_folders,
                      .filler = filler,
-                     .crew = scg_crew_new(threads, scg_shift_work, (GDestroyNotify)scg_shift_free),
+                     .pool = scg_thread_pool_new(threads, scg_prompt_batch_work,
+                                                 (GDestroyNotify)scg_prompt_batch_free),
                      .places = places,
-                     .trial_crew = scg_crew_new(MAX_HAND_INS, scg_hand_in_try, scg_hand_in_free),
+                     .trial_pool =
+                         scg_thread_pool_new(MAX_HAND_INS, scg_hand_in_try, scg_hand_in_free),
                      .hand_ins = hand_ins};
     refresh_status(&runner);
-    zmq_pollitem_t items[] = {{.fd = scg_crew_fd(runner.crew), .events = ZMQ_POLLIN},
-                              {.fd = scg_crew_fd(runner.trial_crew), .events = ZMQ_POLLIN}};
+    zmq_pollitem_t items[] = {{.fd = scg_thread_pool_fd(runner.pool), .events = ZMQ_POLLIN},
+                              {.fd = scg_thread_pool_fd(runner.trial_pool), .events = ZMQ_POLLIN}};
     while (scg_service_wait(service, items, G_N_ELEMENTS(items), places->len > 0 ? SWEEP_MS : -1)) {
         bool has_news = take_results(&runner);
         has_news |= scg_service_hinted(service, SCG__HINT__TOPIC__TOPIC_PROMPTS);
@@ -330,8 +333,8 @@ bool scg_runner_serve(ScgService *service, GError **error G_GNUC_UNUSED)
             scg_service_report(service, &failure);
     }
     drain(&runner);
-    scg_crew_free(runner.crew);
-    scg_crew_free(runner.trial_crew);
+    scg_thread_pool_free(runner.pool);
+    scg_thread_pool_free(runner.trial_pool);
     g_free(runner.problem);
     return true;
 }

@@ -1,7 +1,7 @@
 #include "runner/store.h"
 
-/* With large values filled in, a shift's prompts stop once they take this much. */
-enum { MAX_SHIFT_BYTES = 16 << 20 };
+/* With large values filled in, a batch's prompts stop once they take this much. */
+enum { MAX_BATCH_BYTES = 16 << 20 };
 
 PGresult *scg_store_waiting(ScgDb *db, const char *runner_id, GError **error)
 {
@@ -36,32 +36,32 @@ PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error)
                         SCG_ARGS(matches), error);
 }
 
-bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgShift *shift, GError **error)
+bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgPromptBatch *batch, GError **error)
 {
     g_autoptr(PGresult) rows = scg_db_query(
         db,
         "SELECT id, '{\"id\":' || id || ',' || substr(text, 2),"
         "       (1000 * extract(epoch FROM move_time))::bigint "
         "FROM open_prompt WHERE (scholar_id, match_id) = ($1, $2) ORDER BY id LIMIT 100",
-        SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match)), error);
+        SCG_ARGS(SCG_INT(batch->scholar), SCG_INT(batch->match)), error);
     size_t bytes = 0;
-    for (int row = 0; rows != NULL && row < PQntuples(rows) && bytes < MAX_SHIFT_BYTES; row++) {
+    for (int row = 0; rows != NULL && row < PQntuples(rows) && bytes < MAX_BATCH_BYTES; row++) {
         char *text = scg_filler_fill(filler, scg_db_text(rows, row, 1), error);
         if (text == NULL)
             return false;
         bytes += strlen(text);
-        ScgShiftPrompt prompt = {.id = g_strdup(scg_db_text(rows, row, 0)),
+        ScgBatchPrompt prompt = {.id = g_strdup(scg_db_text(rows, row, 0)),
                                  .text = text,
                                  .time_ms = scg_db_int(rows, row, 2)};
-        g_array_append_val(shift->prompts, prompt);
+        g_array_append_val(batch->prompts, prompt);
     }
     return rows != NULL;
 }
 
 /* Past its size, a match's log keeps its start and its newest lines. */
-static bool save_log(ScgDb *db, const ScgShift *shift, GError **error)
+static bool save_log(ScgDb *db, const ScgPromptBatch *batch, GError **error)
 {
-    return *shift->log == '\0' ||
+    return *batch->log == '\0' ||
            scg_db_run(
                db,
                "WITH trimmed AS (DELETE FROM avatar_log WHERE scholar_id = $1"
@@ -73,17 +73,17 @@ static bool save_log(ScgDb *db, const ScgShift *shift, GError **error)
                "    CASE WHEN length(log.text || $3) <= 17000 THEN log.text || $3"
                "         ELSE left(log.text || $3, 8000) || E'\\n[some is left out]\\n' ||"
                "              right(log.text || $3, 8000) END",
-               SCG_ARGS(SCG_INT(shift->scholar), SCG_INT(shift->match), shift->log), error);
+               SCG_ARGS(SCG_INT(batch->scholar), SCG_INT(batch->match), batch->log), error);
 }
 
 /* Rows are locked in order of id, as the matcher locks them. */
-static bool save_answers(ScgDb *db, const ScgShift *shift, GError **error)
+static bool save_answers(ScgDb *db, const ScgPromptBatch *batch, GError **error)
 {
     g_autoptr(GString) ids = g_string_new(NULL);
     g_autoptr(GString) outcomes = g_string_new(NULL);
     g_autoptr(GString) answers = g_string_new(NULL);
-    for (guint i = 0; i < shift->prompts->len; i++) {
-        const ScgShiftPrompt *prompt = &g_array_index(shift->prompts, ScgShiftPrompt, i);
+    for (guint i = 0; i < batch->prompts->len; i++) {
+        const ScgBatchPrompt *prompt = &g_array_index(batch->prompts, ScgBatchPrompt, i);
         if (prompt->outcome == NULL)
             break;
         scg_array_add_text(ids, prompt->id);
@@ -100,10 +100,10 @@ static bool save_answers(ScgDb *db, const ScgShift *shift, GError **error)
         SCG_ARGS(scg_array_text(ids), scg_array_text(outcomes), scg_array_text(answers)), error);
 }
 
-bool scg_store_save_shift(ScgDb *db, const ScgShift *shift, GError **error)
+bool scg_store_save_prompt_batch(ScgDb *db, const ScgPromptBatch *batch, GError **error)
 {
     /* The log comes first, so that whoever sees the match end finds it. */
-    return save_log(db, shift, error) && save_answers(db, shift, error);
+    return save_log(db, batch, error) && save_answers(db, batch, error);
 }
 
 bool scg_store_save_status(ScgDb *db, const char *runner_id, const char *problem, GError **error)

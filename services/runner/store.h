@@ -2,7 +2,7 @@
 #pragma once
 #include "bridge/filler.h"
 #include "runner/hand_in.h"
-#include "runner/shift.h"
+#include "runner/prompt_batch.h"
 #include "store/db.h"
 
 /* The columns of scg_store_waiting. */
@@ -15,12 +15,12 @@ PGresult *scg_store_waiting(ScgDb *db, const char *runner_id, GError **error);
 /* A row for each of `matches`, an array argument, that waits for nobody any more. */
 PGresult *scg_store_ended(ScgDb *db, const char *matches, GError **error);
 
-/* Adds the open prompts of the shift's scholar and match. */
+/* Adds the open prompts of the batch's scholar and match. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgShift *shift, GError **error);
-/* Writes the answers and the log of a shift that has ended. */
+bool scg_store_load_prompts(ScgDb *db, ScgFiller *filler, ScgPromptBatch *batch, GError **error);
+/* Writes the answers and the log of a batch that has ended. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_store_save_shift(ScgDb *db, const ScgShift *shift, GError **error);
+bool scg_store_save_prompt_batch(ScgDb *db, const ScgPromptBatch *batch, GError **error);
 
 /* `problem` is why no program can be run, or NULL. */
 G_GNUC_WARN_UNUSED_RESULT

@@ -21,7 +21,7 @@ static int keep_bytecode(lua_State *lua, const void *bytes, size_t size, void *d
 }
 
 /* The only bytecode ever loaded is what this process compiled. */
-static void push_chunk(lua_State *lua, ScgProgram *program)
+static void push_chunk(lua_State *lua, ScgLuaProgram *program)
 {
     GString *bytecode = program->bytecode;
     bool compiled = bytecode->len > 0;
@@ -38,7 +38,7 @@ static void push_chunk(lua_State *lua, ScgProgram *program)
 }
 
 /* Replaces the chunk on top by what it returns, which must be a table or a function. */
-static void run_chunk(lua_State *lua, const ScgProgram *program, int type)
+static void run_chunk(lua_State *lua, const ScgLuaProgram *program, int type)
 {
     scg_library_seed(lua, 0);
     lua_call(lua, 0, 1);
@@ -54,7 +54,7 @@ static void keep(lua_State *lua, int index, const void *key)
     lua_rawsetp(lua, LUA_REGISTRYINDEX, key);
 }
 
-static void take_result(lua_State *lua, ScgCall *call)
+static void take_result(lua_State *lua, ScgLuaCall *call)
 {
     if (!lua_isnil(lua, -1))
         call->result = scg_convert_answer(lua, -1, &call->invalid);
@@ -99,7 +99,7 @@ static void push_function_names(lua_State *lua)
 
 int scg_call_prompt(lua_State *lua)
 {
-    ScgCall *call = lua_touserdata(lua, 1);
+    ScgLuaCall *call = lua_touserdata(lua, 1);
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &EXPORTS) == LUA_TNIL) {
         push_chunk(lua, call->program);
         run_chunk(lua, call->program, LUA_TTABLE);
@@ -134,7 +134,7 @@ static void renew_globals(lua_State *lua)
     lua_setupvalue(lua, -2, 1);
 }
 
-static void push_model(lua_State *lua, ScgProgram *program)
+static void push_model(lua_State *lua, ScgLuaProgram *program)
 {
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &EXPORTS) != LUA_TNIL)
         return;
@@ -166,7 +166,7 @@ static void push_extern(lua_State *lua, const ScgValue *name)
 
 int scg_call_check(lua_State *lua)
 {
-    ScgCall *call = lua_touserdata(lua, 1);
+    ScgLuaCall *call = lua_touserdata(lua, 1);
     push_model(lua, call->program);
     for (size_t i = 0; i < scg_value_count(call->body); i++, lua_pop(lua, 1))
         push_extern(lua, scg_value_at(call->body, i));
@@ -175,7 +175,7 @@ int scg_call_check(lua_State *lua)
 
 int scg_call_extern(lua_State *lua)
 {
-    ScgCall *call = lua_touserdata(lua, 1);
+    ScgLuaCall *call = lua_touserdata(lua, 1);
     const ScgValue *arguments = scg_value_at(call->body, 1);
     int count = (int)scg_value_count(arguments);
     push_model(lua, call->program);
@@ -191,7 +191,7 @@ int scg_call_extern(lua_State *lua)
 
 int scg_call_algo(lua_State *lua)
 {
-    ScgCall *call = lua_touserdata(lua, 1);
+    ScgLuaCall *call = lua_touserdata(lua, 1);
     ScgRuntime *runtime = scg_runtime_of(lua);
     scg_meter_open(lua);
     scg_convert_push(lua, scg_value_at(call->body, 0));

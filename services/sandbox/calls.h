@@ -6,17 +6,17 @@ typedef struct {
     char *name; /* of the chunk, led by "=" */
     char *source;
     GString *bytecode; /* empty until the source has compiled; it makes a fresh state cheap */
-} ScgProgram;
+} ScgLuaProgram;
 
 typedef struct {
-    ScgProgram *program;
+    ScgLuaProgram *program;
     ScgValue *body;
     ScgValue *result; /* the caller owns it, also after a failure */
     GError *invalid;  /* likewise: why what the code returned is no value */
     bool unhandled;
-} ScgCall;
+} ScgLuaCall;
 
-/* Each is for scg_runtime_protect, with an ScgCall whose body is as protocol.h says. */
+/* Each is for scg_runtime_protect, with an ScgLuaCall whose body is as protocol.h says. */
 int scg_call_prompt(lua_State *lua);
 int scg_call_check(lua_State *lua);
 int scg_call_extern(lua_State *lua);

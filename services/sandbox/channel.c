@@ -1,6 +1,6 @@
 #include "channel.h"
 
-#include "sandbox/tray.h"
+#include "sandbox/reply_page.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,16 +12,17 @@ struct ScgChannel {
     GString *in;
     size_t consumed;
     GString *out;
-    ScgTray *tray;
-    bool ring_due; /* the last frame went into the tray */
+    ScgReplyPage *page;
+    bool wake_due; /* the last frame went into the reply page */
 };
 
 ScgChannel *scg_channel_new(void)
 {
     ScgChannel *channel = g_new(ScgChannel, 1);
-    *channel = (ScgChannel){
-        .in = g_string_new(""), .out = g_string_new(""), .tray = scg_tray_map(SCG_TRAY_FD)};
-    if (channel->tray == NULL || close(SCG_TRAY_FD) != 0)
+    *channel = (ScgChannel){.in = g_string_new(""),
+                            .out = g_string_new(""),
+                            .page = scg_reply_page_map(SCG_REPLY_PAGE_FD)};
+    if (channel->page == NULL || close(SCG_REPLY_PAGE_FD) != 0)
         _exit(1);
     return channel;
 }
@@ -38,9 +39,9 @@ static void write_all(const void *bytes, size_t size)
 
 static void read_more(ScgChannel *channel)
 {
-    if (channel->ring_due)
+    if (channel->wake_due)
         write_all(&(ScgFrameHeader){.type = SCG_FRAME_PRINT}, sizeof(ScgFrameHeader));
-    channel->ring_due = false;
+    channel->wake_due = false;
     g_string_erase(channel->in, 0, (gssize)channel->consumed);
     channel->consumed = 0;
     size_t kept = channel->in->len;
@@ -68,8 +69,8 @@ ScgValue *scg_channel_receive(ScgChannel *channel, ScgValue *const *slots, ScgFr
 static void flush_frame(ScgChannel *channel, size_t begin)
 {
     scg_frame_end(channel->out, begin);
-    channel->ring_due = scg_tray_put(channel->tray, channel->out);
-    if (!channel->ring_due)
+    channel->wake_due = scg_reply_page_put(channel->page, channel->out);
+    if (!channel->wake_due)
         write_all(channel->out->str, channel->out->len);
     g_string_truncate(channel->out, 0);
 }

@@ -215,6 +215,6 @@ void scg_library_open(lua_State *lua)
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     scg_convert_open(lua);
-    scg_order_open(lua);
+    scg_lua_order_open(lua);
     scg_builtins_open(lua);
 }

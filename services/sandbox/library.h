@@ -13,7 +13,7 @@ void scg_library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 int scg_library_call_wrapped(lua_State *lua);
 
 /* order.c: pairs and next, in the order of the keys, and a stable table.sort. */
-void scg_order_open(lua_State *lua);
+void scg_lua_order_open(lua_State *lua);
 /* builtins.c: the table `scg`. */
 void scg_builtins_open(lua_State *lua);
 /* meter.c: makes the library functions that loop in C spend steps. For algos. */

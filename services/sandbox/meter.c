@@ -73,15 +73,15 @@ static int metered_scan(lua_State *lua)
 }
 
 /* The subject and the pattern, for one match from the start. */
-static ScgSearch search_of(lua_State *lua)
+static ScgPatternSearch search_of(lua_State *lua)
 {
-    ScgSearch search = {.matches = 1};
+    ScgPatternSearch search = {.matches = 1};
     search.subject = luaL_checklstring(lua, 1, &search.subject_size);
     search.pattern = luaL_checklstring(lua, 2, &search.pattern_size);
     return search;
 }
 
-static void read_start(lua_State *lua, ScgSearch *search)
+static void read_start(lua_State *lua, ScgPatternSearch *search)
 {
     lua_Integer start = luaL_optinteger(lua, 3, 1);
     if (start < 0)
@@ -89,14 +89,14 @@ static void read_start(lua_State *lua, ScgSearch *search)
     search->start = (size_t)MAX(start, 1) - 1;
 }
 
-static void read_anchor(ScgSearch *search)
+static void read_anchor(ScgPatternSearch *search)
 {
     search->is_anchored = !search->is_plain && search->pattern[0] == '^';
     search->pattern += search->is_anchored;
     search->pattern_size -= search->is_anchored;
 }
 
-static int spend_on_search(lua_State *lua, const ScgSearch *search)
+static int spend_on_search(lua_State *lua, const ScgPatternSearch *search)
 {
     const ScgRuntime *runtime = scg_runtime_of(lua);
     gint64 left = MIN(runtime->step_limit - runtime->steps, G_MAXINT64 / COMPARISONS_PER_STEP - 1);
@@ -107,7 +107,7 @@ static int spend_on_search(lua_State *lua, const ScgSearch *search)
 
 static int metered_find(lua_State *lua)
 {
-    ScgSearch search = search_of(lua);
+    ScgPatternSearch search = search_of(lua);
     size_t ordinary = 0;
     while (ordinary < search.pattern_size &&
            (search.pattern[ordinary] == '\0' || !strchr("^$*+?.([%-", search.pattern[ordinary])))
@@ -120,7 +120,7 @@ static int metered_find(lua_State *lua)
 
 static int metered_match(lua_State *lua)
 {
-    ScgSearch search = search_of(lua);
+    ScgPatternSearch search = search_of(lua);
     read_start(lua, &search);
     read_anchor(&search);
     return spend_on_search(lua, &search);
@@ -145,7 +145,7 @@ static int next_match(lua_State *lua)
 /* All the matches are paid for at once. */
 static int metered_gmatch(lua_State *lua)
 {
-    ScgSearch search = search_of(lua);
+    ScgPatternSearch search = search_of(lua);
     search.matches = G_MAXINT64;
     read_start(lua, &search);
     spend_on_search(lua, &search);
@@ -155,7 +155,7 @@ static int metered_gmatch(lua_State *lua)
 
 static int metered_gsub(lua_State *lua)
 {
-    ScgSearch search = search_of(lua);
+    ScgPatternSearch search = search_of(lua);
     search.matches = luaL_optinteger(lua, 4, G_MAXINT64);
     read_anchor(&search);
     return spend_on_search(lua, &search);

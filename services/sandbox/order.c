@@ -242,7 +242,7 @@ static int stable_sort(lua_State *lua)
     return 0;
 }
 
-void scg_order_open(lua_State *lua)
+void scg_lua_order_open(lua_State *lua)
 {
     scg_register_weak_table(lua, &WALKS);
     lua_register(lua, "pairs", ordered_pairs);

@@ -239,7 +239,7 @@ static Cursor match(Matcher *matcher, Cursor at, Cursor item)
     return end;
 }
 
-gint64 scg_search_comparisons(const ScgSearch *search, gint64 limit)
+gint64 scg_search_comparisons(const ScgPatternSearch *search, gint64 limit)
 {
     Cursor pattern = (Cursor)search->pattern;
     Matcher matcher = {.subject = (Cursor)search->subject,

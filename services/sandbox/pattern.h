@@ -13,7 +13,7 @@ typedef struct {
     bool is_plain;    /* the pattern's bytes stand for themselves */
     bool is_anchored; /* it is tried only at `start` */
     gint64 matches;   /* the search ends after so many */
-} ScgSearch;
+} ScgPatternSearch;
 
 /* Stops soon after `limit`, and wherever Lua would raise an error about the pattern. */
-gint64 scg_search_comparisons(const ScgSearch *search, gint64 limit);
+gint64 scg_search_comparisons(const ScgPatternSearch *search, gint64 limit);

@@ -9,7 +9,7 @@
 
 typedef struct {
     ScgChannel *channel;
-    ScgProgram program;
+    ScgLuaProgram program;
     size_t memory;
     ScgRuntime *runtime;
     ScgValue *slots[SCG_SHARED_SLOTS];
@@ -22,10 +22,10 @@ static bool load(Server *server, const ScgValue *body, GError **error)
     const char *bom = "\xEF\xBB\xBF";
     source += g_str_has_prefix(source, bom) ? strlen(bom) : 0;
     server->program =
-        (ScgProgram){.name = g_strconcat("=", scg_value_as_text(scg_value_at(body, 0)), NULL),
-                     /* As the lua command does, pass over a first line like "#!/usr/bin/lua". */
-                     .source = g_strconcat(source[0] == '#' ? "--" : "", source, NULL),
-                     .bytecode = g_string_new("")};
+        (ScgLuaProgram){.name = g_strconcat("=", scg_value_as_text(scg_value_at(body, 0)), NULL),
+                        /* As the lua command does, pass over a first line like "#!/usr/bin/lua". */
+                        .source = g_strconcat(source[0] == '#' ? "--" : "", source, NULL),
+                        .bytecode = g_string_new("")};
     server->memory = (size_t)scg_value_as_int(scg_value_at(body, 2)) << 20;
     return scg_confine(server->memory, error);
 }
@@ -102,7 +102,7 @@ static void reply(Server *server, const GError *error, ScgValue *result, ScgFram
 
 static void run(Server *server, lua_CFunction function, ScgValue *body)
 {
-    ScgCall call = {.program = &server->program, .body = body};
+    ScgLuaCall call = {.program = &server->program, .body = body};
     g_autoptr(GError) error = NULL;
     bool returned = scg_runtime_protect(server->runtime, function, &call, &error);
     reply(server, returned ? call.invalid : error, call.result,

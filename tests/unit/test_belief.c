@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "check.h"
 #include "derived/pace.h"
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 
 #include <math.h>
 
@@ -17,51 +17,52 @@ static ScgOutcomes wins(int winner, int loser, bool verdict, guint32 unforced, g
                          .over_forced = forced};
 }
 
-static void add(ScgScales *scales, ScgOutcomes outcomes)
+static void add(ScgEvidenceCounts *counts, ScgOutcomes outcomes)
 {
-    scg_scales_add(scales, "claim", &outcomes);
+    scg_evidence_counts_add(counts, "claim", &outcomes);
 }
 
-static const char *status(const ScgScales *scales, ScgBeliefRule rule)
+static const char *status(const ScgEvidenceCounts *counts, ScgBeliefRule rule)
 {
-    return scg_scales_appraise(scales, "claim", rule).status;
+    return scg_evidence_counts_appraise(counts, "claim", rule).status;
 }
 
 static void nine_to_one_is_believed(G_GNUC_UNUSED void **state)
 {
     for (int verdict = 0; verdict < 2; verdict++) {
-        g_autoptr(ScgScales) scales = scg_scales_new();
-        scg_scales_set_strength(scales, 1, 0.5);
-        scg_scales_set_strength(scales, 3, 0.3);
-        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "open");
-        add(scales, wins(1, 3, verdict, 8, 0));
-        add(scales, wins(2, 3, !verdict, 1, 0));
-        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
-        add(scales, wins(1, 3, verdict, 1, 0));
-        assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED),
+        g_autoptr(ScgEvidenceCounts) counts = scg_evidence_counts_new();
+        scg_evidence_counts_set_strength(counts, 1, 0.5);
+        scg_evidence_counts_set_strength(counts, 3, 0.3);
+        assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "open");
+        add(counts, wins(1, 3, verdict, 8, 0));
+        add(counts, wins(2, 3, !verdict, 1, 0));
+        assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "disputed");
+        add(counts, wins(1, 3, verdict, 1, 0));
+        assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED),
                             verdict ? "believed-true" : "believed-false");
-        assert_string_equal(status(scales, SCG_BELIEF_PROOFS), "open");
+        assert_string_equal(status(counts, SCG_BELIEF_PROOFS), "open");
     }
 }
 
 static void belief_needs_a_strong_and_unbeaten_winner(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(ScgScales) scales = scg_scales_new();
-    scg_scales_set_strength(scales, 1, 0.7);
-    scg_scales_set_strength(scales, 9, 0.81);
-    add(scales, wins(1, 2, true, 100, 0));
-    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "open");
-    scg_scales_set_strength(scales, 9, 0.8);
-    assert_string_equal(scg_scales_appraise(scales, "claim", SCG_BELIEF_PAPER).grounds, "belief");
+    g_autoptr(ScgEvidenceCounts) counts = scg_evidence_counts_new();
+    scg_evidence_counts_set_strength(counts, 1, 0.7);
+    scg_evidence_counts_set_strength(counts, 9, 0.81);
+    add(counts, wins(1, 2, true, 100, 0));
+    assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "open");
+    scg_evidence_counts_set_strength(counts, 9, 0.8);
+    assert_string_equal(scg_evidence_counts_appraise(counts, "claim", SCG_BELIEF_PAPER).grounds,
+                        "belief");
 
-    add(scales, (ScgOutcomes){{3, 1}, {1, 1}, .games = 2, .excused = 2});
-    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "believed-true");
-    add(scales, wins(9, 2, false, 1, 0));
-    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
-    add(scales, wins(2, 9, true, 0, 1));
-    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "believed-true");
-    add(scales, wins(3, 1, false, 0, 1));
-    assert_string_equal(status(scales, SCG_BELIEF_WEIGHTED), "disputed");
+    add(counts, (ScgOutcomes){{3, 1}, {1, 1}, .games = 2, .excused = 2});
+    assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "believed-true");
+    add(counts, wins(9, 2, false, 1, 0));
+    assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "disputed");
+    add(counts, wins(2, 9, true, 0, 1));
+    assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "believed-true");
+    add(counts, wins(3, 1, false, 0, 1));
+    assert_string_equal(status(counts, SCG_BELIEF_WEIGHTED), "disputed");
 }
 
 static void a_verdict_lies_between_belief_and_proof(G_GNUC_UNUSED void **state)
@@ -84,11 +85,11 @@ static void a_verdict_lies_between_belief_and_proof(G_GNUC_UNUSED void **state)
 
 static void a_proof_outranks_the_number(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(ScgScales) scales = scg_scales_new();
-    add(scales, wins(1, 2, true, 100, 0));
-    add(scales, (ScgOutcomes){{3, 0}, {4, 0}, .games = 2, .first_proof = 107, .last_proof = 109});
-    add(scales, (ScgOutcomes){{4, 0}, {3, 0}, .games = 1, .first_proof = 105, .last_proof = 105});
-    ScgAppraisal appraisal = scg_scales_appraise(scales, "claim", SCG_BELIEF_PROOFS);
+    g_autoptr(ScgEvidenceCounts) counts = scg_evidence_counts_new();
+    add(counts, wins(1, 2, true, 100, 0));
+    add(counts, (ScgOutcomes){{3, 0}, {4, 0}, .games = 2, .first_proof = 107, .last_proof = 109});
+    add(counts, (ScgOutcomes){{4, 0}, {3, 0}, .games = 1, .first_proof = 105, .last_proof = 105});
+    ScgAppraisal appraisal = scg_evidence_counts_appraise(counts, "claim", SCG_BELIEF_PROOFS);
     assert_string_equal(appraisal.status, "proved-false");
     assert_near(appraisal.belief, 1, 0);
     assert_int_equal(appraisal.proof_game, 105);
@@ -96,7 +97,7 @@ static void a_proof_outranks_the_number(G_GNUC_UNUSED void **state)
 }
 
 /* The oracle keeps every game, and weighs them one by one. */
-static double belief_of(const ScgOutcomes *games, int count, const ScgSeat *seats,
+static double belief_of(const ScgOutcomes *games, int count, const ScgParticipant *seats,
                         const double *strengths, ScgBeliefRule rule)
 {
     double sums[2] = {0, 0};
@@ -116,12 +117,12 @@ static void follows_strengths_and_retires_evidence(G_GNUC_UNUSED void **state)
 {
     ScgRandom random = {5};
     for (int round = 0; round < 200; round++) {
-        g_autoptr(ScgScales) scales = scg_scales_new();
+        g_autoptr(ScgEvidenceCounts) counts = scg_evidence_counts_new();
         ScgOutcomes games[GAMES];
-        ScgSeat seats[SCHOLARS];
+        ScgParticipant seats[SCHOLARS];
         double strengths[SCHOLARS];
         for (int i = 0; i < SCHOLARS; i++)
-            seats[i] = (ScgSeat){i, 0};
+            seats[i] = (ScgParticipant){i, 0};
         for (int game = 0; game < GAMES; game++) {
             int winner = (int)scg_random_below(&random, SCHOLARS);
             int loser = (winner + 1 + (int)scg_random_below(&random, SCHOLARS - 1)) % SCHOLARS;
@@ -133,33 +134,33 @@ static void follows_strengths_and_retires_evidence(G_GNUC_UNUSED void **state)
             games[game] = wins(winner, loser, seats[winner].holds_since % 2, !forced, forced);
             games[game].winner = seats[winner];
             games[game].loser = seats[loser];
-            add(scales, games[game]);
+            add(counts, games[game]);
             for (int i = 0; i < SCHOLARS; i++) {
                 strengths[i] = pow(scg_random_unit(&random), 3);
-                scg_scales_set_strength(scales, i, strengths[i]);
+                scg_evidence_counts_set_strength(counts, i, strengths[i]);
             }
             ScgBeliefRule rule = (ScgBeliefRule)scg_random_below(&random, 3);
-            assert_near(scg_scales_appraise(scales, "claim", rule).belief,
+            assert_near(scg_evidence_counts_appraise(counts, "claim", rule).belief,
                         belief_of(games, game + 1, seats, strengths, rule), 1e-12);
         }
     }
 }
 
-static void a_full_scales_forgets_whole_claims(G_GNUC_UNUSED void **state)
+static void a_full_counts_forgets_whole_claims(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(ScgScales) scales = scg_scales_new();
+    g_autoptr(ScgEvidenceCounts) counts = scg_evidence_counts_new();
     for (int i = 0; i < 1000; i++) {
         g_autofree char *claim = g_strdup_printf("%d", i % 100);
         ScgOutcomes outcomes = wins(1, 2 + i, true, 1, 0);
-        scg_scales_add(scales, claim, &outcomes);
+        scg_evidence_counts_add(counts, claim, &outcomes);
     }
-    size_t half = scg_scales_bytes(scales) / 2;
-    scg_scales_trim(scales, half);
-    assert_in_range(scg_scales_bytes(scales), half / 2, half);
+    size_t half = scg_evidence_counts_bytes(counts) / 2;
+    scg_evidence_counts_trim(counts, half);
+    assert_in_range(scg_evidence_counts_bytes(counts), half / 2, half);
     for (int i = 0; i < 100; i++) {
         g_autofree char *claim = g_strdup_printf("%d", i);
-        assert_int_equal(scg_scales_appraise(scales, claim, SCG_BELIEF_PAPER).evidence_for,
-                         scg_scales_has(scales, claim) ? 10 : 0);
+        assert_int_equal(scg_evidence_counts_appraise(counts, claim, SCG_BELIEF_PAPER).evidence_for,
+                         scg_evidence_counts_has(counts, claim) ? 10 : 0);
     }
 }
 
@@ -187,7 +188,7 @@ int main(void)
         cmocka_unit_test(a_verdict_lies_between_belief_and_proof),
         cmocka_unit_test(a_proof_outranks_the_number),
         cmocka_unit_test(follows_strengths_and_retires_evidence),
-        cmocka_unit_test(a_full_scales_forgets_whole_claims),
+        cmocka_unit_test(a_full_counts_forgets_whole_claims),
         cmocka_unit_test(a_burst_is_prompt_and_steady_work_is_paced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

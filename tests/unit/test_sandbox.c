@@ -262,7 +262,7 @@ static void test_a_failure_costs_only_its_own_prompt(void **state)
     assert_contains(scg_hosted_avatar_log(avatar), "error at F.x: test.lua:1: five\n");
 }
 
-/* Small replies go by the tray, and from the first that does not fit, all go by the socket. */
+/* Small replies go by the page, and from the first that does not fit, all go by the socket. */
 static void test_replies_keep_their_order_whatever_their_sizes(void **state)
 {
     enum { COUNT = 700 };

@@ -35,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Claim, claim_clear)
 static void expect_winner(const char *body, ScgRole winner, ScgRandom *random)
 {
     g_auto(Claim) claim = claim_of(body, 1000000);
-    g_auto(ScgVerdict) verdict = scg_search_solve(claim.search, claim.start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(claim.search, claim.start);
     if (verdict.status != SCG_SEARCH_DECIDED || verdict.winner != winner)
         fail_msg("%s: %s", body, verdict.reason);
     g_autoptr(ScgGame) line = scg_search_line(claim.search, claim.start, winner);
@@ -58,7 +58,7 @@ static void expect_winner(const char *body, ScgRole winner, ScgRandom *random)
 static void expect_undecided(const char *body, gint64 budget, ScgSearchStatus status)
 {
     g_auto(Claim) claim = claim_of(body, budget);
-    g_auto(ScgVerdict) verdict = scg_search_solve(claim.search, claim.start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(claim.search, claim.start);
     if (verdict.status != status)
         fail_msg("%s: %s", body, verdict.reason);
     assert_true(verdict.tried <= budget);
@@ -284,7 +284,7 @@ static void remembers_positions(void **state)
     (void)state;
     /* 2^57 plays, but few positions. */
     g_auto(Claim) claim = claim_of("if n >= 60 then true else (forall x in bool) F(n + 1)", 10000);
-    g_auto(ScgVerdict) verdict = scg_search_solve(claim.search, claim.start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(claim.search, claim.start);
     assert_int_equal(verdict.status, SCG_SEARCH_DECIDED);
     assert_int_equal(verdict.winner, SCG_VERIFIER);
 }

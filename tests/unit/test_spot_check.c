@@ -42,11 +42,11 @@ static ScgSpotCheck *check_of(ScgReferee first, Scg__MatchResult *match)
     return scg_spot_check_new(scg__envelope__unpack(NULL, size, packed), first);
 }
 
-static ScgFinding second_opinion(ScgReferee first, Scg__MatchResult *played, ScgReferee second,
-                                 const Scg__MatchResult *replay)
+static ScgSpotFinding second_opinion(ScgReferee first, Scg__MatchResult *played, ScgReferee second,
+                                     const Scg__MatchResult *replay)
 {
     ScgSpotCheck *check = check_of(first, played);
-    ScgFinding finding = scg_spot_check_hear(check, second, replay);
+    ScgSpotFinding finding = scg_spot_check_hear(check, second, replay);
     scg_spot_check_free(check);
     return finding;
 }

@@ -56,7 +56,7 @@ static bool enter(ScgSearch *search, GArray *stack, ScgGame *game, ScgFinding *f
     return false;
 }
 
-/* Tries the top frame's moves until it is settled (true) or one needs a frame of its own.
+/* Tries the top frame's moves until it is decided (true) or one needs a frame of its own.
  * `finding` comes in as that of the move last tried, if `resumed`. */
 static bool advance(ScgSearch *search, GArray *stack, bool resumed, ScgFinding *finding)
 {
@@ -84,10 +84,10 @@ ScgFinding scg_search_open(ScgSearch *search, const ScgGame *game, ScgValue **mo
     g_autoptr(GArray) stack = g_array_new(false, false, sizeof(Frame));
     g_array_set_clear_func(stack, frame_clear);
     ScgFinding finding = {0};
-    bool settled = enter(search, stack, scg_game_copy(game), &finding, move);
+    bool decided = enter(search, stack, scg_game_copy(game), &finding, move);
     while (stack->len > 0) {
-        settled = advance(search, stack, settled, &finding);
-        if (!settled)
+        decided = advance(search, stack, decided, &finding);
+        if (!decided)
             continue;
         Frame *frame = top(stack);
         if (!search->stopped && search->tried - frame->tried_before >= WORTH_REMEMBERING)

@@ -9,7 +9,7 @@ bool scg_search_is_before(void *deadline, G_GNUC_UNUSED gint64 tried)
     return g_get_monotonic_time() < *(gint64 *)deadline;
 }
 
-void scg_verdict_clear(ScgVerdict *verdict)
+void scg_verdict_clear(ScgSearchResult *verdict)
 {
     g_clear_pointer(&verdict->reason, g_free);
 }
@@ -93,7 +93,7 @@ static char *explain(const ScgSearch *search, ScgFinding finding)
                            search->tried);
 }
 
-ScgVerdict scg_search_solve(ScgSearch *search, const ScgGame *start)
+ScgSearchResult scg_search_solve(ScgSearch *search, const ScgGame *start)
 {
     begin(search, start);
     ScgFinding finding = decide(search, start);
@@ -103,7 +103,8 @@ ScgVerdict scg_search_solve(ScgSearch *search, const ScgGame *start)
         if (wider.status != SCG_SEARCH_PAST_BUDGET)
             finding = wider;
     }
-    return (ScgVerdict){finding.status, finding.winner, explain(search, finding), search->tried};
+    return (ScgSearchResult){finding.status, finding.winner, explain(search, finding),
+                             search->tried};
 }
 
 ScgValue *scg_search_move(ScgSearch *search, const ScgGame *start, const ScgGame *game)

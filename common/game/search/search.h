@@ -28,10 +28,10 @@ typedef struct {
     ScgRole winner; /* if decided */
     char *reason;   /* for people */
     gint64 tried;
-} ScgVerdict;
+} ScgSearchResult;
 
-void scg_verdict_clear(ScgVerdict *verdict);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgVerdict, scg_verdict_clear)
+void scg_verdict_clear(ScgSearchResult *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScgSearchResult, scg_verdict_clear)
 
 /* A search remembers positions of one lab from call to call; each call has the whole budget. */
 typedef struct ScgSearch ScgSearch;
@@ -40,7 +40,7 @@ void scg_search_free(ScgSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgSearch, scg_search_free)
 
 /* Decides `start`, a game in which nobody has moved. */
-ScgVerdict scg_search_solve(ScgSearch *search, const ScgGame *start);
+ScgSearchResult scg_search_solve(ScgSearch *search, const ScgGame *start);
 
 /* A move that is sure to win for the mover of `game`, or NULL if none was found. `start` is the
  * same game before any move: the choice rests on what the mover has seen since, never on the

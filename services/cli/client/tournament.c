@@ -137,11 +137,11 @@ json_t *scg_wait_for_tournament(ScgClient *client, const char *id, gint64 timeou
         if (tournament == NULL)
             return NULL;
         gint64 now = g_get_monotonic_time();
-        bool settled = scg_true_at(tournament, "settled");
-        if (settled || now >= deadline) {
+        bool caught_up = scg_true_at(tournament, "settled");
+        if (caught_up || now >= deadline) {
             g_autofree char *words = progress_words(tournament);
             scg_progress_end(&watch.bar, share_played(tournament), "%s", words);
-            if (settled)
+            if (caught_up)
                 return g_steal_pointer(&tournament);
             if (!watch.told_of_missing)
                 scg_note_missing_services(tournament);

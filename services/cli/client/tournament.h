@@ -25,7 +25,7 @@ void scg_note_warning(const json_t *tournament);
 /* Tells on stderr of the services that it needs and that are not running, and of the silent
  * scholars that it waits for. */
 void scg_note_missing_services(const json_t *tournament);
-/* The outcome after a wait, with what is settled and what is not. A tournament that had to be
+/* The outcome after a wait, and whether the services have caught up. A tournament that had to be
  * cancelled, and says why, is a failure. */
 void scg_report_end(ScgCli *cli, ScgClient *client, const json_t *tournament);
 /* Reports one that has just been `started`: at once, or if it `waits`, at its end. */

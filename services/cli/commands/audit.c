@@ -13,7 +13,7 @@ static void print(const ScgAudit *audit)
         scg_say("%s%s%s", lab != NULL ? lab : "", lab != NULL ? ": " : "",
                 scg_json_string(each, "message"));
     }
-    json_array_foreach(audit->unsettled, i, each)
+    json_array_foreach(audit->not_caught_up, i, each)
         scg_say("%s: strengths and beliefs are still catching up, and were checked as far as they "
                 "have come.",
                 json_string_value(each));
@@ -41,7 +41,7 @@ static bool run(ScgCli *cli, GError **error)
     g_autoptr(json_t) report = json_pack(
         "{sb sI sO sI sI sO}", "ok", audit->problem_count == 0, "games", (json_int_t)audit->games,
         "problems", audit->problems, "problem_count", (json_int_t)audit->problem_count,
-        "unreplayed", (json_int_t)audit->unreplayed, "unsettled", audit->unsettled);
+        "unreplayed", (json_int_t)audit->unreplayed, "unsettled", audit->not_caught_up);
     if (cli->json)
         scg_say_json(report);
     else

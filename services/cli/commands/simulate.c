@@ -8,7 +8,7 @@ enum { CROWD_SEED, CONTEST_SEED };
 
 typedef struct {
     ScgDesign design;
-    const ScgRiddles *riddles;
+    const ScgKnownClaims *known_claims;
     ScgProgress progress;
     json_t *runs;     /* the measures of each */
     json_t *scholars; /* of the first */
@@ -27,7 +27,7 @@ static bool play_run(Simulation *simulation, gint64 index, GError **error)
     const ScgDesign *design = &simulation->design;
     guint64 seed = scg_seed_derive((guint64)design->seed, (guint64)index);
     g_autoptr(ScgCrowd) crowd =
-        scg_crowd_new(design, simulation->riddles, scg_seed_derive(seed, CROWD_SEED));
+        scg_crowd_new(design, simulation->known_claims, scg_seed_derive(seed, CROWD_SEED));
     guint64 contest_seed = scg_seed_derive(seed, CONTEST_SEED);
     g_autoptr(ScgContest) contest = scg_contest_new(crowd, true, contest_seed);
     g_autoptr(ScgContest) honest =
@@ -65,10 +65,10 @@ static bool run(ScgCli *cli, GError **error)
     Simulation simulation = {.runs = runs, .scholars = scholars};
     if (!scg_design_read(cli, &simulation.design, error))
         return false;
-    g_autoptr(ScgRiddles) riddles = scg_riddles_new(&simulation.design, error);
-    if (riddles == NULL)
+    g_autoptr(ScgKnownClaims) known_claims = scg_known_claims_new(&simulation.design, error);
+    if (known_claims == NULL)
         return false;
-    simulation.riddles = riddles;
+    simulation.known_claims = known_claims;
     for (gint64 index = 0; index < simulation.design.runs; index++)
         if (!play_run(&simulation, index, error))
             return false;

@@ -89,7 +89,7 @@ static json_t *line_json(const ScgGame *line)
     return json;
 }
 
-static char *full_reason(const ScgVerdict *verdict, const Watch *watch)
+static char *full_reason(const ScgSearchResult *verdict, const Watch *watch)
 {
     if (verdict->status != SCG_SEARCH_PAST_BUDGET)
         return g_strdup(verdict->reason);
@@ -105,7 +105,7 @@ static void solve(const ScgGame *start, const ScgParams *params, const char *cla
     g_autoptr(ScgSearch) search =
         scg_search_new(&(ScgSearchLimits){watch->budget, keep_watch, watch});
     watch->started = g_get_monotonic_time();
-    g_auto(ScgVerdict) verdict = scg_search_solve(search, start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(search, start);
     g_autofree char *reason = full_reason(&verdict, watch);
     bool decided = verdict.status == SCG_SEARCH_DECIDED;
     bool truth = verdict.winner == SCG_VERIFIER;

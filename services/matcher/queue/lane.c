@@ -7,7 +7,7 @@ enum { WINDOW = 2048, READ_AHEAD = 128 };
 
 struct ScgLane {
     ScgDb *db;
-    ScgDb *briefing_db; /* not keyed: a briefing joins whole tables */
+    ScgDb *knowledge_db; /* not keyed: loading knowledge joins whole tables */
     ScgStreams *streams;
     ScgTournament *tournament;
     ScgStreamName name;
@@ -16,8 +16,8 @@ struct ScgLane {
     bool dry;       /* the stream had no more to give */
     bool has_news;  /* PostgreSQL may have matches that the stream lacks */
     GArray *listed; /* the entries of the last topping up */
-    GArray *loaded; /* of ScgMatch; NULL until some are needed */
-    ScgBriefing *briefing;
+    GArray *loaded; /* of ScgMatchRow; NULL until some are needed */
+    ScgLabKnowledge *knowledge;
     GArray *out;
 };
 
@@ -30,7 +30,7 @@ ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament,
 {
     ScgLane *lane = g_new(ScgLane, 1);
     *lane = (ScgLane){.db = scg_db_keyed(db),
-                      .briefing_db = db,
+                      .knowledge_db = db,
                       .streams = streams,
                       .tournament = scg_tournament_ref(tournament),
                       .name = {tournament->id, share.urgent},
@@ -44,7 +44,7 @@ ScgLane *scg_lane_new(ScgDb *db, ScgStreams *streams, ScgTournament *tournament,
 void scg_lane_forget_loaded(ScgLane *lane)
 {
     g_clear_pointer(&lane->loaded, g_array_unref);
-    g_clear_pointer(&lane->briefing, scg_briefing_unref);
+    g_clear_pointer(&lane->knowledge, scg_lab_knowledge_unref);
 }
 
 void scg_lane_free(ScgLane *lane)
@@ -90,11 +90,11 @@ static bool top_up(ScgLane *lane, GError **error)
            scg_stream_apply(lane->streams, lane->name, SCG_ENTRY_ADD, lane->listed, error);
 }
 
-static const ScgMatch *find_loaded(const ScgLane *lane, gint64 id)
+static const ScgMatchRow *find_loaded(const ScgLane *lane, gint64 id)
 {
     for (guint i = 0; lane->loaded != NULL && i < lane->loaded->len; i++)
-        if (g_array_index(lane->loaded, ScgMatch, i).id == id)
-            return &g_array_index(lane->loaded, ScgMatch, i);
+        if (g_array_index(lane->loaded, ScgMatchRow, i).id == id)
+            return &g_array_index(lane->loaded, ScgMatchRow, i);
     return NULL;
 }
 
@@ -116,12 +116,13 @@ static bool load(ScgLane *lane, const GArray *entries, GError **error)
         if (g_array_index(lane->listed, ScgStreamEntry, i).match_id > last)
             g_array_append_val(ids, g_array_index(lane->listed, ScgStreamEntry, i).match_id);
     scg_lane_forget_loaded(lane);
-    if (lane->tournament->briefed) {
-        lane->briefing = scg_briefing_load(lane->briefing_db, lane->tournament->lab_id, error);
-        if (lane->briefing == NULL)
+    if (lane->tournament->has_knowledge) {
+        lane->knowledge =
+            scg_lab_knowledge_load(lane->knowledge_db, lane->tournament->lab_id, error);
+        if (lane->knowledge == NULL)
             return false;
     }
-    lane->loaded = scg_matches_load(lane->db, lane->tournament, ids, error);
+    lane->loaded = scg_match_rows_load(lane->db, lane->tournament, ids, error);
     return lane->loaded != NULL;
 }
 
@@ -135,15 +136,15 @@ static bool find_out(const ScgLane *lane, ScgStreamEntry entry, guint *index)
     return false;
 }
 
-static ScgJob *new_job(const ScgLane *lane, const ScgMatch *match, guint step)
+static ScgJob *new_job(const ScgLane *lane, const ScgMatchRow *match, guint step)
 {
     ScgJob *job = g_new0(ScgJob, 1);
     job->tournament = scg_tournament_ref(lane->tournament);
-    job->match = scg_match_copy(match);
+    job->match = scg_match_row_copy(match);
     job->step = step;
     job->share = lane->share;
     job->changes = lane->changes;
-    job->briefing = lane->briefing != NULL ? scg_briefing_ref(lane->briefing) : NULL;
+    job->knowledge = lane->knowledge != NULL ? scg_lab_knowledge_ref(lane->knowledge) : NULL;
     return job;
 }
 
@@ -165,7 +166,7 @@ static bool make_jobs(ScgLane *lane, const GArray *entries, GPtrArray *jobs, GEr
     g_autoptr(GArray) over = new_entries();
     for (guint i = 0; i < entries->len; i++) {
         ScgStreamEntry entry = g_array_index(entries, ScgStreamEntry, i);
-        const ScgMatch *match = find_loaded(lane, entry.match_id);
+        const ScgMatchRow *match = find_loaded(lane, entry.match_id);
         guint index = 0;
         /* A stream that Redis lost is filled again also with the matches that are out. */
         if (find_out(lane, entry, &index))

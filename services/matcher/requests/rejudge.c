@@ -146,22 +146,24 @@ static Scg__Envelope *draft_work(const PGresult *page, const char *bundle)
     return scg_job_message_copy(&message);
 }
 
-bool scg_rejudging_prepare(ScgDb *db, ScgErrand *errand, const char *bundle, GError **error)
+bool scg_rejudging_prepare(ScgDb *db, ScgServiceRequest *service_request, const char *bundle,
+                           GError **error)
 {
-    gint64 after_game = (gint64)errand->request->request->rejudge->after_game;
-    errand->page = scg_db_query(db, READ_PAGE,
-                                SCG_ARGS(SCG_INT(errand->lab_id), SCG_INT(errand->epoch),
-                                         SCG_INT(after_game), SCG_INT(PAGE_GAMES + 1)),
-                                error);
-    if (PQntuples(errand->page) > 0)
-        errand->work = draft_work(errand->page, bundle);
-    return errand->page != NULL;
+    gint64 after_game = (gint64)service_request->request->request->rejudge->after_game;
+    service_request->page =
+        scg_db_query(db, READ_PAGE,
+                     SCG_ARGS(SCG_INT(service_request->lab_id), SCG_INT(service_request->epoch),
+                              SCG_INT(after_game), SCG_INT(PAGE_GAMES + 1)),
+                     error);
+    if (PQntuples(service_request->page) > 0)
+        service_request->work = draft_work(service_request->page, bundle);
+    return service_request->page != NULL;
 }
 
 /* Rejudged games leave a position at version 0, so that its holder is asked for it afresh. */
 static ScgGameRow replacement(const ScgJob *job, int row, ScgEntrant seats[2])
 {
-    const PGresult *page = job->errand.page;
+    const PGresult *page = job->service_request.page;
     ScgGameRow game = scg_game_row(scg_job_outcome(job), (size_t)row);
     seats[verifier_seat(page, row)].scholar_id = scg_db_int(page, row, VERIFIER);
     seats[1 - verifier_seat(page, row)].scholar_id = scg_db_int(page, row, FALSIFIER);
@@ -184,20 +186,21 @@ static PGresult *read_unreplaced(ScgDb *db, const ScgJob *job, GError **error)
 {
     g_autoptr(GString) ids = g_string_new(NULL);
     for (size_t row = 0; row < scg_job_outcome(job)->n_games; row++)
-        scg_array_add_int(ids, scg_db_int(job->errand.page, (int)row, ID));
+        scg_array_add_int(ids, scg_db_int(job->service_request.page, (int)row, ID));
     return scg_db_query(db,
                         "SELECT n FROM unnest($1::bigint[]) WITH ORDINALITY old (id, n) WHERE "
                         "NOT EXISTS (SELECT FROM game WHERE replaces = old.id AND epoch = $2) "
                         "ORDER BY n",
-                        SCG_ARGS(scg_array_text(ids), SCG_INT(job->errand.epoch)), error);
+                        SCG_ARGS(scg_array_text(ids), SCG_INT(job->service_request.epoch)), error);
 }
 
 bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
 {
-    const ScgErrand *errand = &job->errand;
-    if (!errand->request->request->rejudge->apply)
+    const ScgServiceRequest *service_request = &job->service_request;
+    if (!service_request->request->request->rejudge->apply)
         return true;
-    g_autoptr(ScgLedger) ledger = scg_ledger_open(db, errand->lab_id, errand->epoch, NULL, error);
+    g_autoptr(ScgLedger) ledger =
+        scg_ledger_open(db, service_request->lab_id, service_request->epoch, NULL, error);
     g_autoptr(PGresult) wanted = ledger != NULL ? read_unreplaced(db, job, error) : NULL;
     if (PQntuples(wanted) == 0)
         return wanted != NULL;
@@ -208,14 +211,14 @@ bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
         g_array_append_val(rows, row);
     }
     return scg_ledger_append(ledger, rows, error) &&
-           scg_db_run(
-               db,
-               "UPDATE tournament t SET last_game = newest FROM ("
-               "    SELECT tournament_id, max(id) AS newest FROM game"
-               "    WHERE lab_id = $1 AND id >= $2 GROUP BY tournament_id) added "
-               "WHERE t.id = added.tournament_id",
-               SCG_ARGS(SCG_INT(errand->lab_id), SCG_INT(g_array_index(rows, ScgGameRow, 0).id)),
-               error) &&
+           scg_db_run(db,
+                      "UPDATE tournament t SET last_game = newest FROM ("
+                      "    SELECT tournament_id, max(id) AS newest FROM game"
+                      "    WHERE lab_id = $1 AND id >= $2 GROUP BY tournament_id) added "
+                      "WHERE t.id = added.tournament_id",
+                      SCG_ARGS(SCG_INT(service_request->lab_id),
+                               SCG_INT(g_array_index(rows, ScgGameRow, 0).id)),
+                      error) &&
            scg_ledger_commit(ledger, error);
 }
 
@@ -227,7 +230,7 @@ static void change_free(void *data)
 
 GPtrArray *scg_rejudging_summarise(const ScgJob *job, Scg__Rejudged *summary)
 {
-    const PGresult *page = job->errand.page;
+    const PGresult *page = job->service_request.page;
     GPtrArray *changes = g_ptr_array_new_with_free_func(change_free);
     summary->games = job->result != NULL ? (guint32)scg_job_outcome(job)->n_games : 0;
     for (int row = 0; row < (int)summary->games; row++) {

@@ -2,9 +2,10 @@
 #pragma once
 #include "matcher/workers/job.h"
 
-/* Gives an errand that knows its lab the next `page`, and `work` unless that is empty. */
+/* The request has its lab. Sets its next `page` of games, and its `work` unless that is empty. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_rejudging_prepare(ScgDb *db, ScgErrand *errand, const char *bundle, GError **error);
+bool scg_rejudging_prepare(ScgDb *db, ScgServiceRequest *service_request, const char *bundle,
+                           GError **error);
 
 /* If the request says to apply them, stores the new judgements that the epoch still lacks. */
 G_GNUC_WARN_UNUSED_RESULT

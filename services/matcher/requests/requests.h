@@ -9,14 +9,14 @@ typedef struct ScgRequests ScgRequests;
 ScgRequests *scg_requests_new(ScgService *service, ScgDirector *director, zsock_t *router);
 void scg_requests_free(ScgRequests *requests);
 
-/* Takes an envelope that holds a Request. Answers it, or returns the errand that must be run
- * first; or does neither if that errand is under way. Without a referee, an asker is not told to
- * keep waiting. */
+/* Takes an envelope that holds a Request. Answers it, or returns the service request that must be
+ * run first; or does neither if that service request is under way. Without a referee, an asker is
+ * not told to keep waiting. */
 ScgJob *scg_requests_handle(ScgRequests *requests, GBytes *peer, Scg__Envelope *envelope,
                             bool has_referee, gint64 now);
 
-/* One of these three ends each errand, which stays the caller's. */
-void scg_requests_errand_done(ScgRequests *requests, const ScgJob *job);
-void scg_requests_errand_given_up(ScgRequests *requests, const ScgJob *job, const char *reason);
+/* One of these three ends each service request, which stays the caller's. */
+void scg_requests_job_done(ScgRequests *requests, const ScgJob *job);
+void scg_requests_job_given_up(ScgRequests *requests, const ScgJob *job, const char *reason);
 /* Its asker has gone. */
-void scg_requests_errand_dropped(ScgRequests *requests, const ScgJob *job);
+void scg_requests_job_dropped(ScgRequests *requests, const ScgJob *job);

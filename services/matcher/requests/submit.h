@@ -2,10 +2,12 @@
 #pragma once
 #include "matcher/workers/job.h"
 
-/* Gives an errand that knows its lab either its `work`, or the `game_id` that its key has. */
+/* The request has its lab. Sets its `work`, or else the `game_id` already stored under its key. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_submission_prepare(ScgDb *db, ScgErrand *errand, const char *bundle, GError **error);
+bool scg_submission_prepare(ScgDb *db, ScgServiceRequest *service_request, const char *bundle,
+                            GError **error);
 
-/* Unless the worker refused the moves, stores the game once and sets the errand's `game_id`. */
+/* Unless the worker refused the moves, stores the game once and sets the service request's
+ * `game_id`. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_submission_store(ScgDb *db, ScgJob *job, GError **error);

@@ -184,22 +184,23 @@ static bool store_blobs_and_images(ScgDb *db, const GPtrArray *jobs, GError **er
     for (guint i = 0; i < jobs->len; i++) {
         const ScgJob *job = jobs->pdata[i];
         const Scg__Result *result = job->result->result;
-        if (job->errand.request->request->action_case == SCG__REQUEST__ACTION_ENTER_IMAGE &&
+        if (job->service_request.request->request->action_case ==
+                SCG__REQUEST__ACTION_ENTER_IMAGE &&
             result->image->outcome_case == SCG__IMAGE_RESULT__OUTCOME_IMAGE)
-            scg_claim_batch_add(images, result->image->image, job->errand.lab_id);
+            scg_claim_batch_add(images, result->image->image, job->service_request.lab_id);
     }
     g_autoptr(ScgTransaction) transaction = scg_db_begin(db, error);
     return transaction != NULL && scg_record_blobs(db, jobs, error) &&
            scg_claim_batch_store(images, db, error) && scg_transaction_commit(transaction, error);
 }
 
-bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error)
+bool scg_record_service_requests(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
     if (!store_blobs_and_images(db, jobs, error))
         return false;
     for (guint i = 0; i < jobs->len; i++) {
         ScgJob *job = jobs->pdata[i];
-        Scg__Request__ActionCase action = job->errand.request->request->action_case;
+        Scg__Request__ActionCase action = job->service_request.request->request->action_case;
         if ((action == SCG__REQUEST__ACTION_SUBMIT && !scg_submission_store(db, job, error)) ||
             (action == SCG__REQUEST__ACTION_REJUDGE && !scg_rejudging_store(db, job, error)))
             return false;

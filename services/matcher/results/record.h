@@ -8,7 +8,7 @@ G_GNUC_WARN_UNUSED_RESULT
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error);
 
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_record_errands(ScgDb *db, const GPtrArray *jobs, GError **error);
+bool scg_record_service_requests(ScgDb *db, const GPtrArray *jobs, GError **error);
 /* Only the large values of the jobs' results, which nothing names yet. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error);

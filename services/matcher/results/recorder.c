@@ -65,7 +65,7 @@ static void store_group(ScgDb *db, GPtrArray *group, Batch *batch)
     const ScgJob *first = group->pdata[0];
     if (receipt->error == NULL &&
         (first->tournament != NULL ? scg_record_matches(db, group, &receipt->advanced, &error)
-                                   : scg_record_errands(db, group, &error))) {
+                                   : scg_record_service_requests(db, group, &error))) {
         g_ptr_array_add(receipt->stored, group);
         return;
     }
@@ -159,7 +159,7 @@ void scg_recorder_free(ScgRecorder *recorder)
 /* The lab that it writes to, or else its account, as a key. */
 static void *source_of(const ScgJob *job)
 {
-    gint64 lab_id = job->tournament != NULL ? job->tournament->lab_id : job->errand.lab_id;
+    gint64 lab_id = job->tournament != NULL ? job->tournament->lab_id : job->service_request.lab_id;
     return GSIZE_TO_POINTER(lab_id != 0 ? 2 * lab_id : 2 * job->share.account + 1);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 
 /* What came of a batch. It owns its jobs. */
 typedef struct {
-    GPtrArray *stored; /* arrays of jobs: each is the matches of one tournament, or errands */
+    GPtrArray *stored; /* arrays of jobs: each of one tournament, or of service requests */
     GArray *refused;   /* of ScgRefusedJob: results that PostgreSQL will never take */
     bool advanced;     /* some tournament has a new round, or has ended */
     GError *error;     /* PostgreSQL is unavailable; the recorder keeps what it could not store */

@@ -62,36 +62,36 @@ typedef struct {
     guint64 request; /* that has a referee answer the script's open question */
     char *seen;      /* SURVEY's text at the last step */
     gint64 next_try; /* unless there is news */
-} Charge;
+} DueTournament;
 
 struct ScgDirector {
     ScgService *service;
     ScgDb *db;
-    GHashTable *charges; /* by tournament id */
-    GString *waiting;    /* DUE's arguments */
+    GHashTable *due_by_id; /* by tournament id */
+    GString *waiting;      /* DUE's arguments */
     GString *early;
     bool obeyed; /* since the last tick */
 };
 
-static void charge_free(void *data)
+static void due_free(void *data)
 {
-    Charge *charge = data;
-    scg_tournament_unref(charge->tournament);
-    scg_script_clear(&charge->script);
-    g_free(charge->seen);
-    g_free(charge);
+    DueTournament *due = data;
+    scg_tournament_unref(due->tournament);
+    scg_script_clear(&due->script);
+    g_free(due->seen);
+    g_free(due);
 }
 
-static GHashTable *new_charges(void)
+static GHashTable *new_due_by_id(void)
 {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, charge_free);
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, due_free);
 }
 
 ScgDirector *scg_director_new(ScgService *service)
 {
     ScgDirector *director = g_new(ScgDirector, 1);
     *director = (ScgDirector){
-        service, scg_service_db(service), new_charges(), g_string_new(NULL), g_string_new(NULL),
+        service, scg_service_db(service), new_due_by_id(), g_string_new(NULL), g_string_new(NULL),
         false};
     for (const ScgClaimSource *const *each = SCG_CLAIM_SOURCES; *each != NULL; each++)
         if ((*each)->waits_for_beliefs)
@@ -104,7 +104,7 @@ ScgDirector *scg_director_new(ScgService *service)
 
 void scg_director_free(ScgDirector *director)
 {
-    g_hash_table_unref(director->charges);
+    g_hash_table_unref(director->due_by_id);
     g_string_free(director->waiting, true);
     g_string_free(director->early, true);
     g_free(director);
@@ -143,33 +143,33 @@ static bool start_or_cancel(ScgDb *db, gint64 id, GError **error)
            scg_round_end_tournament(db, id, "cancelled", refusal->message, error);
 }
 
-static bool step_running(ScgDb *db, Charge *charge, bool outdated, bool early, bool *changed,
+static bool step_running(ScgDb *db, DueTournament *due, bool outdated, bool early, bool *changed,
                          GError **error)
 {
-    if (charge->tournament == NULL)
-        charge->tournament = scg_tournament_load(db, charge->id, error);
-    if (charge->tournament == NULL)
+    if (due->tournament == NULL)
+        due->tournament = scg_tournament_load(db, due->id, error);
+    if (due->tournament == NULL)
         return false;
-    if (charge->tournament->plan->format->course != SCG_COURSE_OPEN) {
+    if (due->tournament->plan->format->course != SCG_COURSE_OPEN) {
         if (early)
-            return scg_round_advance_early(db, charge->tournament, &charge->script, changed, error);
-        bool advanced = scg_round_advance(db, charge->tournament, &charge->script, error);
-        *changed = charge->script.open == NULL;
+            return scg_round_advance_early(db, due->tournament, &due->script, changed, error);
+        bool advanced = scg_round_advance(db, due->tournament, &due->script, error);
+        *changed = due->script.open == NULL;
         return advanced;
     }
     if (!outdated)
-        return scg_open_pair(db, charge->tournament, changed, error);
+        return scg_open_pair(db, due->tournament, changed, error);
     return scg_round_end_tournament(
-        db, charge->id, "finished",
+        db, due->id, "finished",
         "the lab's meaning has changed, so its games would not count; start open play again",
         error);
 }
 
-static void ask_referee(ScgDirector *director, Charge *charge, GError **error)
+static void ask_referee(ScgDirector *director, DueTournament *due, GError **error)
 {
     g_autoptr(PGresult) starter =
         scg_db_query(director->db, "SELECT started_by FROM tournament WHERE id = $1",
-                     SCG_ARGS(SCG_INT(charge->id)), error);
+                     SCG_ARGS(SCG_INT(due->id)), error);
     if (starter == NULL)
         return;
     /* The job ends when the asking does, with the tournament. Matchers hear the repeats in turn. */
@@ -177,18 +177,18 @@ static void ask_referee(ScgDirector *director, Charge *charge, GError **error)
     asker.account = (guint32)scg_db_int(starter, 0, 0);
     asker.lease_ms =
         ASK_AGAIN_S * 1000 * (1 + g_strv_length((char **)scg_service_matchers(director->service)));
-    const ScgQuestion *question = charge->script.open;
+    const ScgQuestion *question = due->script.open;
     Scg__ScriptTask task = SCG__SCRIPT_TASK__INIT;
     task.function = (char *)question->function;
     task.argument = question->argument;
-    task.seed = scg_seed_derive(charge->tournament->plan->seed, g_str_hash(question->argument));
+    task.seed = scg_seed_derive(due->tournament->plan->seed, g_str_hash(question->argument));
     Scg__Job job = SCG__JOB__INIT;
-    job.lab = charge->tournament->bundle;
+    job.lab = due->tournament->bundle;
     job.task_case = SCG__JOB__TASK_SCRIPT;
     job.script = &task;
     Scg__Request request = SCG__REQUEST__INIT;
     /* Asking the same again is a repeat, and an answer to another question is ignored. */
-    request.id = charge->request = task.seed + (guint64)charge->id;
+    request.id = due->request = task.seed + (guint64)due->id;
     request.action_case = SCG__REQUEST__ACTION_RUN_JOB;
     request.run_job = &job;
     request.asker = &asker;
@@ -196,48 +196,48 @@ static void ask_referee(ScgDirector *director, Charge *charge, GError **error)
     envelope.body_case = SCG__ENVELOPE__BODY_REQUEST;
     envelope.request = &request;
     bool sent = scg_bus_send(scg_service_matcher_socket(director->service), NULL, &envelope);
-    charge->next_try = g_get_monotonic_time() + (sent ? ASK_AGAIN_S * G_TIME_SPAN_SECOND : 0);
+    due->next_try = g_get_monotonic_time() + (sent ? ASK_AGAIN_S * G_TIME_SPAN_SECOND : 0);
 }
 
 /* Returns whether the tournament has changed. */
-static bool step(ScgDirector *director, Charge *charge, GError **error)
+static bool step(ScgDirector *director, DueTournament *due, GError **error)
 {
     ScgDb *db = director->db;
     gint64 lab_id = 0;
-    g_autoptr(ScgTransaction) transaction = lock_lab(db, charge->id, &lab_id, error);
-    g_autoptr(PGresult) due =
+    g_autoptr(ScgTransaction) transaction = lock_lab(db, due->id, &lab_id, error);
+    g_autoptr(PGresult) row =
         transaction != NULL
             ? scg_db_query(db, LOOK_AGAIN,
                            SCG_ARGS(scg_array_text(director->waiting),
-                                    scg_array_text(director->early), SCG_INT(charge->id)),
+                                    scg_array_text(director->early), SCG_INT(due->id)),
                            error)
             : NULL;
-    if (PQntuples(due) == 0)
+    if (PQntuples(row) == 0)
         return false;
     bool changed = true;
-    bool stepped = scg_db_bool(due, 0, 0) ? start_or_cancel(db, charge->id, error)
-                                          : step_running(db, charge, scg_db_bool(due, 0, 1),
-                                                         scg_db_bool(due, 0, 2), &changed, error);
+    bool stepped = scg_db_bool(row, 0, 0) ? start_or_cancel(db, due->id, error)
+                                          : step_running(db, due, scg_db_bool(row, 0, 1),
+                                                         scg_db_bool(row, 0, 2), &changed, error);
     if (!stepped || !scg_transaction_commit(transaction, error))
         return false;
-    if (charge->script.open != NULL)
-        ask_referee(director, charge, error);
+    if (due->script.open != NULL)
+        ask_referee(director, due, error);
     else if (!changed)
-        charge->next_try = g_get_monotonic_time() + LOOK_AGAIN_S * G_TIME_SPAN_SECOND;
+        due->next_try = g_get_monotonic_time() + LOOK_AGAIN_S * G_TIME_SPAN_SECOND;
     if (changed)
         scg_service_hint(director->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS, lab_id);
     return changed;
 }
 
-static void note_answer(Charge *charge, const Scg__Reply *reply)
+static void note_answer(DueTournament *due, const Scg__Reply *reply)
 {
-    ScgQuestion *question = g_steal_pointer(&charge->script.open);
-    charge->next_try = 0;
+    ScgQuestion *question = g_steal_pointer(&due->script.open);
+    due->next_try = 0;
     if (reply->outcome_case == SCG__REPLY__OUTCOME_FAILURE && !reply->failure->retry)
         question->failure = g_strdup(reply->failure->message);
     else if (reply->outcome_case != SCG__REPLY__OUTCOME_RESULT ||
              reply->result->outcome_case != SCG__RESULT__OUTCOME_SCRIPT)
-        charge->next_try = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
+        due->next_try = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
     else if (reply->result->script->outcome_case == SCG__SCRIPT_RESULT__OUTCOME_VALUE)
         question->answer = g_strdup(reply->result->script->value);
     else
@@ -252,26 +252,26 @@ static bool read_answers(ScgDirector *director)
             scg_bus_receive(scg_service_matcher_socket(director->service), NULL);
         if (envelope == NULL)
             return any;
-        g_autoptr(GList) charges = g_hash_table_get_values(director->charges);
-        for (const GList *each = charges; each != NULL; each = each->next) {
-            Charge *charge = each->data;
-            if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY && charge->script.open != NULL &&
-                charge->request == envelope->reply->id &&
+        g_autoptr(GList) due_by_id = g_hash_table_get_values(director->due_by_id);
+        for (const GList *each = due_by_id; each != NULL; each = each->next) {
+            DueTournament *due = each->data;
+            if (envelope->body_case == SCG__ENVELOPE__BODY_REPLY && due->script.open != NULL &&
+                due->request == envelope->reply->id &&
                 envelope->reply->outcome_case != SCG__REPLY__OUTCOME_PENDING)
-                note_answer(charge, envelope->reply);
+                note_answer(due, envelope->reply);
         }
     }
 }
 
-static bool direct(ScgDirector *director, Charge *charge, const char *seen)
+static bool direct(ScgDirector *director, DueTournament *due, const char *seen)
 {
-    if (g_strcmp0(seen, charge->seen) == 0 && g_get_monotonic_time() < charge->next_try)
+    if (g_strcmp0(seen, due->seen) == 0 && g_get_monotonic_time() < due->next_try)
         return false;
-    g_free(charge->seen);
-    charge->seen = g_strdup(seen);
-    charge->next_try = 0;
+    g_free(due->seen);
+    due->seen = g_strdup(seen);
+    due->next_try = 0;
     g_autoptr(GError) error = NULL;
-    bool changed = step(director, charge, &error);
+    bool changed = step(director, due, &error);
     scg_service_report(director->service, &error);
     return changed;
 }
@@ -292,16 +292,17 @@ bool scg_director_tick(ScgDirector *director, bool news)
     scg_service_report(director->service, &error);
     if (rows == NULL)
         return changed;
-    g_autoptr(GHashTable) before = director->charges;
-    director->charges = new_charges();
+    g_autoptr(GHashTable) before = director->due_by_id;
+    director->due_by_id = new_due_by_id();
     for (int row = 0; row < PQntuples(rows); row++) {
         gint64 id = scg_db_int(rows, row, 0);
         void *found = NULL;
-        Charge *charge =
-            g_hash_table_steal_extended(before, &id, NULL, &found) ? found : g_new0(Charge, 1);
-        charge->id = id;
-        g_hash_table_insert(director->charges, &charge->id, charge);
-        changed |= direct(director, charge, scg_db_text(rows, row, 1));
+        DueTournament *due = g_hash_table_steal_extended(before, &id, NULL, &found)
+                                 ? found
+                                 : g_new0(DueTournament, 1);
+        due->id = id;
+        g_hash_table_insert(director->due_by_id, &due->id, due);
+        changed |= direct(director, due, scg_db_text(rows, row, 1));
     }
     return changed;
 }

@@ -155,7 +155,7 @@ static void add_poll(ScgColumns *seats, ScgClaimBatch *claims, const ScgJob *job
     for (size_t i = 0; i < outcome->n_games; i++) {
         const Scg__Game *failed = outcome->games[i];
         const ScgTopic *topic =
-            scg_match_encounter(tournament, &job->match, failed->encounter - 1).topic;
+            scg_match_row_encounter(tournament, &job->match, failed->encounter - 1).topic;
         if (!topic->proposed)
             add_seats(seats, entrant,
                       scg_claim_id(tournament->lab_name, topic->family, topic->given).text,

@@ -46,7 +46,7 @@ static bool load_plan(ScgDb *db, ScgTournament *tournament, GError **error)
     tournament->epoch = scg_db_int(rows, 0, 7);
     tournament->person_time_ms = scg_db_int(rows, 0, 8);
     tournament->matches_planned = scg_db_int(rows, 0, 9);
-    tournament->briefed = scg_db_bool(rows, 0, 10);
+    tournament->has_knowledge = scg_db_bool(rows, 0, 10);
     tournament->held = scg_held_cache_new(tournament->lab_id, tournament->epoch);
     tournament->entrant_count = (guint)scg_db_int(rows, 0, 11);
     tournament->families = json_loads(scg_db_text(rows, 0, 12), 0, NULL);
@@ -91,7 +91,7 @@ static void read_seat(ScgEntrant *seat, guint *place, const PGresult *rows, int 
 }
 
 /* Only open play has whole claims in a binary tournament, and it plays those as a CAG. */
-static bool read_topics(ScgMatch *match, const char *text, GError **error)
+static bool read_topics(ScgMatchRow *match, const char *text, GError **error)
 {
     if (text == NULL)
         return true;
@@ -103,8 +103,8 @@ static bool read_topics(ScgMatch *match, const char *text, GError **error)
     return true;
 }
 
-GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
-                         GError **error)
+GArray *scg_match_rows_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
+                            GError **error)
 {
     g_autoptr(GString) wanted = g_string_new(NULL);
     for (guint i = 0; i < ids->len; i++)
@@ -122,14 +122,14 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
         SCG_ARGS(SCG_INT(tournament->id), scg_array_text(wanted)), error);
     if (rows == NULL)
         return NULL;
-    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(ScgMatch));
-    g_array_set_clear_func(matches, (GDestroyNotify)scg_match_clear);
+    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(ScgMatchRow));
+    g_array_set_clear_func(matches, (GDestroyNotify)scg_match_row_clear);
     for (int row = 0; row < PQntuples(rows); row++) {
-        ScgMatch match = {.id = scg_db_int(rows, row, 0),
-                          .round = (guint)scg_db_int(rows, row, 1),
-                          .board = (guint)scg_db_int(rows, row, 2),
-                          .binary = tournament->plan->binary,
-                          .poll = scg_db_bool(rows, row, 14)};
+        ScgMatchRow match = {.id = scg_db_int(rows, row, 0),
+                             .round = (guint)scg_db_int(rows, row, 1),
+                             .board = (guint)scg_db_int(rows, row, 2),
+                             .binary = tournament->plan->binary,
+                             .poll = scg_db_bool(rows, row, 14)};
         if (!read_topics(&match, scg_db_text(rows, row, 3), error))
             return NULL;
         read_seat(&match.seats[0], &match.places[0], rows, row, 4);
@@ -139,25 +139,25 @@ GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArra
     return g_steal_pointer(&matches);
 }
 
-ScgMatch scg_match_copy(const ScgMatch *match)
+ScgMatchRow scg_match_row_copy(const ScgMatchRow *match)
 {
     if (match->topics != NULL)
         g_array_ref(match->topics);
     return *match;
 }
 
-void scg_match_clear(ScgMatch *match)
+void scg_match_row_clear(ScgMatchRow *match)
 {
     g_clear_pointer(&match->topics, g_array_unref);
 }
 
-guint scg_match_encounter_count(const ScgTournament *tournament, const ScgMatch *match)
+guint scg_match_row_encounter_count(const ScgTournament *tournament, const ScgMatchRow *match)
 {
     return match->topics != NULL ? match->topics->len : tournament->plan->encounters;
 }
 
-ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgMatch *match,
-                                     guint encounter)
+ScgEncounterPlan scg_match_row_encounter(const ScgTournament *tournament, const ScgMatchRow *match,
+                                         guint encounter)
 {
     const ScgTopic *topic = match->topics != NULL
                                 ? &g_array_index(match->topics, ScgTopic, encounter)
@@ -169,7 +169,7 @@ ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgM
                               topic->proposed ? tournament->plan->claims->cut : 0};
 }
 
-guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match)
+guint64 scg_match_row_seed(const ScgTournament *tournament, const ScgMatchRow *match)
 {
     return scg_schedule_match_seed(tournament->plan, match->round, match->board);
 }

@@ -25,7 +25,7 @@ typedef struct {
     gint64 epoch;
     gint64 person_time_ms;
     gint64 matches_planned; /* an estimate */
-    bool briefed;           /* its lab can have records or conflicts to tell scholars of */
+    bool has_knowledge;     /* its lab can have records or conflicts to tell scholars of */
     char *lab_name;
     char *bundle;
     char **needs;        /* the offers of the workers that its lab's externs call */
@@ -44,8 +44,8 @@ typedef struct {
     ScgEntrant seats[2];
     bool binary;    /* its game; otherwise it is the CAG */
     bool poll;      /* its first seat is asked for positions, and no game is played */
-    GArray *topics; /* of ScgTopic, where the match has its own; read scg_match_encounter */
-} ScgMatch;
+    GArray *topics; /* of ScgTopic, where the match has its own; read scg_match_row_encounter */
+} ScgMatchRow;
 
 typedef struct {
     const ScgTopic *topic; /* lives as long as the match and its tournament do */
@@ -58,16 +58,16 @@ ScgTournament *scg_tournament_ref(ScgTournament *tournament);
 void scg_tournament_unref(ScgTournament *tournament);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgTournament, scg_tournament_unref)
 
-/* Those of `ids` (gint64) that are still queued: an array of ScgMatch, in order of id. The array
- * clears its elements; to keep one, use scg_match_copy. */
-GArray *scg_matches_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
-                         GError **error);
-ScgMatch scg_match_copy(const ScgMatch *match);
-void scg_match_clear(ScgMatch *match);
+/* Those of `ids` (gint64) that are still queued: an array of ScgMatchRow, in order of id. The array
+ * clears its elements; to keep one, use scg_match_row_copy. */
+GArray *scg_match_rows_load(ScgDb *db, const ScgTournament *tournament, const GArray *ids,
+                            GError **error);
+ScgMatchRow scg_match_row_copy(const ScgMatchRow *match);
+void scg_match_row_clear(ScgMatchRow *match);
 
 /* A match's length, which may differ between the matches of one tournament. */
-guint scg_match_encounter_count(const ScgTournament *tournament, const ScgMatch *match);
+guint scg_match_row_encounter_count(const ScgTournament *tournament, const ScgMatchRow *match);
 /* `encounter` counts from 0. */
-ScgEncounterPlan scg_match_encounter(const ScgTournament *tournament, const ScgMatch *match,
-                                     guint encounter);
-guint64 scg_match_seed(const ScgTournament *tournament, const ScgMatch *match);
+ScgEncounterPlan scg_match_row_encounter(const ScgTournament *tournament, const ScgMatchRow *match,
+                                         guint encounter);
+guint64 scg_match_row_seed(const ScgTournament *tournament, const ScgMatchRow *match);

@@ -113,7 +113,7 @@ void scg_accounting_charge(ScgAccounting *accounting, const ScgJob *job)
     if (job->share.account == 0)
         return;
     Cost rest = {.starter = job->share.account, .bytes = job->new_blob_bytes, .us = job->ran_us};
-    bool has_games = job->tournament != NULL || job->errand.game_id != 0;
+    bool has_games = job->tournament != NULL || job->service_request.game_id != 0;
     const Scg__MatchResult *outcome = has_games && result != NULL ? scg_job_outcome(job) : NULL;
     if (outcome != NULL)
         rest.bytes += bytes_of_moves(outcome);

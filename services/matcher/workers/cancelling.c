@@ -11,7 +11,7 @@ static void drop(ScgMatcher *matcher, ScgJob *job)
         scg_log_match(job->match.id, "the match is cancelled, and so is its job");
         scg_matcher_check(matcher, scg_supply_cancel(matcher->supply, job, &matcher->error));
     } else {
-        scg_requests_errand_dropped(matcher->requests, job);
+        scg_requests_job_dropped(matcher->requests, job);
     }
     scg_job_free(job);
 }
@@ -49,7 +49,8 @@ void scg_cancel_due_jobs(ScgMatcher *matcher)
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
     for (guint i = 0; i < jobs->len; i++) {
         ScgJob *job = jobs->pdata[i];
-        if (job->errand.wanted_until != 0 && matcher->now >= job->errand.wanted_until)
+        if (job->service_request.wanted_until != 0 &&
+            matcher->now >= job->service_request.wanted_until)
             drop(matcher, job);
         else if (matcher->now >= scg_job_deadline(job))
             time_out(matcher, job);

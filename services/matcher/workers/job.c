@@ -8,15 +8,15 @@ void scg_job_free(ScgJob *job)
     if (job == NULL)
         return;
     scg_tournament_unref(job->tournament);
-    scg_match_clear(&job->match);
-    g_clear_pointer(&job->briefing, scg_briefing_unref);
+    scg_match_row_clear(&job->match);
+    g_clear_pointer(&job->knowledge, scg_lab_knowledge_unref);
     scg_resumption_free(job->resumption);
     g_clear_pointer(&job->spot_check, scg_spot_check_free);
-    g_clear_pointer(&job->errand.request, scg_envelope_free);
-    g_clear_pointer(&job->errand.work, scg_envelope_free);
-    g_bytes_unref(job->errand.asker);
-    g_free(job->errand.lab_name);
-    PQclear(job->errand.page);
+    g_clear_pointer(&job->service_request.request, scg_envelope_free);
+    g_clear_pointer(&job->service_request.work, scg_envelope_free);
+    g_bytes_unref(job->service_request.asker);
+    g_free(job->service_request.lab_name);
+    PQclear(job->service_request.page);
     g_clear_pointer(&job->result, scg_envelope_free);
     g_free(job);
 }
@@ -79,11 +79,11 @@ static Scg__GameKind game_kind(const ScgJob *job)
 static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker)
 {
     const ScgTournament *tournament = job->tournament;
-    guint count = scg_match_encounter_count(tournament, &job->match);
+    guint count = scg_match_row_encounter_count(tournament, &job->match);
     g_autofree Scg__EncounterPlan *encounters = g_new(Scg__EncounterPlan, count);
     g_autofree Scg__EncounterPlan **listed = g_new(Scg__EncounterPlan *, count);
     for (guint i = 0; i < count; i++) {
-        ScgEncounterPlan plan = scg_match_encounter(tournament, &job->match, i);
+        ScgEncounterPlan plan = scg_match_row_encounter(tournament, &job->match, i);
         listed[i] = &encounters[i];
         scg__encounter_plan__init(listed[i]);
         encounters[i].family = plan.topic->family;
@@ -96,14 +96,14 @@ static bool send_match(const ScgJob *job, guint64 id, zsock_t *router, GBytes *w
     Scg__MatchTask task = SCG__MATCH_TASK__INIT;
     if (job->resumption != NULL)
         scg_resumption_fill(job->resumption, &task);
-    task.seed = scg_match_seed(tournament, &job->match);
+    task.seed = scg_match_row_seed(tournament, &job->match);
     task.game = game_kind(job);
     task.n_seats = 2;
     task.seats = (Scg__Seat *[]){&seats[0], &seats[1]};
     task.n_encounters = count;
     task.encounters = listed;
-    if (job->briefing != NULL)
-        scg_briefing_lend(job->briefing, &task);
+    if (job->knowledge != NULL)
+        scg_lab_knowledge_lend(job->knowledge, &task);
 
     Scg__Job message = SCG__JOB__INIT;
     message.lab = tournament->bundle;
@@ -128,13 +128,14 @@ bool scg_job_send(const ScgJob *job, guint64 id, zsock_t *router, GBytes *worker
 {
     if (job->spot_check != NULL)
         return send_replay(job, id, router, worker);
-    return job->tournament != NULL ? send_match(job, id, router, worker)
-                                   : send_as(job, *job->errand.work->job, id, router, worker);
+    return job->tournament != NULL
+               ? send_match(job, id, router, worker)
+               : send_as(job, *job->service_request.work->job, id, router, worker);
 }
 
 void scg_job_make_void(ScgJob *job, const char *reason)
 {
-    guint count = scg_match_encounter_count(job->tournament, &job->match);
+    guint count = scg_match_row_encounter_count(job->tournament, &job->match);
     g_autofree Scg__Game *games = g_new(Scg__Game, count);
     g_autofree Scg__Game **listed = g_new(Scg__Game *, count);
     for (guint i = 0; i < count; i++) {
@@ -167,8 +168,8 @@ bool scg_job_settles(const ScgJob *job)
 
 gint64 scg_job_deadline(const ScgJob *job)
 {
-    if (job->errand.deadline != 0)
-        return job->errand.deadline;
+    if (job->service_request.deadline != 0)
+        return job->service_request.deadline;
     return job->started_at != 0 ? job->started_at + job->time_ms * G_TIME_SPAN_MILLISECOND
                                 : G_MAXINT64;
 }

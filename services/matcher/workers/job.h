@@ -2,7 +2,7 @@
 #pragma once
 #include "bus/bus.h"
 #include "matcher/tournaments/tournament.h"
-#include "matcher/workers/briefing.h"
+#include "matcher/workers/lab_knowledge.h"
 #include "matcher/workers/shares.h"
 
 /* Work that a service asked for, and waits for. */
@@ -19,18 +19,18 @@ typedef struct {
     gint32 avatar_version; /* of whoever submits */
     gint64 game_id;        /* of the submission, once it is stored */
     PGresult *page;        /* the games to rejudge */
-} ScgErrand;
+} ScgServiceRequest;
 
 typedef struct {
     /* One step of a match... */
     ScgTournament *tournament;
-    ScgMatch match;
+    ScgMatchRow match;
     guint step;                       /* how often the match has been parked */
     gint64 changes;                   /* the lab's, from no earlier than the match's pairing */
-    ScgBriefing *briefing;            /* may be NULL */
+    ScgLabKnowledge *knowledge;       /* may be NULL */
     struct ScgResumption *resumption; /* after the first step */
-    /* ...or, where `tournament` is NULL, an errand. */
-    ScgErrand errand;
+    /* ...or, where `tournament` is NULL, a service request. */
+    ScgServiceRequest service_request;
 
     ScgShareId share;
     gint64 time_ms;    /* for which it may run */

@@ -69,8 +69,8 @@ static char *find_difference(const Scg__MatchResult *played, const Scg__MatchRes
     return NULL;
 }
 
-ScgFinding scg_spot_check_hear(ScgSpotCheck *check, ScgReferee referee,
-                               const Scg__MatchResult *replay)
+ScgSpotFinding scg_spot_check_hear(ScgSpotCheck *check, ScgReferee referee,
+                                   const Scg__MatchResult *replay)
 {
     if (replay->hindered)
         return SCG_FINDING_NONE;

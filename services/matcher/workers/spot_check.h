@@ -22,7 +22,7 @@ typedef enum {
     SCG_FINDING_DISPUTED, /* ask another referee */
     SCG_FINDING_FIRST_IS_WRONG,
     SCG_FINDING_CHALLENGER_IS_WRONG,
-} ScgFinding;
+} ScgSpotFinding;
 
 /* Takes `result`. */
 ScgSpotCheck *scg_spot_check_new(Scg__Envelope *result, ScgReferee first);
@@ -32,5 +32,5 @@ void scg_spot_check_free(ScgSpotCheck *check);
 Scg__RejudgeTask scg_spot_check_task(const ScgSpotCheck *check);
 bool scg_spot_check_may_ask(const ScgSpotCheck *check, gint64 referee_id);
 /* `replay` is a worker's unchecked answer to that task. */
-ScgFinding scg_spot_check_hear(ScgSpotCheck *check, ScgReferee referee,
-                               const Scg__MatchResult *replay);
+ScgSpotFinding scg_spot_check_hear(ScgSpotCheck *check, ScgReferee referee,
+                                   const Scg__MatchResult *replay);

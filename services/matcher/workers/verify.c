@@ -119,7 +119,8 @@ static bool fits_topic(const ScgJob *job, const Scg__MatchResult *outcome, guint
 {
     if (number == 0)
         return true;
-    const ScgTopic *topic = scg_match_encounter(job->tournament, &job->match, encounter - 1).topic;
+    const ScgTopic *topic =
+        scg_match_row_encounter(job->tournament, &job->match, encounter - 1).topic;
     const Scg__Claim *claim = outcome->claims[number - 1];
     /* A settling counts a game for the claim that it was dealt. */
     bool exactly = scg_job_settles(job) && !topic->proposed;
@@ -153,7 +154,7 @@ static bool verify_match(const ScgJob *job, const Scg__MatchResult *outcome, GEr
         return false;
     size_t next = 0, polled = 0;
     size_t most = scg_job_settles(job) ? 1 : GAMES_PER_ENCOUNTER;
-    guint count = scg_match_encounter_count(job->tournament, &job->match);
+    guint count = scg_match_row_encounter_count(job->tournament, &job->match);
     for (guint encounter = 1; encounter <= count; encounter++) {
         if (polled < outcome->n_positions && outcome->positions[polled]->encounter == encounter) {
             if (!is_sound_position(job, outcome, outcome->positions[polled++]))
@@ -209,12 +210,12 @@ static bool verify_submission(const ScgJob *job, const Scg__MatchResult *outcome
 {
     if (outcome->n_games != 1 || !outcome->games[0]->alone || !outcome->games[0]->proof)
         return scg_fail(error, SCG_ERROR_INVALID, "a submission is one game, alone and a proof");
-    return verify_games(outcome, job->errand.lab_name, error);
+    return verify_games(outcome, job->service_request.lab_name, error);
 }
 
 static bool verify_rejudging(const ScgJob *job, const Scg__MatchResult *outcome, GError **error)
 {
-    const Scg__RejudgeTask *task = job->errand.work->job->rejudge;
+    const Scg__RejudgeTask *task = job->service_request.work->job->rejudge;
     bool same = outcome->n_games == task->n_games;
     for (size_t i = 0; same && i < task->n_games; i++) {
         const Scg__Game *before = task->games[i];
@@ -225,14 +226,14 @@ static bool verify_rejudging(const ScgJob *job, const Scg__MatchResult *outcome,
     if (!same)
         return scg_fail(error, SCG_ERROR_INVALID,
                         "the games are not those that were to be rejudged");
-    return verify_games(outcome, job->errand.lab_name, error);
+    return verify_games(outcome, job->service_request.lab_name, error);
 }
 
 static bool verify_image(const ScgJob *job, const Scg__ImageResult *outcome, GError **error)
 {
     switch (outcome->outcome_case) {
     case SCG__IMAGE_RESULT__OUTCOME_IMAGE:
-        return verify_claim(outcome->image, job->errand.lab_name, error);
+        return verify_claim(outcome->image, job->service_request.lab_name, error);
     case SCG__IMAGE_RESULT__OUTCOME_ERROR:
         return g_utf8_validate(outcome->error, -1, NULL) ||
                scg_fail(error, SCG_ERROR_INVALID, "the image's error is not UTF-8");
@@ -247,7 +248,7 @@ static bool verify_outcome(const ScgJob *job, const Scg__Result *result, GError 
 {
     Scg__Result__OutcomeCase kind = result->outcome_case;
     Scg__Request__ActionCase action = job->tournament == NULL
-                                          ? job->errand.request->request->action_case
+                                          ? job->service_request.request->request->action_case
                                           : SCG__REQUEST__ACTION__NOT_SET;
     if (job->tournament != NULL && kind == SCG__RESULT__OUTCOME_MATCH)
         return verify_match(job, result->match, error);

@@ -12,34 +12,34 @@ typedef struct {
     gint64 referee_id;
     bool is_own;
     gint64 heard_at;
-} Badge;
+} Identity;
 
 struct ScgWorkerAuth {
     ScgService *service;
-    GHashTable *keys;      /* the id of each good one, as a pointer, by its text */
-    GHashTable *set_aside; /* referees' ids, as pointers */
-    GHashTable *badges;    /* by peer */
+    GHashTable *keys;       /* the id of each good one, as a pointer, by its text */
+    GHashTable *set_aside;  /* referees' ids, as pointers */
+    GHashTable *identities; /* by peer */
     char *key_link;
 };
 
-static void badge_free(void *data)
+static void identity_free(void *data)
 {
-    Badge *badge = data;
-    g_free(badge->key);
-    g_free(badge->name);
-    g_strfreev(badge->allowed);
-    g_free(badge);
+    Identity *identity = data;
+    g_free(identity->key);
+    g_free(identity->name);
+    g_strfreev(identity->allowed);
+    g_free(identity);
 }
 
 ScgWorkerAuth *scg_worker_auth_new(ScgService *service)
 {
     ScgWorkerAuth *auth = g_new(ScgWorkerAuth, 1);
-    *auth =
-        (ScgWorkerAuth){.service = service,
-                        .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                        .set_aside = g_hash_table_new(NULL, NULL),
-                        .badges = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                        (GDestroyNotify)g_bytes_unref, badge_free)};
+    *auth = (ScgWorkerAuth){.service = service,
+                            .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            .set_aside = g_hash_table_new(NULL, NULL),
+                            .identities = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                                (GDestroyNotify)g_bytes_unref,
+                                                                identity_free)};
     return auth;
 }
 
@@ -49,7 +49,7 @@ void scg_worker_auth_free(ScgWorkerAuth *auth)
     if (auth->key_link != NULL)
         unlink(auth->key_link);
     g_free(auth->key_link);
-    g_hash_table_unref(auth->badges);
+    g_hash_table_unref(auth->identities);
     g_hash_table_unref(auth->set_aside);
     g_hash_table_unref(auth->keys);
     g_free(auth);
@@ -97,10 +97,10 @@ static bool is_trusted(const ScgWorkerAuth *auth, const char *key)
     return g_strcmp0(key, scg_guard_public_key(guard)->text) == 0;
 }
 
-static void describe(const ScgWorkerAuth *auth, const Badge *badge, ScgSender *sender)
+static void describe(const ScgWorkerAuth *auth, const Identity *identity, ScgSender *sender)
 {
-    sender->referee_id = badge != NULL ? badge->referee_id : 0;
-    sender->is_own = badge != NULL && badge->is_own;
+    sender->referee_id = identity != NULL ? identity->referee_id : 0;
+    sender->is_own = identity != NULL && identity->is_own;
     sender->is_set_aside =
         g_hash_table_contains(auth->set_aside, GINT_TO_POINTER(sender->referee_id));
 }
@@ -108,15 +108,15 @@ static void describe(const ScgWorkerAuth *auth, const Badge *badge, ScgSender *s
 bool scg_worker_auth_identify(ScgWorkerAuth *auth, GBytes *peer, const char *key, ScgSender *sender,
                               GError **error)
 {
-    const Badge *badge = g_hash_table_lookup(auth->badges, peer);
+    const Identity *identity = g_hash_table_lookup(auth->identities, peer);
     *sender = (ScgSender){.is_trusted = is_trusted(auth, key)};
-    describe(auth, badge, sender);
+    describe(auth, identity, sender);
     if (sender->is_trusted)
         return true;
     sender->key_id = id_of_key(auth, key);
     if (sender->key_id == 0)
         return scg_fail(error, SCG_ERROR_FORBIDDEN, "its key has been revoked");
-    return badge == NULL || g_strcmp0(badge->key, key) == 0 ||
+    return identity == NULL || g_strcmp0(identity->key, key) == 0 ||
            scg_fail(error, SCG_ERROR_FORBIDDEN, "its routing id belongs to another worker");
 }
 
@@ -128,8 +128,8 @@ static bool offers_to_referee(const Scg__Hello *hello)
     return false;
 }
 
-static bool find_referee(ScgWorkerAuth *auth, Badge *badge, gint64 key_id, const Scg__Hello *hello,
-                         GError **error)
+static bool find_referee(ScgWorkerAuth *auth, Identity *identity, gint64 key_id,
+                         const Scg__Hello *hello, GError **error)
 {
     static const char sql[] =
         "INSERT INTO referee (identity, key_id, name) "
@@ -143,8 +143,8 @@ static bool find_referee(ScgWorkerAuth *auth, Badge *badge, gint64 key_id, const
         SCG_ARGS(SCG_INT(key_id), hello->worker, hello->host, SCG_INT(hello->pid)), error);
     if (rows == NULL)
         return false;
-    badge->referee_id = scg_db_int(rows, 0, 0);
-    badge->is_own = scg_db_bool(rows, 0, 1);
+    identity->referee_id = scg_db_int(rows, 0, 0);
+    identity->is_own = scg_db_bool(rows, 0, 1);
     return true;
 }
 
@@ -175,14 +175,14 @@ static bool is_allowed(char *const *allowed, const char *offer)
     return false;
 }
 
-static bool check_offers(ScgWorkerAuth *auth, Badge *badge, gint64 key_id, const Scg__Hello *hello,
-                         GError **error)
+static bool check_offers(ScgWorkerAuth *auth, Identity *identity, gint64 key_id,
+                         const Scg__Hello *hello, GError **error)
 {
     for (size_t i = 0; i < hello->n_offers; i++) {
-        if (badge->allowed == NULL &&
-            (badge->allowed = load_allowed(auth, key_id, hello, error)) == NULL)
+        if (identity->allowed == NULL &&
+            (identity->allowed = load_allowed(auth, key_id, hello, error)) == NULL)
             return false;
-        if (!is_allowed(badge->allowed, hello->offers[i]))
+        if (!is_allowed(identity->allowed, hello->offers[i]))
             return scg_fail(error, SCG_ERROR_FORBIDDEN,
                             "its key does not allow the offer %s; `scg worker add NAME --offer %s` "
                             "makes one that does",
@@ -195,9 +195,9 @@ static guint count_workers_of(const ScgWorkerAuth *auth, const char *key)
 {
     guint count = 0;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, auth->badges);
-    for (void *badge = NULL; g_hash_table_iter_next(&each, NULL, &badge);)
-        count += g_strcmp0(((const Badge *)badge)->key, key) == 0;
+    g_hash_table_iter_init(&each, auth->identities);
+    for (void *identity = NULL; g_hash_table_iter_next(&each, NULL, &identity);)
+        count += g_strcmp0(((const Identity *)identity)->key, key) == 0;
     return count;
 }
 
@@ -205,36 +205,36 @@ bool scg_worker_auth_register(ScgWorkerAuth *auth, GBytes *peer, const char *key
                               const Scg__Hello *hello, gint64 now, ScgSender *sender,
                               GError **error)
 {
-    Badge *badge = g_hash_table_lookup(auth->badges, peer);
-    if (badge == NULL) {
+    Identity *identity = g_hash_table_lookup(auth->identities, peer);
+    if (identity == NULL) {
         if (!sender->is_trusted && count_workers_of(auth, key) >= MAX_WORKERS_OF_A_KEY)
             return scg_fail(error, SCG_ERROR_LIMIT, "one key serves at most %d workers",
                             MAX_WORKERS_OF_A_KEY);
-        badge = g_new(Badge, 1);
-        *badge = (Badge){.key = g_strdup(key), .name = g_strdup(hello->worker)};
-        g_hash_table_insert(auth->badges, g_bytes_ref(peer), badge);
+        identity = g_new(Identity, 1);
+        *identity = (Identity){.key = g_strdup(key), .name = g_strdup(hello->worker)};
+        g_hash_table_insert(auth->identities, g_bytes_ref(peer), identity);
     }
-    if (!sender->is_trusted && !g_str_equal(badge->name, hello->worker))
+    if (!sender->is_trusted && !g_str_equal(identity->name, hello->worker))
         return scg_fail(error, SCG_ERROR_FORBIDDEN, "a worker keeps one name on one connection");
-    if (!sender->is_trusted && !check_offers(auth, badge, sender->key_id, hello, error))
+    if (!sender->is_trusted && !check_offers(auth, identity, sender->key_id, hello, error))
         return false;
-    badge->heard_at = now;
-    if (badge->referee_id == 0 && offers_to_referee(hello) &&
-        !find_referee(auth, badge, sender->key_id, hello, error))
+    identity->heard_at = now;
+    if (identity->referee_id == 0 && offers_to_referee(hello) &&
+        !find_referee(auth, identity, sender->key_id, hello, error))
         return false;
-    describe(auth, badge, sender);
+    describe(auth, identity, sender);
     return true;
 }
 
-static gboolean is_older(void *peer G_GNUC_UNUSED, void *badge, void *time)
+static gboolean is_older(void *peer G_GNUC_UNUSED, void *identity, void *time)
 {
-    return ((const Badge *)badge)->heard_at < *(const gint64 *)time;
+    return ((const Identity *)identity)->heard_at < *(const gint64 *)time;
 }
 
 bool scg_worker_auth_refresh(ScgWorkerAuth *auth, gint64 now, GError **error)
 {
     gint64 lease = scg_service_config(auth->service)->lease_ms * G_TIME_SPAN_MILLISECOND;
-    g_hash_table_foreach_remove(auth->badges, is_older,
+    g_hash_table_foreach_remove(auth->identities, is_older,
                                 &(gint64){now - LEASES_UNTIL_FORGOTTEN * lease});
     g_autoptr(PGresult) rows =
         scg_db_query(scg_db_keyed(scg_service_db(auth->service)),
@@ -270,14 +270,14 @@ bool scg_worker_auth_record_dispute(ScgWorkerAuth *auth, gint64 match_id, const 
 
 bool scg_worker_auth_bars(const ScgWorkerAuth *auth, GBytes *peer)
 {
-    const Badge *badge = g_hash_table_lookup(auth->badges, peer);
-    return badge != NULL &&
-           ((!is_trusted(auth, badge->key) && id_of_key(auth, badge->key) == 0) ||
-            g_hash_table_contains(auth->set_aside, GINT_TO_POINTER(badge->referee_id)));
+    const Identity *identity = g_hash_table_lookup(auth->identities, peer);
+    return identity != NULL &&
+           ((!is_trusted(auth, identity->key) && id_of_key(auth, identity->key) == 0) ||
+            g_hash_table_contains(auth->set_aside, GINT_TO_POINTER(identity->referee_id)));
 }
 
 gint64 scg_worker_auth_referee(const ScgWorkerAuth *auth, GBytes *peer)
 {
-    const Badge *badge = g_hash_table_lookup(auth->badges, peer);
-    return badge != NULL ? badge->referee_id : 0;
+    const Identity *identity = g_hash_table_lookup(auth->identities, peer);
+    return identity != NULL ? identity->referee_id : 0;
 }

@@ -47,7 +47,7 @@ ScgValue *scg_task_call_worker(void *data, const ScgCall *call, GError **error)
     message.args = (char **)texts->pdata;
     message.n_args = texts->len;
     message.time_ms = (guint64)call->time_ms;
-    g_autoptr(Scg__Envelope) envelope = scg_job_call(task->job, &message, error);
+    g_autoptr(Scg__Envelope) envelope = scg_slot_job_call(task->job, &message, error);
     return envelope != NULL ? read_reply(call, envelope->call_reply, error) : NULL;
 }
 

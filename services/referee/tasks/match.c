@@ -19,12 +19,12 @@ static bool must_stop(void *data)
 {
     Timed *timed = data;
     timed->cost->out_of_time = g_get_monotonic_time() >= timed->stop_at;
-    return timed->cost->out_of_time || scg_job_is_unwanted(timed->task->job);
+    return timed->cost->out_of_time || scg_slot_job_is_unwanted(timed->task->job);
 }
 
 static guint64 allowed_ms(const Timed *timed)
 {
-    guint64 job_ms = scg_job_message(timed->task->job)->time_ms;
+    guint64 job_ms = scg_slot_job_message(timed->task->job)->time_ms;
     return (job_ms != 0 ? MIN(job_ms, G_MAXUINT32) : G_MAXUINT32) / 3;
 }
 
@@ -80,7 +80,7 @@ static bool open_seat(ScgTask *task, const Scg__MatchTask *message, int number, 
         return true;
     if (seat->identity[0] == '\0')
         return scg_fail(error, SCG_ERROR_INVALID, "a seat has no identity");
-    g_autoptr(GBytes) source = scg_job_fetch_blob(task->job, seat->source, error);
+    g_autoptr(GBytes) source = scg_slot_job_fetch_blob(task->job, seat->source, error);
     if (source == NULL)
         return false;
     ScgHostedSpec spec = {.identity = seat->identity,
@@ -90,9 +90,9 @@ static bool open_seat(ScgTask *task, const Scg__MatchTask *message, int number, 
                           .memory_mb = scg_lab_settings(task->lab)->memory_mb};
     Timed *timed = g_new(Timed, 1);
     *timed = (Timed){.player = {timed_answer, timed_reject, timed_log, timed_free, false},
-                     .avatar = scg_hosted_player_new(scg_stock_sandbox(task->stock), &spec),
+                     .avatar = scg_hosted_player_new(scg_slot_cache_sandbox(task->cache), &spec),
                      .task = task,
-                     .cost = scg_job_seat_cost(task->job, number)};
+                     .cost = scg_slot_job_seat_cost(task->job, number)};
     *player = &timed->player;
     return true;
 }
@@ -113,7 +113,7 @@ static bool supply_held(ScgTask *task, ScgMatch *match, GError **error)
     g_autofree const char **ids = g_new(const char *, count);
     for (size_t i = 0; i < count; i++)
         ids[i] = scg_match_claim_at(match, i)->id.text;
-    g_autoptr(Scg__Envelope) envelope = scg_job_fetch_held(task->job, ids, count, error);
+    g_autoptr(Scg__Envelope) envelope = scg_slot_job_fetch_held(task->job, ids, count, error);
     if (envelope == NULL)
         return false;
     for (size_t i = 0; i < envelope->held_reply->n_positions; i++)
@@ -134,7 +134,7 @@ static bool play(ScgTask *task, ScgMatch *match, bool asks_held, ScgPlayer *cons
             scg_match_resume(match);
         else
             stepped = supply_held(task, match, error);
-        if (!stepped || !scg_job_is_wanted(task->job, error))
+        if (!stepped || !scg_slot_job_is_wanted(task->job, error))
             return false;
     }
     return true;
@@ -167,7 +167,7 @@ bool scg_task_match(ScgTask *task, const Scg__MatchTask *message, GError **error
         !play(task, match, asks_held, (ScgPlayer *[]){first, second}, error))
         return false;
     for (int seat = 0; seat < SCG_SEATS; seat++)
-        scg_job_seat_cost(task->job, seat)->answered = scg_match_answered(match, seat);
+        scg_slot_job_seat_cost(task->job, seat)->answered = scg_match_answered(match, seat);
     char *logs[] = {log_of(task, first), log_of(task, second)};
     if (scg_match_state(match) != SCG_MATCH_OVER)
         return scg_outside_park(task, match, refusals, logs, error);

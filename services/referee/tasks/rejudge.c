@@ -129,7 +129,7 @@ bool scg_task_rejudge(ScgTask *task, const Scg__RejudgeTask *message, GError **e
 {
     g_autofree Scg__Game **games = g_new(Scg__Game *, message->n_games);
     for (size_t i = 0; i < message->n_games; i++) {
-        if (!scg_job_is_wanted(task->job, error))
+        if (!scg_slot_job_is_wanted(task->job, error))
             return false;
         games[i] = copy_of(task, message->games[i]);
         const char *stored = games[i]->externs;

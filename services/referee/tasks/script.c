@@ -37,13 +37,13 @@ static ScgReply call(ScgTask *task, ScgValue *argument, Scg__ScriptResult *resul
     if (source == NULL)
         return reply;
     const ScgLabSettings *settings = scg_lab_settings(task->lab);
-    ScgHostedSpec spec = {.identity = scg_job_message(task->job)->lab,
+    ScgHostedSpec spec = {.identity = scg_slot_job_message(task->job)->lab,
                           .name = "cim.lua",
                           .source = source,
                           .time_ms = settings->extern_time_ms,
                           .memory_mb = settings->memory_mb};
     g_autoptr(ScgHostedAvatar) script =
-        scg_hosted_avatar_new(scg_stock_sandbox(task->stock), &spec);
+        scg_hosted_avatar_new(scg_slot_cache_sandbox(task->cache), &spec);
     scg_hosted_avatar_ask(script, &argument, 1, &reply);
     result->log = scg_task_own(task, g_strdup(scg_hosted_avatar_log(script)));
     return reply;

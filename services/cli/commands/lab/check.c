@@ -103,7 +103,7 @@ static ScgOpenLab *compile(const char *argument, GPtrArray *problems)
     g_autoptr(GError) error = NULL;
     ScgSource *source = scg_lab_read(argument, NULL, true, &error);
     if (source == NULL) {
-        scg_check_report(problems, NULL, (ScgPlace){"lab.scg", 1}, "%s", error->message);
+        scg_check_report(problems, NULL, (ScgSourceLine){"lab.scg", 1}, "%s", error->message);
         return NULL;
     }
     ScgLab *lab = scg_lab_compile(source, problems);
@@ -115,7 +115,7 @@ static bool has_programs(ScgCheck *check)
     g_autoptr(GError) why_not = NULL;
     if (scg_externs_cover(check->open->lab, &why_not))
         return true;
-    scg_check_report(check->warnings, NULL, (ScgPlace){"lab.scg", 1}, "no game was tried: %s",
+    scg_check_report(check->warnings, NULL, (ScgSourceLine){"lab.scg", 1}, "no game was tried: %s",
                      why_not->message);
     return false;
 }

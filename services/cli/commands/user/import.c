@@ -1,6 +1,6 @@
 #include "cli/client/simple.h"
 #include "cli/input/input.h"
-#include "formats/roster.h"
+#include "formats/roster_file.h"
 
 static void print_invitations(const json_t *users)
 {

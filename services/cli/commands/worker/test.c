@@ -6,7 +6,7 @@
 enum { DEFAULT_TIMEOUT_S = 20 };
 
 typedef struct {
-    ScgStand *stand;
+    ScgHarness *harness;
     bool is_quiet;
     json_t *checks;
     guint failed;
@@ -28,12 +28,12 @@ static void record(Trial *trial, const char *check, GError *problem)
     g_clear_error(&problem);
 }
 
-static void try_manner(Trial *trial, const char *check, bool (*holds)(ScgStand *, GError **))
+static void try_manner(Trial *trial, const char *check, bool (*holds)(ScgHarness *, GError **))
 {
     if (trial->is_over)
         return;
     GError *problem = NULL;
-    trial->is_over = !holds(trial->stand, &problem);
+    trial->is_over = !holds(trial->harness, &problem);
     record(trial, check, problem);
 }
 
@@ -44,7 +44,8 @@ static void try_cases(Trial *trial, const json_t *cases)
     for (size_t i = 0; i < json_array_size(cases) && !trial->is_over; i++) {
         json_t *description = json_array_get(cases, i);
         GError *problem = NULL;
-        trial->is_over = !scg_case_run(trial->stand, description, &last, &problem) && last == NULL;
+        trial->is_over =
+            !scg_case_run(trial->harness, description, &last, &problem) && last == NULL;
         record(trial, scg_json_string(description, "check"), problem);
     }
 }
@@ -52,14 +53,14 @@ static void try_cases(Trial *trial, const json_t *cases)
 static bool try_offers(Trial *trial, const json_t *calls, GError **error)
 {
     g_autoptr(json_t) cases = json_array();
-    const Scg__Hello *hello = trial->stand->hello->hello;
+    const Scg__Hello *hello = trial->harness->hello->hello;
     for (size_t i = 0; i < hello->n_offers; i++) {
         const char *file = g_str_equal(hello->offers[i], SCG_OFFER_REFEREE)    ? "cases.json"
                            : g_str_equal(hello->offers[i], SCG_OFFER_SETTLING) ? "settling.json"
                                                                                : NULL;
         g_autoptr(json_t) more = file != NULL
-                                     ? scg_referee_cases(trial->stand, file, error)
-                                     : scg_call_cases(trial->stand, hello->offers[i], calls);
+                                     ? scg_referee_cases(trial->harness, file, error)
+                                     : scg_call_cases(trial->harness, hello->offers[i], calls);
         if (more == NULL)
             return false;
         if (file == NULL && json_array_size(more) == 1)
@@ -125,15 +126,15 @@ static bool run(ScgCli *cli, GError **error)
     if (calls == NULL)
         return false;
     scg_bus_init();
-    g_autoptr(ScgStand) stand =
-        scg_stand_new(cli->arguments, timeout_s * G_TIME_SPAN_SECOND, error);
-    if (stand == NULL)
+    g_autoptr(ScgHarness) harness =
+        scg_harness_new(cli->arguments, timeout_s * G_TIME_SPAN_SECOND, error);
+    if (harness == NULL)
         return false;
     if (cli->count == 0)
-        scg_note("Waiting for a worker at %s", stand->matchers[0].address);
+        scg_note("Waiting for a worker at %s", harness->matchers[0].address);
 
     g_autoptr(json_t) checks = json_array();
-    Trial trial = {.stand = stand, .is_quiet = cli->json, .checks = checks};
+    Trial trial = {.harness = harness, .is_quiet = cli->json, .checks = checks};
     try_manner(&trial, "says Hello", scg_check_joins);
     try_manner(&trial, "dials the matchers that a Welcome lists", scg_check_dials_others);
     try_manner(&trial, "ignores an unknown message, and says Hello again",

@@ -98,8 +98,9 @@ static bool survey(ScgAudit *audit, GError **error)
     if (row == NULL)
         return false;
     audit->games = scg_db_int(row, 0, 0);
-    audit->unsettled = scg_json_parse(PQgetvalue(row, 0, 1), (size_t)PQgetlength(row, 0, 1), error);
-    return audit->unsettled != NULL;
+    audit->not_caught_up =
+        scg_json_parse(PQgetvalue(row, 0, 1), (size_t)PQgetlength(row, 0, 1), error);
+    return audit->not_caught_up != NULL;
 }
 
 ScgAudit *scg_audit_run(ScgDb *db, const char *url, GError **error)
@@ -119,7 +120,7 @@ ScgAudit *scg_audit_run(ScgDb *db, const char *url, GError **error)
 void scg_audit_free(ScgAudit *audit)
 {
     json_decref(audit->problems);
-    json_decref(audit->unsettled);
+    json_decref(audit->not_caught_up);
     g_hash_table_unref(audit->counts);
     g_free(audit);
 }

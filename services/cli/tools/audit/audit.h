@@ -13,8 +13,8 @@ typedef struct {
     gint64 games;
     gint64 unreplayed; /* games whose lab's code ran out of time here, or could not be run */
     gint64 problem_count;
-    json_t *problems;  /* the first few of each code: [{"code", "lab", "message"}] */
-    json_t *unsettled; /* the names of the labs whose services have not caught up */
+    json_t *problems;      /* the first few of each code: [{"code", "lab", "message"}] */
+    json_t *not_caught_up; /* the names of the labs whose services have not caught up */
     ScgProgress progress;
     GHashTable *counts; /* by code */
 } ScgAudit;

@@ -3,7 +3,7 @@
 
 #include "belief/claim_set.h"
 #include "cli/tools/audit/audit.h"
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 
 static const char LABS[] =
     "SELECT id, name, bundle, rule FROM current_lab l JOIN belief_cursor c ON c.lab_id = l.id "

@@ -3,7 +3,7 @@
  * Games that are stored alike are played once. A thread for each core takes pages from one cursor,
  * and holds the lock to fetch and to report. */
 #include "cli/tools/audit/audit.h"
-#include "cli/tools/audit/kit.h"
+#include "cli/tools/audit/replayer.h"
 #include "game/binary.h"
 #include "game/game.h"
 
@@ -41,7 +41,7 @@ enum {
 /* clang-format on */
 
 typedef struct {
-    ScgKit *kit;
+    ScgReplayer *replayer;
     const PGresult *page;
     int row;
 } Stored;
@@ -81,7 +81,7 @@ static bool make_moves(const Stored *game, ScgGame *play, GError **error)
             g_strcmp0(scg_json_string(move, "point"), turn->point) != 0 ||
             g_strcmp0(scg_json_string(move, "by"), scg_role_name(turn->mover)) != 0)
             return scg_fail(error, SCG_ERROR_CONFLICT, "move %zu is out of turn", i + 1);
-        g_autoptr(ScgValue) value = scg_kit_value(game->kit, json, NULL, error);
+        g_autoptr(ScgValue) value = scg_replayer_value(game->replayer, json, NULL, error);
         if (value == NULL || !scg_game_move(play, value, error)) {
             g_prefix_error(error, "move %zu is not legal: ", i + 1);
             return false;
@@ -116,12 +116,14 @@ static bool ends_alike(const Stored *game, ScgGame *play, GError **error)
 static bool is_as_much_stronger(const Stored *game, const ScgFamily *family, ScgValue *params,
                                 GError **error)
 {
-    g_autoptr(ScgValue) proposal = scg_kit_claim(game->kit, family, text_of(game, PROPOSAL), error);
+    g_autoptr(ScgValue) proposal =
+        scg_replayer_claim(game->replayer, family, text_of(game, PROPOSAL), error);
     bool stronger = false;
     double distance = 0;
-    if (proposal == NULL || (scg_family_is_optimisation(family) &&
-                             !scg_family_compare(family, params, proposal, scg_kit_host(game->kit),
-                                                 &stronger, &distance, error)))
+    if (proposal == NULL ||
+        (scg_family_is_optimisation(family) &&
+         !scg_family_compare(family, params, proposal, scg_replayer_host(game->replayer), &stronger,
+                             &distance, error)))
         return false;
     return (stronger && MAX(distance, 0) == real_of(game, DISTANCE)) ||
            scg_fail(error, SCG_ERROR_CONFLICT, "its claim is not stronger by %s than the proposal",
@@ -151,15 +153,16 @@ static bool replay_game(const Stored *game, GError **error)
                         text_of(game, ENDED));
     if (says(game, BUNDLE, "") || says(game, FAMILY, ""))
         return scg_fail(error, SCG_ERROR_NOT_FOUND, "its claim, or its lab's version, is missing");
-    if (!scg_kit_load_answers(game->kit, text_of(game, EXTERNS), error))
+    if (!scg_replayer_load_answers(game->replayer, text_of(game, EXTERNS), error))
         return false;
     const ScgFamily *family =
-        scg_kit_family(game->kit, text_of(game, BUNDLE), text_of(game, FAMILY), error);
+        scg_replayer_family(game->replayer, text_of(game, BUNDLE), text_of(game, FAMILY), error);
     g_autoptr(ScgValue) params =
-        family != NULL ? scg_kit_claim(game->kit, family, text_of(game, PARAMS), error) : NULL;
+        family != NULL ? scg_replayer_claim(game->replayer, family, text_of(game, PARAMS), error)
+                       : NULL;
     if (params == NULL)
         return false;
-    g_autoptr(ScgGame) play = scg_game_new(family, params, scg_kit_host(game->kit));
+    g_autoptr(ScgGame) play = scg_game_new(family, params, scg_replayer_host(game->replayer));
     return make_moves(game, play, error) && ends_alike(game, play, error) &&
            (!says(game, RESPONSE, "strengthen") ||
             is_as_much_stronger(game, family, params, error)) &&
@@ -171,7 +174,7 @@ static void report(Replay *replay, const Stored *game, const GError *fault)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
     ScgAudit *audit = replay->audit;
     gint64 copies = scg_db_int(game->page, game->row, COPIES);
-    if (scg_kit_was_hindered(game->kit))
+    if (scg_replayer_was_hindered(game->replayer))
         audit->unreplayed += copies;
     else if (fault != NULL)
         scg_audit_problem(audit, "game", scg_db_text(game->page, game->row, LAB), "game %s: %s",
@@ -181,10 +184,10 @@ static void report(Replay *replay, const Stored *game, const GError *fault)
                       "replayed %s of %s games", SCG_INT(replay->done), SCG_INT(audit->games));
 }
 
-static PGresult *next_page(Replay *replay, const ScgKit *kit)
+static PGresult *next_page(Replay *replay, const ScgReplayer *replayer)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
-    if (replay->error != NULL || !scg_kit_is_connected(kit, &replay->error))
+    if (replay->error != NULL || !scg_replayer_is_connected(replayer, &replay->error))
         return NULL;
     return scg_db_query(replay->audit->db, "FETCH 500 FROM games", SCG_NO_ARGS, &replay->error);
 }
@@ -192,12 +195,12 @@ static PGresult *next_page(Replay *replay, const ScgKit *kit)
 static gpointer work(gpointer data)
 {
     Replay *replay = data;
-    g_autoptr(ScgKit) kit = scg_kit_new(replay->audit->url);
+    g_autoptr(ScgReplayer) replayer = scg_replayer_new(replay->audit->url);
     for (;;) {
-        g_autoptr(PGresult) page = next_page(replay, kit);
+        g_autoptr(PGresult) page = next_page(replay, replayer);
         if (PQntuples(page) == 0)
             return NULL;
-        for (Stored game = {kit, page, 0}; game.row < PQntuples(page); game.row++) {
+        for (Stored game = {replayer, page, 0}; game.row < PQntuples(page); game.row++) {
             g_autoptr(GError) fault = NULL;
             replay_game(&game, &fault);
             report(replay, &game, fault);

@@ -21,8 +21,8 @@ static char *excerpt_of(const char *text, int line)
     return g_strconcat(start, "\n^", NULL);
 }
 
-void scg_check_report(GPtrArray *list, const ScgSource *source, ScgPlace place, const char *format,
-                      ...)
+void scg_check_report(GPtrArray *list, const ScgSource *source, ScgSourceLine place,
+                      const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -38,18 +38,18 @@ void scg_check_report(GPtrArray *list, const ScgSource *source, ScgPlace place, 
     g_ptr_array_add(list, problem);
 }
 
-ScgPlace scg_check_place_in(const char *message, const char *file, ScgPlace otherwise)
+ScgSourceLine scg_check_place_in(const char *message, const char *file, ScgSourceLine otherwise)
 {
     const char *found = strstr(message, file);
     if (found == NULL || found[strlen(file)] != ':')
         return otherwise;
     guint64 line = g_ascii_strtoull(found + strlen(file) + 1, NULL, 10);
-    return line > 0 && line <= G_MAXINT ? (ScgPlace){file, (int)line} : otherwise;
+    return line > 0 && line <= G_MAXINT ? (ScgSourceLine){file, (int)line} : otherwise;
 }
 
-ScgPlace scg_check_place_of(const ScgFamily *family)
+ScgSourceLine scg_check_place_of(const ScgFamily *family)
 {
-    ScgPlace place = {"lab.scg", 1};
+    ScgSourceLine place = {"lab.scg", 1};
     const char *text = scg_source_file(scg_lab_source(scg_family_lab(family)), place.file);
     g_autofree char *pattern =
         g_strdup_printf("^[^#\\n]*\\b(?:claim|reduce)\\s+%s\\b", scg_family_name(family));
@@ -77,8 +77,8 @@ char *scg_check_describe(const ScgFamily *family, ScgValue *params)
                                          : scg_params_describe(NULL, family, params);
 }
 
-ScgVerdict scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgValue *params,
-                           gint64 budget, gint64 deadline)
+ScgSearchResult scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgValue *params,
+                                gint64 budget, gint64 deadline)
 {
     g_autoptr(ScgSearch) search =
         scg_search_new(&(ScgSearchLimits){budget, scg_search_is_before, &deadline});
@@ -99,10 +99,10 @@ static void check_avatar(ScgCheck *check, const char *path)
     g_autoptr(GError) error = NULL;
     if (!scg_hosted_check(check->open->sandbox, &spec, check->open->lab, warnings, &error))
         scg_check_report(check->problems, source,
-                         scg_check_place_in(error->message, path, (ScgPlace){path, 1}),
+                         scg_check_place_in(error->message, path, (ScgSourceLine){path, 1}),
                          "the avatar does not load: %s", error->message);
     for (guint i = 0; i < warnings->len; i++)
-        scg_check_report(check->warnings, source, (ScgPlace){path, 1}, "%s",
+        scg_check_report(check->warnings, source, (ScgSourceLine){path, 1}, "%s",
                          (const char *)warnings->pdata[i]);
 }
 
@@ -111,9 +111,10 @@ bool scg_check_model(ScgCheck *check)
     g_autoptr(GError) error = NULL;
     if (scg_sandbox_check_model(check->open->sandbox, check->open->lab, &error))
         return true;
-    scg_check_report(check->problems, scg_lab_source(check->open->lab),
-                     scg_check_place_in(error->message, "model.lua", (ScgPlace){"model.lua", 1}),
-                     "%s", error->message);
+    scg_check_report(
+        check->problems, scg_lab_source(check->open->lab),
+        scg_check_place_in(error->message, "model.lua", (ScgSourceLine){"model.lua", 1}), "%s",
+        error->message);
     return false;
 }
 

@@ -15,20 +15,20 @@ typedef struct {
 typedef struct {
     const char *file;
     int line;
-} ScgPlace;
+} ScgSourceLine;
 
 /* Adds to `list`, the problems or the warnings. `source` may be NULL. */
-void scg_check_report(GPtrArray *list, const ScgSource *source, ScgPlace place, const char *format,
-                      ...) G_GNUC_PRINTF(4, 5);
+void scg_check_report(GPtrArray *list, const ScgSource *source, ScgSourceLine place,
+                      const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* The place in `file` that a Lua or reader's `message` names, or else `otherwise`. */
-ScgPlace scg_check_place_in(const char *message, const char *file, ScgPlace otherwise);
+ScgSourceLine scg_check_place_in(const char *message, const char *file, ScgSourceLine otherwise);
 /* Where `family` is declared. */
-ScgPlace scg_check_place_of(const ScgFamily *family);
+ScgSourceLine scg_check_place_of(const ScgFamily *family);
 /* The claim, in full where it is small enough to try again by hand. Free it with g_free. */
 char *scg_check_describe(const ScgFamily *family, ScgValue *params);
 /* Solves a claim within `budget` moves, and by the monotonic time `deadline`. */
-ScgVerdict scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgValue *params,
-                           gint64 budget, gint64 deadline);
+ScgSearchResult scg_check_solve(const ScgCheck *check, const ScgFamily *family, ScgValue *params,
+                                gint64 budget, gint64 deadline);
 
 /* Returns whether model.lua loads, with every extern. */
 bool scg_check_model(ScgCheck *check);

@@ -59,10 +59,10 @@ static bool read_example(const ScgCheck *check, const char *line, Example *examp
 }
 
 /* A small budget first: a search would spend much of a large one on an infinite domain. */
-static ScgVerdict solve(const ScgCheck *check, const Example *example)
+static ScgSearchResult solve(const ScgCheck *check, const Example *example)
 {
     gint64 deadline = g_get_monotonic_time() + (gint64)EXAMPLE_SECONDS * G_USEC_PER_SEC;
-    ScgVerdict verdict =
+    ScgSearchResult verdict =
         scg_check_solve(check, example->family, example->params, FIRST_BUDGET, deadline);
     if (verdict.status != SCG_SEARCH_PAST_BUDGET || verdict.tried < FIRST_BUDGET)
         return verdict;
@@ -71,7 +71,7 @@ static ScgVerdict solve(const ScgCheck *check, const Example *example)
                            deadline);
 }
 
-static Result check_example(ScgCheck *check, const char *line, ScgPlace place)
+static Result check_example(ScgCheck *check, const char *line, ScgSourceLine place)
 {
     const ScgSource *source = scg_lab_source(check->open->lab);
     g_autoptr(GError) error = NULL;
@@ -81,7 +81,7 @@ static Result check_example(ScgCheck *check, const char *line, ScgPlace place)
         return REPORTED;
     }
     g_autoptr(ScgValue) params = example.params;
-    g_auto(ScgVerdict) verdict = solve(check, &example);
+    g_auto(ScgSearchResult) verdict = solve(check, &example);
     if (verdict.status == SCG_SEARCH_UNBOUNDED)
         return INFINITE;
     bool decided = verdict.status == SCG_SEARCH_DECIDED;
@@ -115,7 +115,7 @@ void scg_check_examples(ScgCheck *check)
         if (g_get_monotonic_time() > quiet_until)
             scg_progress_show(&progress, i / line_count, "solving the examples");
         count++;
-        results[check_example(check, line, (ScgPlace){FILE_NAME, i + 1})]++;
+        results[check_example(check, line, (ScgSourceLine){FILE_NAME, i + 1})]++;
     }
     if (progress.shown_at != 0)
         scg_progress_end(&progress, 1, "solving the examples");

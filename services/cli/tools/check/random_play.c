@@ -48,7 +48,7 @@ static void report_void(ScgCheck *check, const ScgFamily *family, ScgValue *para
 {
     g_autofree char *claim = scg_check_describe(family, params);
     g_autofree char *reason = scg_game_reason(game);
-    ScgPlace place = scg_check_place_in(reason, "lab.scg", scg_check_place_of(family));
+    ScgSourceLine place = scg_check_place_in(reason, "lab.scg", scg_check_place_of(family));
     scg_check_report(check->problems, scg_lab_source(check->open->lab),
                      scg_check_place_in(reason, "model.lua", place),
                      "a random game on %s was void: %s", claim, reason);
@@ -58,7 +58,7 @@ static void report_balance(ScgCheck *check, const ScgFamily *family, const Tally
 {
     const ScgSource *source = scg_lab_source(check->open->lab);
     const char *name = scg_family_name(family);
-    ScgPlace place = scg_check_place_of(family);
+    ScgSourceLine place = scg_check_place_of(family);
     ScgRole ahead =
         tally->wins[SCG_VERIFIER] > tally->wins[SCG_FALSIFIER] ? SCG_VERIFIER : SCG_FALSIFIER;
     g_ptr_array_add(check->notes,

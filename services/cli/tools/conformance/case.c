@@ -7,7 +7,7 @@
 enum { CALL_TIME_MS = 10000 };
 
 typedef struct {
-    ScgStand *stand;
+    ScgHarness *harness;
     json_t *description;
     guint64 job;
     bool must_lose_request; /* the case asks for that, and none has come yet */
@@ -19,8 +19,8 @@ static bool answer_held(const Run *run, const Scg__HeldRequest *request, GError 
 {
     g_autoptr(json_t) expected = json_pack("{sI}", "job", (json_int_t)run->job);
     json_t *held = json_object_get(run->description, "held");
-    scg_stand_send_json(run->stand, json_pack("{s{sI sO*}}", "held_reply", "job",
-                                              (json_int_t)run->job, "positions", held));
+    scg_harness_send_json(run->harness, json_pack("{s{sI sO*}}", "held_reply", "job",
+                                                  (json_int_t)run->job, "positions", held));
     return scg_message_matches(&request->base, expected, error);
 }
 
@@ -32,7 +32,7 @@ static bool answer_call(const Run *run, const Scg__CallRequest *request, GError 
     json_t *reply =
         json_pack("{sI sI}", "job", (json_int_t)run->job, "number", (json_int_t)request->number);
     json_object_update(reply, json_object_get(run->description, "reply"));
-    scg_stand_send_json(run->stand, json_pack("{so}", "call_reply", reply));
+    scg_harness_send_json(run->harness, json_pack("{so}", "call_reply", reply));
     g_autoptr(json_t) expected = json_pack("{sI sO}", "job", (json_int_t)run->job, "call", call);
     return scg_message_matches(&request->base, expected, error);
 }
@@ -42,15 +42,15 @@ static void answer_blob(Run *run, const char *hash)
     if (run->must_lose_request) {
         run->must_lose_request = false;
         run->lost = g_strdup(hash);
-        run->hellos = run->stand->matchers[0].hellos;
+        run->hellos = run->harness->matchers[0].hellos;
         return;
     }
     if (g_strcmp0(run->lost, hash) == 0) {
-        if (run->stand->matchers[0].hellos == run->hellos)
+        if (run->harness->matchers[0].hellos == run->hellos)
             return; /* lost again, so that a Hello has to list the job */
         g_clear_pointer(&run->lost, g_free);
     }
-    scg_stand_send_blob(run->stand, hash);
+    scg_harness_send_blob(run->harness, hash);
 }
 
 /* A request shows that the job has arrived, so any Hello after one must list it. */
@@ -68,7 +68,7 @@ static bool respond(Run *run, const Scg__Envelope *envelope, GError **error)
 {
     switch (envelope->body_case) {
     case SCG__ENVELOPE__BODY_HELLO:
-        return check_hello(run, run->stand->hello->hello, error);
+        return check_hello(run, run->harness->hello->hello, error);
     case SCG__ENVELOPE__BODY_BLOB_REQUEST:
         answer_blob(run, envelope->blob_request->hash);
         return true;
@@ -84,17 +84,17 @@ static bool respond(Run *run, const Scg__Envelope *envelope, GError **error)
 
 static Scg__Envelope *await_result(Run *run, GError **error)
 {
-    for (gint64 deadline = scg_stand_deadline(run->stand);;) {
-        guint hellos = run->stand->matchers[0].hellos;
-        g_autoptr(Scg__Envelope) envelope = scg_stand_next(
-            run->stand, deadline,
+    for (gint64 deadline = scg_harness_deadline(run->harness);;) {
+        guint hellos = run->harness->matchers[0].hellos;
+        g_autoptr(Scg__Envelope) envelope = scg_harness_next(
+            run->harness, deadline,
             run->lost != NULL ? "repeat of an unanswered BlobRequest" : "Result", error);
         if (envelope == NULL)
             return NULL;
         if (envelope->body_case == SCG__ENVELOPE__BODY_RESULT)
             return g_steal_pointer(&envelope);
         bool is_for_second = envelope->body_case == SCG__ENVELOPE__BODY_HELLO &&
-                             run->stand->matchers[0].hellos == hellos;
+                             run->harness->matchers[0].hellos == hellos;
         if (!is_for_second && !respond(run, envelope, error))
             return NULL;
     }
@@ -114,7 +114,7 @@ static bool send_job(const Run *run, const Scg__Envelope *last, GError **error)
             parked->state.len, g_memdup2(parked->state.data, parked->state.len)};
         envelope->job->match->answers[0]->prompt = parked->prompts[0]->number;
     }
-    scg_stand_send(run->stand, envelope);
+    scg_harness_send(run->harness, envelope);
     return true;
 }
 
@@ -132,11 +132,11 @@ static bool judge(const Run *run, const Scg__Result *result, GError **error)
     return scg_message_matches(&result->base, expected, error);
 }
 
-bool scg_case_run(ScgStand *stand, json_t *description, Scg__Envelope **last, GError **error)
+bool scg_case_run(ScgHarness *harness, json_t *description, Scg__Envelope **last, GError **error)
 {
-    Run run = {.stand = stand,
+    Run run = {.harness = harness,
                .description = description,
-               .job = ++stand->last_job,
+               .job = ++harness->last_job,
                .must_lose_request = json_object_get(description, "lose_request") != NULL};
     g_autoptr(Scg__Envelope) before = g_steal_pointer(last);
     *last = send_job(&run, before, error) ? await_result(&run, error) : NULL;
@@ -145,13 +145,13 @@ bool scg_case_run(ScgStand *stand, json_t *description, Scg__Envelope **last, GE
 }
 
 /* Puts the hash of `text` in place of each <name>. */
-static void add_blob(ScgStand *stand, GString *cases, const char *name, const char *text)
+static void add_blob(ScgHarness *harness, GString *cases, const char *name, const char *text)
 {
     g_autofree char *mark = g_strconcat("<", name, ">", NULL);
-    g_string_replace(cases, mark, scg_stand_add_blob(stand, text), 0);
+    g_string_replace(cases, mark, scg_harness_add_blob(harness, text), 0);
 }
 
-json_t *scg_referee_cases(ScgStand *stand, const char *cases_file, GError **error)
+json_t *scg_referee_cases(ScgHarness *harness, const char *cases_file, GError **error)
 {
     g_autofree char *folder = scg_path_shared("conformance");
     g_autofree char *path = g_build_filename(folder, cases_file, NULL);
@@ -161,13 +161,13 @@ json_t *scg_referee_cases(ScgStand *stand, const char *cases_file, GError **erro
         return NULL;
     g_autoptr(GString) cases = g_string_new(text);
     g_autofree char *bundle = scg_source_bundle(source);
-    add_blob(stand, cases, "lab", bundle);
-    add_blob(stand, cases, "[1,2,3]", "[1,2,3]");
+    add_blob(harness, cases, "lab", bundle);
+    add_blob(harness, cases, "[1,2,3]", "[1,2,3]");
     g_auto(GStrv) paths = scg_source_paths(source);
     for (char **file = paths; *file != NULL; file++) {
         g_autofree char *name = scg_lab_avatar_name(*file);
         if (name != NULL)
-            add_blob(stand, cases, name, scg_source_file(source, *file));
+            add_blob(harness, cases, name, scg_source_file(source, *file));
     }
     return scg_json_parse(cases->str, cases->len, error);
 }
@@ -185,22 +185,22 @@ static json_t *call_case(const char *title, const char *offer, const json_t *cal
                      "expect", "call", outcome);
 }
 
-/* Each argument as text; with a `stand`, the first is a blob of it. */
-static json_t *argument_texts(const json_t *call, ScgStand *stand)
+/* Each argument as text; with a `harness`, the first is a blob of it. */
+static json_t *argument_texts(const json_t *call, ScgHarness *harness)
 {
     const json_t *arguments = json_object_get(call, "args");
     json_t *texts = json_array();
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         g_autofree char *text = scg_json_text(json_array_get(arguments, i));
         json_array_append_new(texts,
-                              stand != NULL && i == 0
-                                  ? json_pack("{ss}", "$value", scg_stand_add_blob(stand, text))
+                              harness != NULL && i == 0
+                                  ? json_pack("{ss}", "$value", scg_harness_add_blob(harness, text))
                                   : json_string(text));
     }
     return texts;
 }
 
-json_t *scg_call_cases(ScgStand *stand, const char *offer, const json_t *calls)
+json_t *scg_call_cases(ScgHarness *harness, const char *offer, const json_t *calls)
 {
     g_autoptr(json_t) unknown = json_pack("{ss}", "name", "no_such_function");
     g_autoptr(json_t) none = json_array();
@@ -219,7 +219,7 @@ json_t *scg_call_cases(ScgStand *stand, const char *offer, const json_t *calls)
         if (has_blob_case || json_array_size(texts) == 0)
             continue;
         has_blob_case = true;
-        g_autoptr(json_t) by_hash = argument_texts(call, stand);
+        g_autoptr(json_t) by_hash = argument_texts(call, harness);
         g_autofree char *hard =
             g_strconcat(plain, ", with an argument by hash and a request lost", NULL);
         json_t *description = call_case(hard, offer, call, by_hash);

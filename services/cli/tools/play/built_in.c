@@ -31,7 +31,7 @@ static bool show_progress(void *data, gint64 tried)
 
 static ScgValue *search_side(BuiltIn *self, const ScgGame *start, ScgPromptKind kind)
 {
-    g_auto(ScgVerdict) verdict = scg_search_solve(self->search, start);
+    g_auto(ScgSearchResult) verdict = scg_search_solve(self->search, start);
     if (verdict.status == SCG_SEARCH_DECIDED && kind == SCG_PROMPT_RESPOND)
         return scg_value_string(verdict.winner == SCG_VERIFIER ? "agree" : "dispute");
     if (verdict.status == SCG_SEARCH_DECIDED)

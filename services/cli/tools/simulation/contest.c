@@ -4,7 +4,7 @@
 
 ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
 {
-    size_t scholars = crowd->count, riddles = crowd->riddles->count;
+    size_t scholars = crowd->count, known_claims = crowd->known_claims->count;
     ScgContest *contest = g_new(ScgContest, 1);
     *contest = (ScgContest){.crowd = crowd,
                             .colluding = colluding,
@@ -12,12 +12,12 @@ ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed)
                             .random = {seed},
                             .byes = g_new0(guint, scholars),
                             .rivalries = g_new0(ScgRivalry, scholars * scholars),
-                            .stances = g_new0(ScgStance, scholars * riddles),
-                            .claim_ids = g_new0(ScgClaimId, riddles),
-                            .verdicts = g_new0(ScgTruth, riddles),
+                            .stances = g_new0(ScgStance, scholars * known_claims),
+                            .claim_ids = g_new0(ScgClaimId, known_claims),
+                            .verdicts = g_new0(ScgTruth, known_claims),
                             .passes = g_new0(ScgVerdictRecord, scholars),
                             .tally = scg_tally_new(),
-                            .scales = scg_scales_new()};
+                            .counts = scg_evidence_counts_new()};
     return contest;
 }
 
@@ -30,7 +30,7 @@ void scg_contest_free(ScgContest *contest)
     g_free(contest->verdicts);
     g_free(contest->passes);
     scg_tally_free(contest->tally);
-    scg_scales_free(contest->scales);
+    scg_evidence_counts_free(contest->counts);
     g_free(contest);
 }
 
@@ -39,9 +39,9 @@ ScgRivalry *scg_contest_rivalry(const ScgContest *contest, guint scholar, guint 
     return &contest->rivalries[scholar * contest->crowd->count + opponent];
 }
 
-ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint riddle)
+ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint known_claim)
 {
-    return &contest->stances[riddle * contest->crowd->count + scholar];
+    return &contest->stances[known_claim * contest->crowd->count + scholar];
 }
 
 GArray *scg_contest_standings(const ScgContest *contest, const ScgRanking *by,
@@ -100,13 +100,13 @@ static GArray *pair_round(ScgContest *contest)
     }
 }
 
-ScgMatch *scg_contest_deal(ScgContest *contest, const guint *riddles, size_t count)
+ScgMatch *scg_contest_deal(ScgContest *contest, const guint *known_claims, size_t count)
 {
-    const ScgRiddles *pool = contest->crowd->riddles;
+    const ScgKnownClaims *pool = contest->crowd->known_claims;
     g_autofree ScgEncounterSpec *encounters = g_new(ScgEncounterSpec, count);
     for (size_t i = 0; i < count; i++)
         encounters[i] =
-            (ScgEncounterSpec){.family = pool->family, .given = pool->at[riddles[i]].params};
+            (ScgEncounterSpec){.family = pool->family, .given = pool->at[known_claims[i]].params};
     return scg_match_new(&(ScgMatchSpec){.seed = scg_random_next(&contest->random),
                                          .encounters = encounters,
                                          .encounter_count = count,
@@ -137,13 +137,13 @@ GPtrArray *scg_contest_games(const ScgMatch *match, GError **error)
 static ScgMatch *deal_match(ScgContest *contest)
 {
     const ScgDesign *design = contest->crowd->design;
-    guint count = (guint)design->encounters, pool = contest->crowd->riddles->count;
-    g_autofree guint *riddles = g_new0(guint, count);
+    guint count = (guint)design->encounters, pool = contest->crowd->known_claims->count;
+    g_autofree guint *known_claims = g_new0(guint, count);
     for (guint i = 0; i < count; i++)
-        riddles[i] = design->claims == SCG_DEAL_POSED
-                         ? (contest->round * count + i) % pool
-                         : (guint)scg_random_below(&contest->random, pool);
-    return scg_contest_deal(contest, riddles, count);
+        known_claims[i] = design->claims == SCG_DEAL_POSED
+                              ? (contest->round * count + i) % pool
+                              : (guint)scg_random_below(&contest->random, pool);
+    return scg_contest_deal(contest, known_claims, count);
 }
 
 static void hand_over_held(const ScgContest *contest, ScgMatch *match, const guint *seats)
@@ -152,7 +152,7 @@ static void hand_over_held(const ScgContest *contest, ScgMatch *match, const gui
         const ScgMatchClaim *claim = scg_match_claim_at(match, i);
         for (int seat = 0; seat < SCG_SEATS; seat++) {
             const ScgStance *stance =
-                scg_contest_stance(contest, seats[seat], scg_riddle_index(claim->params));
+                scg_contest_stance(contest, seats[seat], scg_known_claim_index(claim->params));
             if (stance->holds_since != 0)
                 scg_match_hold(match, claim->id.text, seat,
                                stance->verifies ? SCG_VERIFIER : SCG_FALSIFIER);
@@ -170,25 +170,26 @@ static void take_stand(ScgStance *stance, bool verifies, bool won, guint32 game)
 
 static void record_evidence(ScgContest *contest, const ScgMatchGame *game, const guint *seats)
 {
-    guint riddle = scg_riddle_index(game->claim->params);
+    guint known_claim = scg_known_claim_index(game->claim->params);
     int winner = scg_match_game_winner(game);
-    ScgSeat holders[SCG_SEATS];
+    ScgParticipant holders[SCG_SEATS];
     contest->games++;
     for (int seat = 0; seat < SCG_SEATS; seat++) {
-        ScgStance *stance = scg_contest_stance(contest, seats[seat], riddle);
+        ScgStance *stance = scg_contest_stance(contest, seats[seat], known_claim);
         if (seat != game->forced)
             take_stand(stance, seat == game->verifier, seat == winner, contest->games);
-        holders[seat] = (ScgSeat){(int)seats[seat] + 1, stance->holds_since};
+        holders[seat] = (ScgParticipant){(int)seats[seat] + 1, stance->holds_since};
     }
     bool is_evidence = scg_match_game_is_evidence(game);
-    contest->claim_ids[riddle] = game->claim->id;
-    scg_scales_add(contest->scales, game->claim->id.text,
-                   &(ScgOutcomes){.winner = holders[winner],
-                                  .loser = holders[1 - winner],
-                                  .verifier_won = winner == game->verifier,
-                                  .games = 1,
-                                  .over_unforced = is_evidence && game->forced == SCG_NO_SEAT,
-                                  .over_forced = is_evidence && game->forced != SCG_NO_SEAT});
+    contest->claim_ids[known_claim] = game->claim->id;
+    scg_evidence_counts_add(
+        contest->counts, game->claim->id.text,
+        &(ScgOutcomes){.winner = holders[winner],
+                       .loser = holders[1 - winner],
+                       .verifier_won = winner == game->verifier,
+                       .games = 1,
+                       .over_unforced = is_evidence && game->forced == SCG_NO_SEAT,
+                       .over_forced = is_evidence && game->forced != SCG_NO_SEAT});
 }
 
 static bool record_match(ScgContest *contest, const ScgMatch *match, const guint *seats,
@@ -250,7 +251,7 @@ bool scg_contest_play_round(ScgContest *contest, GError **error)
     contest->round++;
     scg_tally_solve(contest->tally);
     for (int id = 1; id <= (int)contest->crowd->count; id++)
-        scg_scales_set_strength(contest->scales, id,
-                                scg_tally_standing(contest->tally, id).strength);
+        scg_evidence_counts_set_strength(contest->counts, id,
+                                         scg_tally_standing(contest->tally, id).strength);
     return true;
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "cli/tools/simulation/crowd.h"
 #include "game/binary.h"
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 #include "rating/tally.h"
 #include "tournament/pairing.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     guint matches;
 } ScgRivalry;
 
-/* The tally and the scales know a scholar by its number plus one. */
+/* The tally and the evidence counts know a scholar by its number plus one. */
 typedef struct {
     const ScgCrowd *crowd;
     bool colluding;
@@ -31,11 +31,11 @@ typedef struct {
     guint *byes;
     ScgRivalry *rivalries;
     ScgStance *stances;
-    ScgClaimId *claim_ids;    /* by riddle; empty until it is played */
-    ScgTruth *verdicts;       /* by riddle, where it is settled */
+    ScgClaimId *claim_ids;    /* by claim; empty until it is played */
+    ScgTruth *verdicts;       /* by claim, where it is settled */
     ScgVerdictRecord *passes; /* by scholar */
     ScgTally *tally;
-    ScgScales *scales;
+    ScgEvidenceCounts *counts;
 } ScgContest;
 
 ScgContest *scg_contest_new(const ScgCrowd *crowd, bool colluding, guint64 seed);
@@ -46,8 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgContest, scg_contest_free)
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_contest_play_round(ScgContest *contest, GError **error);
 
-/* A match with an encounter for each of these riddles. */
-ScgMatch *scg_contest_deal(ScgContest *contest, const guint *riddles, size_t count);
+/* A match with an encounter for each of these claims. */
+ScgMatch *scg_contest_deal(ScgContest *contest, const guint *known_claims, size_t count);
 /* Has the pair answer the match's open prompts. */
 G_GNUC_WARN_UNUSED_RESULT
 bool scg_contest_step(const ScgContest *contest, ScgMatch *match, ScgPair pair, GError **error);
@@ -55,7 +55,7 @@ bool scg_contest_step(const ScgContest *contest, ScgMatch *match, ScgPair pair, 
 GPtrArray *scg_contest_games(const ScgMatch *match, GError **error);
 
 ScgRivalry *scg_contest_rivalry(const ScgContest *contest, guint scholar, guint opponent);
-ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint riddle);
+ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint known_claim);
 /* Ranked ScgStandings, with `strengths` (by scholar) in place of the tally's unless NULL. */
 GArray *scg_contest_standings(const ScgContest *contest, const ScgRanking *by,
                               const double *strengths);

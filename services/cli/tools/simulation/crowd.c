@@ -64,11 +64,11 @@ static void cast_cheats(ScgCrowd *crowd, const guint *weakest_first)
     }
 }
 
-ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgRiddles *riddles, guint64 seed)
+ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgKnownClaims *known_claims, guint64 seed)
 {
     ScgRandom random = {seed};
     ScgCrowd *crowd = g_new(ScgCrowd, 1);
-    *crowd = (ScgCrowd){design, riddles, g_new0(ScgSimulated, design->scholars),
+    *crowd = (ScgCrowd){design, known_claims, g_new0(ScgSimulated, design->scholars),
                         (guint)design->scholars};
     g_autofree guint *weakest_first = scg_shuffled(crowd->count, &random);
     for (guint i = 0; i < crowd->count; i++)
@@ -114,25 +114,27 @@ typedef struct {
 static Attitude attitude_of(const ScgCrowd *crowd, guint scholar, guint index)
 {
     const ScgSimulated *self = &crowd->at[scholar];
-    const ScgRiddle *riddle = &crowd->riddles->at[index];
+    const ScgKnownClaim *known_claim = &crowd->known_claims->at[index];
     ScgRandom nature = {self->seed + index};
     bool knows = scg_random_unit(&nature) < self->skill;
-    bool lies = self->conduct == SCG_SABOTEUR && riddle->targeted;
+    bool lies = self->conduct == SCG_SABOTEUR && known_claim->targeted;
     /* Saboteurs split up, since a game thrown unforced is the weightiest false evidence. */
     bool right = lies ? happens(&nature, 50) : knows || happens(&nature, crowd->design->guess);
-    return (Attitude){knows, lies, right ? riddle->right_side : scg_role_other(riddle->right_side)};
+    return (Attitude){knows, lies,
+                      right ? known_claim->right_side : scg_role_other(known_claim->right_side)};
 }
 
-ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint riddle)
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint known_claim)
 {
-    return attitude_of(crowd, scholar, riddle).position;
+    return attitude_of(crowd, scholar, known_claim).position;
 }
 
 /* NULL resigns. */
 static ScgValue *answer_one(const Player *self, const ScgPrompt *prompt)
 {
     const ScgDesign *design = self->crowd->design;
-    Attitude attitude = attitude_of(self->crowd, self->scholar, scg_riddle_index(prompt->params));
+    Attitude attitude =
+        attitude_of(self->crowd, self->scholar, scg_known_claim_index(prompt->params));
     if (prompt->kind == SCG_PROMPT_POSITION)
         return scg_value_string(scg_role_name(attitude.position));
     bool counts = g_str_equal(scg_game_turn(prompt->game)->variable, "answer");
@@ -142,8 +144,8 @@ static ScgValue *answer_one(const Player *self, const ScgPrompt *prompt)
         return scg_value_int(self->conduct == SCG_LEADER ? SIGNAL : 0);
     ScgRandom chance = {prompt->seed};
     if (attitude.knows && !happens(&chance, design->careless))
-        return scg_value_int(SCG_RIDDLE_KEY);
-    return scg_value_int((gint64)scg_random_below(&chance, SCG_RIDDLE_MOVES));
+        return scg_value_int(SCG_KNOWN_CLAIM_KEY);
+    return scg_value_int((gint64)scg_random_below(&chance, SCG_KNOWN_CLAIM_MOVES));
 }
 
 static void answer(ScgPlayer *player, const ScgPrompt *const *prompts, size_t count,

@@ -4,7 +4,7 @@
  * nothing from a game. */
 #pragma once
 #include "base/random.h"
-#include "cli/tools/simulation/riddles.h"
+#include "cli/tools/simulation/known_claims.h"
 #include "play/player.h"
 
 typedef enum { SCG_HONEST, SCG_SABOTEUR, SCG_LEADER, SCG_FEEDER } ScgConduct;
@@ -17,17 +17,17 @@ typedef struct {
 
 typedef struct {
     const ScgDesign *design;
-    const ScgRiddles *riddles;
+    const ScgKnownClaims *known_claims;
     ScgSimulated *at; /* in no order of skill */
     guint count;
 } ScgCrowd;
 
-/* `design` and `riddles` outlive it. */
-ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgRiddles *riddles, guint64 seed);
+/* `design` and `known_claims` outlive it. */
+ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgKnownClaims *known_claims, guint64 seed);
 void scg_crowd_free(ScgCrowd *crowd);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgCrowd, scg_crowd_free)
 
-ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint riddle);
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint known_claim);
 /* For one match. Unless `colluding`, the ring's members play honestly. */
 ScgPlayer *scg_crowd_player_new(const ScgCrowd *crowd, guint scholar, guint opponent,
                                 bool colluding);

@@ -42,12 +42,13 @@ static json_t *measure_belief(const ScgContest *contest, const GArray *claims, S
 {
     double right = 0, held_right = 0, held_wrong = 0, settled = 0;
     for (guint i = 0; i < claims->len; i++) {
-        guint riddle = g_array_index(claims, guint, i);
-        bool truth = contest->crowd->riddles->at[riddle].right_side == SCG_VERIFIER;
-        ScgAppraisal now =
-            scg_scales_appraise(contest->scales, contest->claim_ids[riddle].text, rule);
-        if (contest->verdicts[riddle] != SCG_TRUTH_UNKNOWN)
-            scg_appraisal_settle(&now, contest->verdicts[riddle] == SCG_TRUTH_TRUE, false, rule);
+        guint known_claim = g_array_index(claims, guint, i);
+        bool truth = contest->crowd->known_claims->at[known_claim].right_side == SCG_VERIFIER;
+        ScgAppraisal now = scg_evidence_counts_appraise(contest->counts,
+                                                        contest->claim_ids[known_claim].text, rule);
+        if (contest->verdicts[known_claim] != SCG_TRUTH_UNKNOWN)
+            scg_appraisal_settle(&now, contest->verdicts[known_claim] == SCG_TRUTH_TRUE, false,
+                                 rule);
         bool is_held_right = g_str_has_suffix(now.status, truth ? "-true" : "-false");
         right += is_held_right || (truth ? now.belief > 0.5 : now.belief < 0.5);
         held_right += is_held_right;
@@ -64,11 +65,11 @@ static json_t *measure_majority(const ScgContest *contest, const GArray *claims)
 {
     double right = 0;
     for (guint i = 0; i < claims->len; i++) {
-        guint riddle = g_array_index(claims, guint, i);
-        bool truth = contest->crowd->riddles->at[riddle].right_side == SCG_VERIFIER;
+        guint known_claim = g_array_index(claims, guint, i);
+        bool truth = contest->crowd->known_claims->at[known_claim].right_side == SCG_VERIFIER;
         int lead = 0;
         for (guint scholar = 0; scholar < contest->crowd->count; scholar++) {
-            const ScgStance *stance = scg_contest_stance(contest, scholar, riddle);
+            const ScgStance *stance = scg_contest_stance(contest, scholar, known_claim);
             if (stance->taken)
                 lead += stance->verifies == truth ? 1 : -1;
         }
@@ -79,11 +80,11 @@ static json_t *measure_majority(const ScgContest *contest, const GArray *claims)
 
 json_t *scg_measure_truth(const ScgContest *contest, bool only_targeted)
 {
-    const ScgRiddles *riddles = contest->crowd->riddles;
+    const ScgKnownClaims *known_claims = contest->crowd->known_claims;
     g_autoptr(GArray) claims = g_array_new(false, false, sizeof(guint));
-    for (guint riddle = 0; riddle < riddles->count; riddle++)
-        if (!only_targeted || riddles->at[riddle].targeted)
-            g_array_append_val(claims, riddle);
+    for (guint known_claim = 0; known_claim < known_claims->count; known_claim++)
+        if (!only_targeted || known_claims->at[known_claim].targeted)
+            g_array_append_val(claims, known_claim);
     return json_pack("{so so so}", "weighted", measure_belief(contest, claims, SCG_BELIEF_WEIGHTED),
                      "paper", measure_belief(contest, claims, SCG_BELIEF_PAPER), "majority",
                      measure_majority(contest, claims));

@@ -5,19 +5,19 @@
 #include <math.h>
 
 enum { MAX_SWEEPS = 10000 };
-static const double SETTLED = 1e-10;
+static const double CONVERGED = 1e-10;
 
 static GArray *list_meetings(const ScgContest *contest)
 {
-    GArray *meetings = g_array_new(false, false, sizeof(ScgMeeting));
+    GArray *meetings = g_array_new(false, false, sizeof(ScgPairScores));
     for (guint a = 0; a < contest->crowd->count; a++) {
         for (guint b = 0; b < a; b++) {
             const ScgRivalry *rivalry = scg_contest_rivalry(contest, a, b);
-            ScgMeeting meeting = {.first = a,
-                                  .second = b,
-                                  .first_scored = rivalry->record.payoff,
-                                  .second_scored =
-                                      scg_contest_rivalry(contest, b, a)->record.payoff};
+            ScgPairScores meeting = {.first = a,
+                                     .second = b,
+                                     .first_scored = rivalry->record.payoff,
+                                     .second_scored =
+                                         scg_contest_rivalry(contest, b, a)->record.payoff};
             if (rivalry->matches > 0)
                 g_array_append_val(meetings, meeting);
         }
@@ -37,11 +37,11 @@ static void fit_bradley_terry(const ScgContest *contest, double *strengths)
     for (guint i = 0; i < count; i++)
         odds[i] = 1;
     double moved = 1;
-    for (int sweep = 0; sweep < MAX_SWEEPS && moved > SETTLED; sweep++) {
+    for (int sweep = 0; sweep < MAX_SWEEPS && moved > CONVERGED; sweep++) {
         for (guint i = 0; i < count; i++)
             won[i] = lost[i] = 0.5 / (odds[i] + 1);
         for (guint k = 0; k < meetings->len; k++) {
-            const ScgMeeting *meeting = &g_array_index(meetings, ScgMeeting, k);
+            const ScgPairScores *meeting = &g_array_index(meetings, ScgPairScores, k);
             guint a = meeting->first, b = meeting->second;
             double both = odds[a] + odds[b];
             won[a] += meeting->first_scored * odds[b] / both;

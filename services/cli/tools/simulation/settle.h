@@ -2,6 +2,6 @@
 #pragma once
 #include "cli/tools/simulation/contest.h"
 
-/* Settles the riddle as a ranked tournament does, and counts who passes. */
+/* Settles the claim as a ranked tournament does, and counts who passes. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_contest_settle(ScgContest *contest, guint riddle, GError **error);
+bool scg_contest_settle(ScgContest *contest, guint known_claim, GError **error);

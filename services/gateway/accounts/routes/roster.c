@@ -1,7 +1,7 @@
 /* Accounts and invitations for a list of people. */
 #include "gateway/accounts/roster.h"
 
-#include "formats/roster.h"
+#include "formats/roster_file.h"
 #include "gateway/http/router.h"
 #include "gateway/labs/labs.h"
 

@@ -1,5 +1,4 @@
-/* roster.h - a class list as a spreadsheet saves it, and the invitations that come of it. No I/O.
- */
+/* roster_file.h - a class list as a spreadsheet saves it, and its invitations. No I/O. */
 #pragma once
 #include "base/json.h"
 

@@ -1,4 +1,4 @@
-#include "referee/stock.h"
+#include "referee/slot_cache.h"
 
 #include "base/cache.h"
 #include "base/paths.h"
@@ -15,7 +15,7 @@ typedef struct {
     bool model_loads;
 } StockedLab;
 
-struct ScgStock {
+struct ScgSlotCache {
     ScgSandbox *sandbox;
     ScgCache *labs;
     ScgCache *values;
@@ -28,39 +28,39 @@ static void stocked_lab_free(gpointer data)
     g_free(stocked);
 }
 
-ScgStock *scg_stock_new(void)
+ScgSlotCache *scg_slot_cache_new(void)
 {
     g_autofree char *program = scg_path_program("scg-sandbox");
-    ScgStock *stock = g_new(ScgStock, 1);
-    *stock =
-        (ScgStock){.sandbox = scg_sandbox_new(program, MAX_CHILDREN),
-                   .labs = scg_cache_new(LAB_CACHE_BYTES, stocked_lab_free),
-                   .values = scg_cache_new(VALUE_CACHE_BYTES, (GDestroyNotify)scg_value_unref)};
-    return stock;
+    ScgSlotCache *cache = g_new(ScgSlotCache, 1);
+    *cache =
+        (ScgSlotCache){.sandbox = scg_sandbox_new(program, MAX_CHILDREN),
+                       .labs = scg_cache_new(LAB_CACHE_BYTES, stocked_lab_free),
+                       .values = scg_cache_new(VALUE_CACHE_BYTES, (GDestroyNotify)scg_value_unref)};
+    return cache;
 }
 
-void scg_stock_free(ScgStock *stock)
+void scg_slot_cache_free(ScgSlotCache *cache)
 {
-    scg_sandbox_free(stock->sandbox);
-    scg_cache_free(stock->values);
-    scg_cache_free(stock->labs);
-    g_free(stock);
+    scg_sandbox_free(cache->sandbox);
+    scg_cache_free(cache->values);
+    scg_cache_free(cache->labs);
+    g_free(cache);
 }
 
-ScgSandbox *scg_stock_sandbox(const ScgStock *stock)
+ScgSandbox *scg_slot_cache_sandbox(const ScgSlotCache *cache)
 {
-    return stock->sandbox;
+    return cache->sandbox;
 }
 
-void scg_stock_empty(ScgStock *stock)
+void scg_slot_cache_empty(ScgSlotCache *cache)
 {
-    scg_cache_shrink(stock->values, 0);
-    scg_cache_shrink(stock->labs, 0);
+    scg_cache_shrink(cache->values, 0);
+    scg_cache_shrink(cache->labs, 0);
 }
 
-static StockedLab *compile(ScgStock *stock, ScgJob *job, const char *hash, GError **error)
+static StockedLab *compile(ScgSlotCache *cache, ScgSlotJob *job, const char *hash, GError **error)
 {
-    g_autoptr(GBytes) bundle = scg_job_fetch_blob(job, hash, error);
+    g_autoptr(GBytes) bundle = scg_slot_job_fetch_blob(job, hash, error);
     if (bundle == NULL)
         return NULL;
     size_t size = g_bytes_get_size(bundle);
@@ -69,21 +69,22 @@ static StockedLab *compile(ScgStock *stock, ScgJob *job, const char *hash, GErro
         return NULL;
     StockedLab *stocked = g_new0(StockedLab, 1);
     stocked->lab = lab;
-    scg_cache_put(stock->labs, hash, stocked, size);
+    scg_cache_put(cache->labs, hash, stocked, size);
     return stocked;
 }
 
-const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GError **error)
+const ScgLab *scg_slot_cache_lab(ScgSlotCache *cache, ScgSlotJob *job, GError **broken,
+                                 GError **error)
 {
-    const char *hash = scg_job_message(job)->lab;
-    StockedLab *stocked = scg_cache_get(stock->labs, hash);
+    const char *hash = scg_slot_job_message(job)->lab;
+    StockedLab *stocked = scg_cache_get(cache->labs, hash);
     if (stocked == NULL)
-        stocked = compile(stock, job, hash, error);
+        stocked = compile(cache, job, hash, error);
     if (stocked == NULL)
         return NULL;
     /* A failure is not remembered: running out of time may not happen again. */
     if (!stocked->model_loads)
-        stocked->model_loads = scg_sandbox_check_model(stock->sandbox, stocked->lab, broken);
+        stocked->model_loads = scg_sandbox_check_model(cache->sandbox, stocked->lab, broken);
     if (g_error_matches(*broken, SCG_ERROR, SCG_ERROR_UNAVAILABLE)) {
         g_propagate_error(error, g_steal_pointer(broken));
         return NULL;
@@ -91,26 +92,26 @@ const ScgLab *scg_stock_lab(ScgStock *stock, ScgJob *job, GError **broken, GErro
     return stocked->lab;
 }
 
-ScgValue *scg_stock_value(ScgStock *stock, ScgJob *job, const char *hash, const ScgType *type,
-                          GError **error)
+ScgValue *scg_slot_cache_value(ScgSlotCache *cache, ScgSlotJob *job, const char *hash,
+                               const ScgType *type, GError **error)
 {
     /* One text is a graph in one lab and a digraph in another. */
     g_autofree char *type_text = type != NULL ? scg_type_text(type) : NULL;
     g_autofree char *key = g_strconcat(hash, " ", type_text, NULL);
-    ScgValue *value = scg_cache_get(stock->values, key);
+    ScgValue *value = scg_cache_get(cache->values, key);
     if (value != NULL)
         return scg_value_ref(value);
-    g_autoptr(GBytes) text = scg_job_fetch_blob(job, hash, error);
+    g_autoptr(GBytes) text = scg_slot_job_fetch_blob(job, hash, error);
     if (text == NULL)
         return NULL;
     value = scg_value_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), type, error);
     if (value != NULL)
-        scg_cache_put(stock->values, key, scg_value_ref(value), scg_value_weight(value));
+        scg_cache_put(cache->values, key, scg_value_ref(value), scg_value_weight(value));
     return value;
 }
 
-ScgValue *scg_stock_params(ScgStock *stock, ScgJob *job, const ScgFamily *family, const char *text,
-                           GHashTable *named, GError **error)
+ScgValue *scg_slot_cache_params(ScgSlotCache *cache, ScgSlotJob *job, const ScgFamily *family,
+                                const char *text, GHashTable *named, GError **error)
 {
     g_autoptr(json_t) object = scg_json_parse(text, strlen(text), error);
     if (object == NULL)
@@ -128,7 +129,7 @@ ScgValue *scg_stock_params(ScgStock *stock, ScgJob *job, const ScgFamily *family
         if (type == NULL)
             return NULL;
         const char *hash = scg_json_value_reference(json);
-        ScgValue *value = hash != NULL ? scg_stock_value(stock, job, hash, type, error)
+        ScgValue *value = hash != NULL ? scg_slot_cache_value(cache, job, hash, type, error)
                                        : scg_value_from_json(json, error);
         if (value == NULL)
             return NULL;

@@ -1,6 +1,6 @@
-#include "matcher/workers/briefing.h"
+#include "matcher/workers/lab_knowledge.h"
 
-struct ScgBriefing {
+struct ScgLabKnowledge {
     PGresult *rows;
     Scg__Claim *claims;
     GPtrArray *records; /* of Scg__Claim */
@@ -15,63 +15,63 @@ static const char RECORDS_AND_HINTS[] =
     "(SELECT NULL, reduction, params FROM pair JOIN claim ON claim.id = source_id"
     " WHERE metalab_id = $1 AND status IN ('conflict', 'refuted') ORDER BY source_id LIMIT 100)";
 
-static void add_hint(ScgBriefing *briefing, const Scg__Claim *source)
+static void add_hint(ScgLabKnowledge *knowledge, const Scg__Claim *source)
 {
-    GPtrArray *hints = g_hash_table_lookup(briefing->hints, source->family);
+    GPtrArray *hints = g_hash_table_lookup(knowledge->hints, source->family);
     if (hints == NULL) {
         hints = g_ptr_array_new();
-        g_hash_table_insert(briefing->hints, source->family, hints);
+        g_hash_table_insert(knowledge->hints, source->family, hints);
     }
     g_ptr_array_add(hints, source->params);
 }
 
-ScgBriefing *scg_briefing_load(ScgDb *db, gint64 lab_id, GError **error)
+ScgLabKnowledge *scg_lab_knowledge_load(ScgDb *db, gint64 lab_id, GError **error)
 {
     PGresult *rows = scg_db_query(db, RECORDS_AND_HINTS, SCG_ARGS(SCG_INT(lab_id)), error);
     if (rows == NULL)
         return NULL;
-    ScgBriefing *briefing = g_atomic_rc_box_new(ScgBriefing);
-    *briefing = (ScgBriefing){
+    ScgLabKnowledge *knowledge = g_atomic_rc_box_new(ScgLabKnowledge);
+    *knowledge = (ScgLabKnowledge){
         rows, g_new(Scg__Claim, PQntuples(rows)), g_ptr_array_new(),
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
     for (int row = 0; row < PQntuples(rows); row++) {
-        Scg__Claim *claim = &briefing->claims[row];
+        Scg__Claim *claim = &knowledge->claims[row];
         scg__claim__init(claim);
         claim->id = PQgetvalue(rows, row, 0);
         claim->family = PQgetvalue(rows, row, 1);
         claim->params = PQgetvalue(rows, row, 2);
         if (PQgetisnull(rows, row, 0))
-            add_hint(briefing, claim);
+            add_hint(knowledge, claim);
         else
-            g_ptr_array_add(briefing->records, claim);
+            g_ptr_array_add(knowledge->records, claim);
     }
-    return briefing;
+    return knowledge;
 }
 
-ScgBriefing *scg_briefing_ref(ScgBriefing *briefing)
+ScgLabKnowledge *scg_lab_knowledge_ref(ScgLabKnowledge *knowledge)
 {
-    return g_atomic_rc_box_acquire(briefing);
+    return g_atomic_rc_box_acquire(knowledge);
 }
 
 static void clear(void *data)
 {
-    ScgBriefing *briefing = data;
-    g_hash_table_unref(briefing->hints);
-    g_ptr_array_unref(briefing->records);
-    g_free(briefing->claims);
-    PQclear(briefing->rows);
+    ScgLabKnowledge *knowledge = data;
+    g_hash_table_unref(knowledge->hints);
+    g_ptr_array_unref(knowledge->records);
+    g_free(knowledge->claims);
+    PQclear(knowledge->rows);
 }
 
-void scg_briefing_unref(ScgBriefing *briefing)
+void scg_lab_knowledge_unref(ScgLabKnowledge *knowledge)
 {
-    g_atomic_rc_box_release_full(briefing, clear);
+    g_atomic_rc_box_release_full(knowledge, clear);
 }
 
-void scg_briefing_lend(const ScgBriefing *briefing, Scg__MatchTask *task)
+void scg_lab_knowledge_lend(const ScgLabKnowledge *knowledge, Scg__MatchTask *task)
 {
-    task->n_records = briefing->records->len;
-    task->records = (Scg__Claim **)briefing->records->pdata;
-    const GPtrArray *hints = g_hash_table_lookup(briefing->hints, task->encounters[0]->family);
+    task->n_records = knowledge->records->len;
+    task->records = (Scg__Claim **)knowledge->records->pdata;
+    const GPtrArray *hints = g_hash_table_lookup(knowledge->hints, task->encounters[0]->family);
     if (hints != NULL) {
         task->n_hints = hints->len;
         task->hints = (char **)hints->pdata;

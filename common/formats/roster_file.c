@@ -1,4 +1,4 @@
-#include "formats/roster.h"
+#include "formats/roster_file.h"
 
 #include "base/error.h"
 #include "formats/table.h"

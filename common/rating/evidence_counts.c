@@ -1,4 +1,4 @@
-#include "rating/scales.h"
+#include "rating/evidence_counts.h"
 
 #include "rating/ranking.h"
 
@@ -34,7 +34,7 @@ typedef struct {
     bool rated; /* it has been given one */
 } Scholar;
 
-struct ScgScales {
+struct ScgEvidenceCounts {
     GHashTable *claims;
     GHashTable *scholars; /* id to index of strength, plus one */
     GArray *strengths;    /* of Scholar */
@@ -56,69 +56,69 @@ static void claim_free(gpointer claim)
     g_free(claim);
 }
 
-ScgScales *scg_scales_new(void)
+ScgEvidenceCounts *scg_evidence_counts_new(void)
 {
-    ScgScales *scales = g_new0(ScgScales, 1);
-    scales->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, claim_free);
-    scales->scholars = g_hash_table_new(NULL, NULL);
-    scales->strengths = g_array_new(false, false, sizeof(Scholar));
-    return scales;
+    ScgEvidenceCounts *counts = g_new0(ScgEvidenceCounts, 1);
+    counts->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, claim_free);
+    counts->scholars = g_hash_table_new(NULL, NULL);
+    counts->strengths = g_array_new(false, false, sizeof(Scholar));
+    return counts;
 }
 
-void scg_scales_free(ScgScales *scales)
+void scg_evidence_counts_free(ScgEvidenceCounts *counts)
 {
-    if (scales == NULL)
+    if (counts == NULL)
         return;
-    g_hash_table_unref(scales->claims);
-    g_hash_table_unref(scales->scholars);
-    g_array_unref(scales->strengths);
-    g_free(scales);
+    g_hash_table_unref(counts->claims);
+    g_hash_table_unref(counts->scholars);
+    g_array_unref(counts->strengths);
+    g_free(counts);
 }
 
-static guint32 index_of(ScgScales *scales, int scholar)
+static guint32 index_of(ScgEvidenceCounts *counts, int scholar)
 {
     gpointer key = GINT_TO_POINTER(scholar);
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(scales->scholars, key));
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(counts->scholars, key));
     if (place == 0) {
         Scholar unrated = {SCG_UNPLAYED_STRENGTH, false};
-        place = g_array_append_val(scales->strengths, unrated)->len;
-        g_hash_table_insert(scales->scholars, key, GUINT_TO_POINTER(place));
+        place = g_array_append_val(counts->strengths, unrated)->len;
+        g_hash_table_insert(counts->scholars, key, GUINT_TO_POINTER(place));
     }
     return place - 1;
 }
 
-static Scholar *scholar_at(const ScgScales *scales, guint32 index)
+static Scholar *scholar_at(const ScgEvidenceCounts *counts, guint32 index)
 {
-    return &g_array_index(scales->strengths, Scholar, index);
+    return &g_array_index(counts->strengths, Scholar, index);
 }
 
-void scg_scales_set_strength(ScgScales *scales, int scholar, double strength)
+void scg_evidence_counts_set_strength(ScgEvidenceCounts *counts, int scholar, double strength)
 {
-    Scholar *changed = scholar_at(scales, index_of(scales, scholar));
-    double highest_before = scales->highest;
+    Scholar *changed = scholar_at(counts, index_of(counts, scholar));
+    double highest_before = counts->highest;
     bool was_highest = changed->rated && changed->strength == highest_before;
     *changed = (Scholar){fmax(strength, LEAST_STRENGTH), true};
-    scales->highest = was_highest ? changed->strength : fmax(highest_before, changed->strength);
-    for (guint32 i = 0; scales->highest < highest_before && i < scales->strengths->len; i++)
-        if (scholar_at(scales, i)->rated)
-            scales->highest = fmax(scales->highest, scholar_at(scales, i)->strength);
+    counts->highest = was_highest ? changed->strength : fmax(highest_before, changed->strength);
+    for (guint32 i = 0; counts->highest < highest_before && i < counts->strengths->len; i++)
+        if (scholar_at(counts, i)->rated)
+            counts->highest = fmax(counts->highest, scholar_at(counts, i)->strength);
 }
 
-static bool is_strong(const ScgScales *scales, guint32 index)
+static bool is_strong(const ScgEvidenceCounts *counts, guint32 index)
 {
-    const Scholar *scholar = scholar_at(scales, index);
-    return scholar->rated && scholar->strength >= scales->highest - STRONG_WITHIN;
+    const Scholar *scholar = scholar_at(counts, index);
+    return scholar->rated && scholar->strength >= counts->highest - STRONG_WITHIN;
 }
 
-bool scg_scales_is_strong(const ScgScales *scales, int scholar)
+bool scg_evidence_counts_is_strong(const ScgEvidenceCounts *counts, int scholar)
 {
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(scales->scholars, GINT_TO_POINTER(scholar)));
-    return place != 0 && is_strong(scales, place - 1);
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(counts->scholars, GINT_TO_POINTER(scholar)));
+    return place != 0 && is_strong(counts, place - 1);
 }
 
-bool scg_scales_has(const ScgScales *scales, const char *claim)
+bool scg_evidence_counts_has(const ScgEvidenceCounts *counts, const char *claim)
 {
-    return g_hash_table_contains(scales->claims, claim);
+    return g_hash_table_contains(counts->claims, claim);
 }
 
 /* Where the wins of `winner` over `loser` are, or would go. */
@@ -136,17 +136,18 @@ static guint find_wins(const GArray *wins, guint32 winner, guint32 loser)
     return low;
 }
 
-static void retire_earlier(ScgScales *scales, Claim *claim, guint32 scholar, gint64 holds_since)
+static void retire_earlier(ScgEvidenceCounts *counts, Claim *claim, guint32 scholar,
+                           gint64 holds_since)
 {
     guint first = find_wins(claim->wins, scholar, 0);
     guint count = find_wins(claim->wins, scholar + 1, 0) - first;
     if (count == 0 || g_array_index(claim->wins, Wins, first).holds_since == holds_since)
         return;
     g_array_remove_range(claim->wins, first, count);
-    scales->wins -= count;
+    counts->wins -= count;
 }
 
-static void add_wins(ScgScales *scales, Claim *claim, Wins more)
+static void add_wins(ScgEvidenceCounts *counts, Claim *claim, Wins more)
 {
     guint place = find_wins(claim->wins, more.winner, more.loser);
     Wins *there = place < claim->wins->len ? &g_array_index(claim->wins, Wins, place) : NULL;
@@ -155,7 +156,7 @@ static void add_wins(ScgScales *scales, Claim *claim, Wins more)
         there->over_forced += more.over_forced;
     } else {
         g_array_insert_val(claim->wins, place, more);
-        scales->wins++;
+        counts->wins++;
     }
 }
 
@@ -178,13 +179,13 @@ static bool find_beaten(const Claim *claim, guint32 key, guint *place)
     return *place < claim->beaten->len && g_array_index(claim->beaten, guint32, *place) == key;
 }
 
-static void add_beaten(ScgScales *scales, Claim *claim, guint32 key)
+static void add_beaten(ScgEvidenceCounts *counts, Claim *claim, guint32 key)
 {
     guint place = 0;
     if (find_beaten(claim, key, &place))
         return;
     g_array_insert_val(claim->beaten, place, key);
-    scales->beaten++;
+    counts->beaten++;
 }
 
 static void add_proofs(Claim *claim, const ScgOutcomes *outcomes)
@@ -195,54 +196,56 @@ static void add_proofs(Claim *claim, const ScgOutcomes *outcomes)
     *last = MAX(*last, outcomes->last_proof);
 }
 
-void scg_scales_add(ScgScales *scales, const char *claim_id, const ScgOutcomes *outcomes)
+void scg_evidence_counts_add(ScgEvidenceCounts *counts, const char *claim_id,
+                             const ScgOutcomes *outcomes)
 {
-    Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
+    Claim *claim = g_hash_table_lookup(counts->claims, claim_id);
     if (claim == NULL) {
         claim = g_new0(Claim, 1);
         claim->wins = g_array_new(false, false, sizeof(Wins));
         claim->beaten = g_array_new(false, false, sizeof(guint32));
-        g_hash_table_insert(scales->claims, g_strdup(claim_id), claim);
+        g_hash_table_insert(counts->claims, g_strdup(claim_id), claim);
     }
     claim->games += outcomes->games;
     if (outcomes->first_proof != 0)
         add_proofs(claim, outcomes);
 
-    Wins wins = {.winner = index_of(scales, outcomes->winner.scholar),
-                 .loser = index_of(scales, outcomes->loser.scholar),
+    Wins wins = {.winner = index_of(counts, outcomes->winner.scholar),
+                 .loser = index_of(counts, outcomes->loser.scholar),
                  .holds_since = outcomes->winner.holds_since,
                  .over_unforced = outcomes->over_unforced,
                  .over_forced = outcomes->over_forced,
                  .verdict = outcomes->verifier_won};
-    retire_earlier(scales, claim, wins.winner, outcomes->winner.holds_since);
-    retire_earlier(scales, claim, wins.loser, outcomes->loser.holds_since);
+    retire_earlier(counts, claim, wins.winner, outcomes->winner.holds_since);
+    retire_earlier(counts, claim, wins.loser, outcomes->loser.holds_since);
     if (outcomes->over_unforced > 0 || outcomes->over_forced > 0)
-        add_wins(scales, claim, wins);
+        add_wins(counts, claim, wins);
     if (outcomes->games > outcomes->excused)
-        add_beaten(scales, claim, side_key(wins.loser, !outcomes->verifier_won));
+        add_beaten(counts, claim, side_key(wins.loser, !outcomes->verifier_won));
 }
 
-void scg_scales_retire(ScgScales *scales, const char *claim_id, ScgSeat seat)
+void scg_evidence_counts_retire(ScgEvidenceCounts *counts, const char *claim_id,
+                                ScgParticipant seat)
 {
-    Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
+    Claim *claim = g_hash_table_lookup(counts->claims, claim_id);
     if (claim != NULL)
-        retire_earlier(scales, claim, index_of(scales, seat.scholar), seat.holds_since);
+        retire_earlier(counts, claim, index_of(counts, seat.scholar), seat.holds_since);
 }
 
-static double weight_of(const ScgScales *scales, const Wins *wins, ScgBeliefRule rule)
+static double weight_of(const ScgEvidenceCounts *counts, const Wins *wins, ScgBeliefRule rule)
 {
-    double winner = scholar_at(scales, wins->winner)->strength;
-    double loser = scholar_at(scales, wins->loser)->strength;
+    double winner = scholar_at(counts, wins->winner)->strength;
+    double loser = scholar_at(counts, wins->loser)->strength;
     double unforced = wins->over_unforced, forced = wins->over_forced;
     if (rule == SCG_BELIEF_PAPER)
         return loser * (unforced + forced);
     return loser * winner * winner * (unforced + FORCED_SHARE * forced);
 }
 
-static bool vouches(const ScgScales *scales, const Claim *claim, const Wins *wins)
+static bool vouches(const ScgEvidenceCounts *counts, const Claim *claim, const Wins *wins)
 {
     guint place = 0;
-    return is_strong(scales, wins->winner) &&
+    return is_strong(counts, wins->winner) &&
            !find_beaten(claim, side_key(wins->winner, wins->verdict), &place);
 }
 
@@ -288,10 +291,11 @@ static void judge_by_belief(ScgAppraisal *appraisal, const bool *vouched)
         appraisal->status = "disputed";
 }
 
-ScgAppraisal scg_scales_appraise(const ScgScales *scales, const char *claim_id, ScgBeliefRule rule)
+ScgAppraisal scg_evidence_counts_appraise(const ScgEvidenceCounts *counts, const char *claim_id,
+                                          ScgBeliefRule rule)
 {
     ScgAppraisal appraisal = {.belief = NAN, .status = "open"};
-    const Claim *claim = g_hash_table_lookup(scales->claims, claim_id);
+    const Claim *claim = g_hash_table_lookup(counts->claims, claim_id);
     if (claim == NULL)
         return appraisal;
     double weights[2] = {0, 0};
@@ -299,9 +303,9 @@ ScgAppraisal scg_scales_appraise(const ScgScales *scales, const char *claim_id, 
     bool vouched[2] = {false, false};
     for (guint i = 0; i < claim->wins->len; i++) {
         const Wins *wins = &g_array_index(claim->wins, Wins, i);
-        weights[wins->verdict] += weight_of(scales, wins, rule);
+        weights[wins->verdict] += weight_of(counts, wins, rule);
         pieces[wins->verdict] += (gint64)wins->over_unforced + wins->over_forced;
-        vouched[wins->verdict] = vouched[wins->verdict] || vouches(scales, claim, wins);
+        vouched[wins->verdict] = vouched[wins->verdict] || vouches(counts, claim, wins);
     }
     appraisal.games = claim->games;
     appraisal.evidence_for = pieces[true];
@@ -320,26 +324,26 @@ ScgAppraisal scg_scales_appraise(const ScgScales *scales, const char *claim_id, 
     return appraisal;
 }
 
-size_t scg_scales_bytes(const ScgScales *scales)
+size_t scg_evidence_counts_bytes(const ScgEvidenceCounts *counts)
 {
     /* An array doubles as it grows, so it is a third empty on average. */
-    return g_hash_table_size(scales->claims) * (size_t)CLAIM_BYTES +
-           (scales->wins * sizeof(Wins) + scales->beaten * sizeof(guint32)) * 3 / 2;
+    return g_hash_table_size(counts->claims) * (size_t)CLAIM_BYTES +
+           (counts->wins * sizeof(Wins) + counts->beaten * sizeof(guint32)) * 3 / 2;
 }
 
-void scg_scales_trim(ScgScales *scales, size_t most_bytes)
+void scg_evidence_counts_trim(ScgEvidenceCounts *counts, size_t most_bytes)
 {
-    if (scg_scales_bytes(scales) <= most_bytes)
+    if (scg_evidence_counts_bytes(counts) <= most_bytes)
         return;
     /* Sweeps go round the claims in turn, so forgetting the least recently used would miss every
      * time. Any claims will do. */
     GHashTableIter claims;
     gpointer claim = NULL;
-    g_hash_table_iter_init(&claims, scales->claims);
-    while (scg_scales_bytes(scales) > most_bytes / 8 * 7 &&
+    g_hash_table_iter_init(&claims, counts->claims);
+    while (scg_evidence_counts_bytes(counts) > most_bytes / 8 * 7 &&
            g_hash_table_iter_next(&claims, NULL, &claim)) {
-        scales->wins -= ((Claim *)claim)->wins->len;
-        scales->beaten -= ((Claim *)claim)->beaten->len;
+        counts->wins -= ((Claim *)claim)->wins->len;
+        counts->beaten -= ((Claim *)claim)->beaten->len;
         g_hash_table_iter_remove(&claims);
     }
 }

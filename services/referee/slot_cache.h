@@ -1,0 +1,31 @@
+/* slot_cache.h - what a slot keeps between jobs: compiled labs, large values and children.
+ *
+ * Values are not shared between threads, so each slot has its own. */
+#pragma once
+#include "lang/lab.h"
+#include "referee/job_queue.h"
+#include "sandbox/sandbox.h"
+
+typedef struct ScgSlotCache ScgSlotCache;
+
+ScgSlotCache *scg_slot_cache_new(void);
+void scg_slot_cache_free(ScgSlotCache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgSlotCache, scg_slot_cache_free)
+
+ScgSandbox *scg_slot_cache_sandbox(const ScgSlotCache *cache);
+/* Drops the labs and values. */
+void scg_slot_cache_empty(ScgSlotCache *cache);
+
+/* The job's lab, borrowed until the next call. If its model does not load, the lab still comes
+ * back, and `broken` says why. */
+const ScgLab *scg_slot_cache_lab(ScgSlotCache *cache, ScgSlotJob *job, GError **broken,
+                                 GError **error);
+
+/* A large value of `type`; with a NULL type it stays plain. */
+ScgValue *scg_slot_cache_value(ScgSlotCache *cache, ScgSlotJob *job, const char *hash,
+                               const ScgType *type, GError **error);
+
+/* The record that `text` spells, with its large values fetched; it is not yet bound. Their hashes
+ * are added to the set `named`, which frees its keys. */
+ScgValue *scg_slot_cache_params(ScgSlotCache *cache, ScgSlotJob *job, const ScgFamily *family,
+                                const char *text, GHashTable *named, GError **error);
