@@ -6,12 +6,6 @@ const char *scg_response_name(ScgResponse response)
     return names[response];
 }
 
-const char *scg_party_name(ScgParty party)
-{
-    static const char *const names[] = {NULL, "proponent", "opponent"};
-    return names[party];
-}
-
 ScgResponse scg_response_parse(const char *name)
 {
     for (ScgResponse response = SCG_RESPONSE_DISPUTE; response <= SCG_RESPONSE_AGREE; response++)

@@ -12,9 +12,8 @@ typedef enum {
 typedef enum { SCG_PARTY_NOBODY, SCG_PARTY_PROPONENT, SCG_PARTY_OPPONENT } ScgParty;
 typedef enum { SCG_TRUTH_UNKNOWN, SCG_TRUTH_TRUE, SCG_TRUTH_FALSE } ScgTruth;
 
-/* Each is NULL for the first of its kind. */
+/* NULL for SCG_RESPONSE_NONE. */
 const char *scg_response_name(ScgResponse response);
-const char *scg_party_name(ScgParty party);
 /* SCG_RESPONSE_NONE for NULL, or any other word. */
 ScgResponse scg_response_parse(const char *name);
 

@@ -195,7 +195,9 @@ ScgValue *scg_graph_nodes(const ScgValue *graph)
     return self->nodes;
 }
 
-guint32 *scg_graph_topological_order(const ScgValue *digraph, size_t *count)
+/* The nodes, each after all its predecessors. With a cycle, fewer than all come: `count` says how
+ * many. Free the array with g_free. */
+static guint32 *topological_order(const ScgValue *digraph, size_t *count)
 {
     const ScgGraph *self = digraph->graph;
     const ScgAdjacency *next = scg_graph_successors(digraph);
@@ -220,7 +222,7 @@ bool scg_graph_is_acyclic(const ScgValue *digraph)
     ScgGraph *self = digraph->graph;
     if (self->cycles == CYCLES_UNKNOWN) {
         size_t ordered;
-        g_free(scg_graph_topological_order(digraph, &ordered));
+        g_free(topological_order(digraph, &ordered));
         self->cycles = ordered == self->node_count ? CYCLES_NONE : CYCLES_SOME;
     }
     return self->cycles == CYCLES_NONE;

@@ -38,8 +38,5 @@ const ScgAdjacency *scg_graph_predecessors(const ScgValue *graph);
 ScgValue *scg_graph_nodes(const ScgValue *graph); /* a set; borrowed */
 bool scg_graph_is_acyclic(const ScgValue *digraph);
 
-/* The nodes, each after all its predecessors. With a cycle, fewer than all come: `count` says how
- * many. Free the array with g_free. */
-guint32 *scg_graph_topological_order(const ScgValue *digraph, size_t *count);
 /* About what scg_value_weight would say of a graph of that size. */
 size_t scg_graph_weight(size_t nodes, size_t edges);

@@ -1,4 +1,4 @@
-/* state.h - what the parts of the matcher's loop share: matcher.c, dispatch.c and outcomes.c. */
+/* state.h - what the parts of the matcher's loop share: main.c, dispatch.c and outcomes.c. */
 #pragma once
 #include "matcher/live/clocks.h"
 #include "matcher/queue/supply.h"

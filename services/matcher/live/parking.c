@@ -1,6 +1,6 @@
 #include "matcher/live/parking.h"
 
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
 #include "store/columns.h"
 
 enum { MAX_REFUSAL_BYTES = 2000 };

@@ -1,7 +1,7 @@
 /* supply.h - where matches come from: follows the running tournaments, and keeps the workforce
  * supplied from each. */
 #pragma once
-#include "matcher/queue/lane.h"
+#include "matcher/queue/streams.h"
 #include "matcher/workers/accounting.h"
 #include "matcher/workers/relay.h"
 #include "matcher/workers/workforce.h"

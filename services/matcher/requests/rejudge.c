@@ -2,7 +2,7 @@
  * that its moves did not fit. It is compared with its latest judgement. */
 #include "matcher/requests/rejudge.h"
 
-#include "matcher/results/ledger.h"
+#include "matcher/results/games.h"
 
 enum { PAGE_GAMES = 200 };
 
@@ -199,9 +199,9 @@ bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
     const ScgServiceRequest *service_request = &job->service_request;
     if (!service_request->request->request->rejudge->apply)
         return true;
-    g_autoptr(ScgLedger) ledger =
-        scg_ledger_open(db, service_request->lab_id, service_request->epoch, NULL, error);
-    g_autoptr(PGresult) wanted = ledger != NULL ? read_unreplaced(db, job, error) : NULL;
+    g_autoptr(ScgGameWriter) writer =
+        scg_game_writer_open(db, service_request->lab_id, service_request->epoch, NULL, error);
+    g_autoptr(PGresult) wanted = writer != NULL ? read_unreplaced(db, job, error) : NULL;
     if (PQntuples(wanted) == 0)
         return wanted != NULL;
     g_autofree ScgEntrant *seats = g_new0(ScgEntrant, 2 * (size_t)PQntuples(wanted));
@@ -210,7 +210,7 @@ bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
         ScgGameRow row = replacement(job, (int)scg_db_int(wanted, i, 0) - 1, &seats[2 * (size_t)i]);
         g_array_append_val(rows, row);
     }
-    return scg_ledger_append(ledger, rows, error) &&
+    return scg_game_writer_append(writer, rows, error) &&
            scg_db_run(db,
                       "UPDATE tournament t SET last_game = newest FROM ("
                       "    SELECT tournament_id, max(id) AS newest FROM game"
@@ -219,7 +219,7 @@ bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)
                       SCG_ARGS(SCG_INT(service_request->lab_id),
                                SCG_INT(g_array_index(rows, ScgGameRow, 0).id)),
                       error) &&
-           scg_ledger_commit(ledger, error);
+           scg_game_writer_commit(writer, error);
 }
 
 static void change_free(void *data)

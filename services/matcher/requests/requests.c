@@ -2,7 +2,7 @@
 
 #include "matcher/requests/rejudge.h"
 #include "matcher/requests/service_request.h"
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
 #include "matcher/results/positions.h"
 #include "matcher/workers/workforce.h"
 

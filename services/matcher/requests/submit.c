@@ -1,6 +1,6 @@
 #include "matcher/requests/submit.h"
 
-#include "matcher/results/ledger.h"
+#include "matcher/results/games.h"
 
 static bool find_earlier(ScgDb *db, ScgServiceRequest *service_request, GError **error)
 {
@@ -52,9 +52,9 @@ bool scg_submission_store(ScgDb *db, ScgJob *job, GError **error)
     if (scg_job_outcome(job) == NULL)
         return true;
     ScgServiceRequest *service_request = &job->service_request;
-    g_autoptr(ScgLedger) ledger =
-        scg_ledger_open(db, service_request->lab_id, service_request->epoch, NULL, error);
-    if (ledger == NULL || !find_earlier(db, service_request, error))
+    g_autoptr(ScgGameWriter) writer =
+        scg_game_writer_open(db, service_request->lab_id, service_request->epoch, NULL, error);
+    if (writer == NULL || !find_earlier(db, service_request, error))
         return false;
     if (service_request->game_id != 0)
         return true;
@@ -70,10 +70,10 @@ bool scg_submission_store(ScgDb *db, ScgJob *job, GError **error)
     row.lifted_from = (gint64)submit->lifted_from;
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof row);
     g_array_append_val(rows, row);
-    if (!scg_ledger_append(ledger, rows, error))
+    if (!scg_game_writer_append(writer, rows, error))
         return false;
     service_request->game_id = g_array_index(rows, ScgGameRow, 0).id;
     return scg_db_run(db, "INSERT INTO submission (key, game_id) VALUES ($1, $2)",
                       SCG_ARGS(submit->key, SCG_INT(service_request->game_id)), error) &&
-           scg_ledger_commit(ledger, error);
+           scg_game_writer_commit(writer, error);
 }

@@ -1,6 +1,6 @@
 /* positions.h - what games, and changes of mind, do to the positions that scholars hold. */
 #pragma once
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
 
 /* Applies stored `rows` (ScgGameRow) in their order, and returns the positions that they touched.
  * It passes over the games of a tournament on hidden claims that has not finished. */

@@ -4,8 +4,7 @@
 #include "matcher/requests/rejudge.h"
 #include "matcher/requests/submit.h"
 #include "matcher/results/claims.h"
-#include "matcher/results/ledger.h"
-#include "matcher/results/logs.h"
+#include "matcher/results/games.h"
 #include "matcher/tournaments/round.h"
 #include "matcher/tournaments/settle.h"
 #include "store/blob.h"
@@ -24,6 +23,50 @@ static const char END_STEPS[] =
     "WHERE match.id = done.id AND state || '' = 'queued'" /* by the key, not the queue's index */
     "  AND (match.step, match.first, match.second) = (done.step, done.first, done.second) "
     "RETURNING n";
+
+enum { MAX_LOG_BYTES = 64 << 10 };
+
+static const char ADD_LOGS[] =
+    "INSERT INTO avatar_log AS kept (scholar_id, match_id, text) "
+    "SELECT scholar_id, match_id, string_agg(text, '') " /* a scholar may meet itself */
+    "FROM unnest($1::int[], $2::bigint[], $3::text[]) log (scholar_id, match_id, text) GROUP BY 1, "
+    "2 "
+    "ON CONFLICT (scholar_id, match_id) DO UPDATE "
+    "SET text = right(kept.text || excluded.text, 65536), written_at = now()";
+
+static const char KEEP_NEWEST_20[] = "DELETE FROM avatar_log WHERE ctid = ANY (ARRAY("
+                                     "    SELECT old.ctid FROM unnest($1::int[]) author, LATERAL ("
+                                     "        SELECT ctid FROM avatar_log WHERE scholar_id = author"
+                                     "        ORDER BY match_id DESC OFFSET 20) old))";
+
+static void add_logs(ScgColumns *logs, const ScgJob *job, char *const *texts, size_t count)
+{
+    for (guint seat = 0; seat < count; seat++) {
+        if (*texts[seat] == '\0')
+            continue;
+        g_autofree char *text = scg_storable_text(texts[seat], MAX_LOG_BYTES);
+        scg_array_add_int(logs->at[0], scg_job_entrant(job, seat)->scholar_id);
+        scg_array_add_int(logs->at[1], job->match.id);
+        scg_array_add_text(logs->at[2], text);
+    }
+}
+
+/* `jobs` are steps of matches, with their results. A match's later steps add to its logs. */
+static bool store_logs(ScgDb *db, const GPtrArray *jobs, GError **error)
+{
+    g_auto(ScgColumns) logs = scg_columns_new(3);
+    for (guint i = 0; i < jobs->len; i++) {
+        const ScgJob *job = jobs->pdata[i];
+        const Scg__Parked *parked = scg_job_parked(job);
+        if (parked != NULL)
+            add_logs(&logs, job, parked->logs, parked->n_logs);
+        else
+            add_logs(&logs, job, scg_job_outcome(job)->logs, scg_job_outcome(job)->n_logs);
+    }
+    return scg_columns_are_empty(&logs) ||
+           (scg_columns_run(db, ADD_LOGS, &logs, error) &&
+            scg_db_run(db, KEEP_NEWEST_20, SCG_ARGS(scg_array_text(logs.at[0])), error));
+}
 
 bool scg_record_blobs(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
@@ -138,33 +181,33 @@ static bool count_games(ScgDb *db, guint matches, const GArray *rows, GError **e
                       error);
 }
 
-static bool store_games(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, GError **error)
+static bool store_games(ScgDb *db, ScgGameWriter *writer, const GPtrArray *jobs, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
     guint64 encounters = (guint64)tournament->matches_planned * tournament->plan->encounters;
     g_autoptr(GArray) rows = list_games(jobs);
-    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_ledger_warm_cache(ledger, error)) &&
-           scg_ledger_append(ledger, rows, error) && count_games(db, jobs->len, rows, error);
+    return (encounters < ENCOUNTERS_WORTH_WARMING || scg_game_writer_warm_cache(writer, error)) &&
+           scg_game_writer_append(writer, rows, error) && count_games(db, jobs->len, rows, error);
 }
 
 /* Polls have rounds of their own, so either all of `jobs` are polls or none is. */
-static bool store_finished(ScgDb *db, ScgLedger *ledger, const GPtrArray *jobs, bool *advanced,
+static bool store_finished(ScgDb *db, ScgGameWriter *writer, const GPtrArray *jobs, bool *advanced,
                            GError **error)
 {
     if (jobs->len == 0)
         return true;
     bool polls = ((const ScgJob *)jobs->pdata[0])->match.poll;
     return (polls ? scg_settle_record_polls(db, jobs, error)
-                  : store_games(db, ledger, jobs, error)) &&
+                  : store_games(db, writer, jobs, error)) &&
            note_attendance(db, jobs, error) && scg_round_note_finished(db, jobs, advanced, error);
 }
 
 bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError **error)
 {
     const ScgTournament *tournament = ((const ScgJob *)jobs->pdata[0])->tournament;
-    g_autoptr(ScgLedger) ledger =
-        scg_ledger_open(db, tournament->lab_id, tournament->epoch, tournament->held, error);
-    g_autoptr(GPtrArray) fresh = ledger != NULL ? end_steps(db, jobs, error) : NULL;
+    g_autoptr(ScgGameWriter) writer =
+        scg_game_writer_open(db, tournament->lab_id, tournament->epoch, tournament->held, error);
+    g_autoptr(GPtrArray) fresh = writer != NULL ? end_steps(db, jobs, error) : NULL;
     if (fresh == NULL)
         return false;
     g_autoptr(GPtrArray) finished = g_ptr_array_new();
@@ -172,10 +215,10 @@ bool scg_record_matches(ScgDb *db, const GPtrArray *jobs, bool *advanced, GError
     for (guint i = 0; i < fresh->len; i++)
         g_ptr_array_add(scg_job_parked(fresh->pdata[i]) != NULL ? parked : finished,
                         fresh->pdata[i]);
-    return scg_record_blobs(db, fresh, error) && scg_logs_store(db, fresh, error) &&
+    return scg_record_blobs(db, fresh, error) && store_logs(db, fresh, error) &&
            scg_parking_store(db, parked, error) &&
-           store_finished(db, ledger, finished, advanced, error) &&
-           scg_ledger_commit(ledger, error);
+           store_finished(db, writer, finished, advanced, error) &&
+           scg_game_writer_commit(writer, error);
 }
 
 static bool store_blobs_and_images(ScgDb *db, const GPtrArray *jobs, GError **error)

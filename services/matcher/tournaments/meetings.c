@@ -1,6 +1,6 @@
 #include "matcher/tournaments/meetings.h"
 
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
 #include "store/columns.h"
 
 static const char ADD_MEETINGS[] =

@@ -1,7 +1,7 @@
 #include "matcher/tournaments/settle.h"
 
 #include "matcher/results/claims.h"
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
 #include "matcher/tournaments/field.h"
 #include "matcher/tournaments/round.h"
 #include "matcher/tournaments/settlings.h"

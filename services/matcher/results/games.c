@@ -1,11 +1,15 @@
-/* Games go by COPY in its binary format, which neither side has to escape or parse. */
-#include "matcher/results/game_rows.h"
+#include "matcher/results/games.h"
+
+#include "matcher/results/claims.h"
+#include "matcher/results/positions.h"
+#include "store/columns.h"
 
 #include <sodium.h>
 
 enum { FIELD_COUNT = 35 };
 #define MICROSECONDS_FROM_1970_TO_2000 G_GINT64_CONSTANT(946684800000000)
 
+/* Games go by COPY in its binary format, which neither side has to escape or parse. */
 static const char COPY_GAMES[] =
     "COPY game (id, lab_id, epoch, played_at, match_id, tournament_id, round, encounter, verifier,"
     "    falsifier, replaces, lifted_from, claim_id, proposal_id, margin, proposer,"
@@ -27,6 +31,15 @@ static const ScgEnding ENDINGS[] = {[SCG__ENDING__ENDING_VOID] = SCG_ENDED_VOID,
                                     [SCG__ENDING__ENDING_TIMEOUT] = SCG_ENDED_TIMEOUT,
                                     [SCG__ENDING__ENDING_CRASHED] = SCG_ENDED_CRASHED,
                                     [SCG__ENDING__ENDING_FORFEIT] = SCG_ENDED_FORFEIT};
+
+struct ScgGameWriter {
+    ScgDb *db;
+    ScgTransaction *transaction;
+    ScgLabHead head;
+    ScgHeldCache *own_cache; /* where the caller has none */
+    ScgClaimBatch *claims;
+    ScgHoldings *held; /* the rows that the appended games touched */
+};
 
 char *scg_storable_text(const char *text, size_t most_bytes)
 {
@@ -173,7 +186,7 @@ static void put_score(GString *rows, ScgScore score)
     put_int(rows, score.evidence, 1);
 }
 
-bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error)
+static bool copy_rows(ScgDb *db, const ScgLabHead *head, GArray *rows, GError **error)
 {
     g_autoptr(PGresult) ids =
         scg_db_query(db, "SELECT nextval('game_id_seq') FROM generate_series(1, $1::integer)",
@@ -195,4 +208,105 @@ bool scg_game_rows_store(ScgDb *db, const ScgLabHead *head, GArray *rows, GError
     }
     put_big_endian(packed, -1, 2);
     return scg_db_copy(db, COPY_GAMES, packed, error);
+}
+
+static bool lock_head(ScgGameWriter *writer, GError **error)
+{
+    g_autoptr(PGresult) rows =
+        scg_db_query(writer->db,
+                     "INSERT INTO lab_head AS head (lab_id) VALUES ($1) "
+                     "ON CONFLICT (lab_id) DO UPDATE SET changes = head.changes RETURNING changes",
+                     SCG_ARGS(SCG_INT(writer->head.lab_id)), error);
+    if (rows != NULL)
+        writer->head.changes = scg_db_int(rows, 0, 0);
+    return rows != NULL;
+}
+
+ScgGameWriter *scg_game_writer_open(ScgDb *db, gint64 lab_id, gint64 epoch, ScgHeldCache *cache,
+                                    GError **error)
+{
+    g_autoptr(ScgGameWriter) writer = g_new0(ScgGameWriter, 1);
+    writer->db = db;
+    if (cache == NULL)
+        cache = writer->own_cache = scg_held_cache_new(lab_id, epoch);
+    writer->head = (ScgLabHead){.lab_id = lab_id, .epoch = epoch, .cache = cache};
+    writer->claims = scg_claim_batch_new();
+    writer->transaction = scg_db_begin(scg_db_keyed(db), error);
+    if (writer->transaction == NULL || !lock_head(writer, error))
+        return NULL;
+    return g_steal_pointer(&writer);
+}
+
+void scg_game_writer_free(ScgGameWriter *writer)
+{
+    scg_transaction_free(writer->transaction);
+    scg_claim_batch_free(writer->claims);
+    g_clear_pointer(&writer->held, scg_holdings_free);
+    g_clear_pointer(&writer->own_cache, scg_held_cache_free);
+    g_free(writer);
+}
+
+bool scg_game_writer_warm_cache(ScgGameWriter *writer, GError **error)
+{
+    return scg_held_cache_warm(writer->head.cache, writer->db, writer->head.changes, error);
+}
+
+static bool store_claims(ScgGameWriter *writer, const GArray *rows, GError **error)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
+        if (row->claim != NULL)
+            scg_claim_batch_add(writer->claims, row->claim, writer->head.lab_id);
+        if (row->proposal != NULL)
+            scg_claim_batch_add(writer->claims, row->proposal, writer->head.lab_id);
+    }
+    return scg_claim_batch_store(writer->claims, writer->db, error);
+}
+
+/* A person is told why a solution is invalid, a rejudged game is too old to act on, and in a
+ * settling an avatar also plays the side that it does not believe. */
+static bool suspend_offenders(ScgGameWriter *writer, const GArray *rows, GError **error)
+{
+    g_auto(ScgColumns) offenders = scg_columns_new(3);
+    for (guint i = 0; i < rows->len; i++) {
+        const ScgGameRow *row = &g_array_index(rows, ScgGameRow, i);
+        if (!row->game->invalid_solution || row->replaces != 0 || row->settling)
+            continue;
+        const ScgEntrant *loser = row->seats[1 - scg_game_seat(row->game, row->game->winner)];
+        if (loser == NULL || loser->kind == SCG_SCHOLAR_PERSON)
+            continue;
+        scg_array_add_int(offenders.at[0], loser->scholar_id);
+        scg_array_add_int(offenders.at[1], loser->avatar_version);
+        scg_array_add_int(offenders.at[2], row->id);
+    }
+    return scg_columns_run(writer->db,
+                           "INSERT INTO suspension (scholar_id, avatar_version, game_id) "
+                           "SELECT * FROM unnest($1::int[], $2::int[], $3::bigint[]) "
+                           "ON CONFLICT DO NOTHING",
+                           &offenders, error);
+}
+
+bool scg_game_writer_append(ScgGameWriter *writer, GArray *rows, GError **error)
+{
+    if (!store_claims(writer, rows, error) || !copy_rows(writer->db, &writer->head, rows, error) ||
+        !suspend_offenders(writer, rows, error))
+        return false;
+    writer->held = scg_positions_record(writer->db, &writer->head, rows, error);
+    gint64 last_game = g_array_index(rows, ScgGameRow, rows->len - 1).id;
+    return writer->held != NULL &&
+           scg_db_run(
+               writer->db,
+               "UPDATE lab_head SET last_game = $2, games = games + $3,"
+               "    changes = changes + 1 WHERE lab_id = $1",
+               SCG_ARGS(SCG_INT(writer->head.lab_id), SCG_INT(last_game), SCG_INT(rows->len)),
+               error);
+}
+
+bool scg_game_writer_commit(ScgGameWriter *writer, GError **error)
+{
+    if (!scg_transaction_commit(writer->transaction, error))
+        return false;
+    if (writer->held != NULL)
+        scg_held_cache_update(writer->head.cache, writer->held, writer->head.changes);
+    return true;
 }
