@@ -110,8 +110,8 @@ static bool find_tie(ScgRequest *request, GError **error)
         "               UNION ALL SELECT FROM scholar WHERE lab_id = lab.id AND id = $6),"
         "       may_read_lab(lab, $4) OR $7 AND EXISTS ("
         "           SELECT FROM lab_invitation WHERE account_id = $4 AND lab_id = lab.id) "
-        "FROM lab WHERE id = CASE WHEN $1::text IS NOT NULL THEN (SELECT id FROM lab WHERE name = "
-        "$1)"
+        "FROM lab WHERE id = CASE WHEN $1::text IS NOT NULL"
+        "    THEN (SELECT id FROM lab WHERE name = $1)"
         "                         WHEN $2 <> 0 THEN (SELECT lab_id FROM tournament WHERE id = $2)"
         "                         ELSE (SELECT lab_id FROM game WHERE id = $3) END";
     const char *lab = scg_request_param(request, "lab");

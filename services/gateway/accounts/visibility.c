@@ -91,8 +91,8 @@ bool scg_fail_unknown_lab(const ScgRequest *request, const char *name, GError **
         scg_rates_take(request->gateway->rates, key, suggestions, g_get_monotonic_time()) == 0;
     g_autoptr(PGresult) rows = scg_db_query(
         request->db,
-        "SELECT name FROM lab WHERE $3 AND ($1 OR may_read_lab(lab, $2)) ORDER BY id DESC LIMIT "
-        "1000",
+        "SELECT name FROM lab WHERE $3 AND ($1 OR may_read_lab(lab, $2)) "
+        "ORDER BY id DESC LIMIT 1000",
         SCG_ARGS(SCG_IS_ADMIN(request), SCG_READER(request), SCG_BOOL(suggests)), error);
     if (rows == NULL)
         return false;

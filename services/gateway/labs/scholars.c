@@ -14,8 +14,8 @@ static bool check_new_entry(ScgDb *db, const ScgEntry *entry, GError **error)
         return false;
     g_autoptr(PGresult) row = scg_db_query(
         db,
-        "WITH others AS (SELECT kind FROM scholar WHERE lab_id = $1 AND account_id = $2 AND "
-        "version > 0) "
+        "WITH others AS (SELECT kind FROM scholar"
+        "    WHERE lab_id = $1 AND account_id = $2 AND version > 0) "
         "SELECT EXISTS (SELECT FROM account WHERE lower(name) = lower($3) AND id <> $2),"
         "       (SELECT count(*) FROM others), settings ->> 'entries_per_user',"
         "       EXISTS (SELECT FROM others WHERE kind = 'person'), name "

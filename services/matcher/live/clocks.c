@@ -23,8 +23,8 @@ static const char END_LATE_PROMPTS[] =
     "    SELECT scholar_id, (SELECT play_time()), max(missed) FROM timed_out GROUP BY 1 ORDER BY 1"
     "    ON CONFLICT (scholar_id) DO UPDATE"
     "    SET answered_at = excluded.answered_at, missed = excluded.missed) "
-    "UPDATE prompt SET outcome = CASE WHEN id = ANY (ARRAY(SELECT id FROM timed_out)) THEN "
-    "'timeout'"
+    "UPDATE prompt SET outcome ="
+    "    CASE WHEN id = ANY (ARRAY(SELECT id FROM timed_out)) THEN 'timeout'"
     "                                 ELSE 'no-show' END::outcome "
     "WHERE id = ANY (ARRAY(SELECT id FROM late))";
 

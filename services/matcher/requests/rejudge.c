@@ -187,11 +187,12 @@ static PGresult *read_unreplaced(ScgDb *db, const ScgJob *job, GError **error)
     g_autoptr(GString) ids = g_string_new(NULL);
     for (size_t row = 0; row < scg_job_outcome(job)->n_games; row++)
         scg_array_add_int(ids, scg_db_int(job->service_request.page, (int)row, ID));
-    return scg_db_query(db,
-                        "SELECT n FROM unnest($1::bigint[]) WITH ORDINALITY old (id, n) WHERE "
-                        "NOT EXISTS (SELECT FROM game WHERE replaces = old.id AND epoch = $2) "
-                        "ORDER BY n",
-                        SCG_ARGS(scg_array_text(ids), SCG_INT(job->service_request.epoch)), error);
+    return scg_db_query(
+        db,
+        "SELECT n FROM unnest($1::bigint[]) WITH ORDINALITY old (id, n) "
+        "WHERE NOT EXISTS (SELECT FROM game WHERE replaces = old.id AND epoch = $2) "
+        "ORDER BY n",
+        SCG_ARGS(scg_array_text(ids), SCG_INT(job->service_request.epoch)), error);
 }
 
 bool scg_rejudging_store(ScgDb *db, const ScgJob *job, GError **error)

@@ -29,8 +29,8 @@ enum { MAX_LOG_BYTES = 64 << 10 };
 static const char ADD_LOGS[] =
     "INSERT INTO avatar_log AS kept (scholar_id, match_id, text) "
     "SELECT scholar_id, match_id, string_agg(text, '') " /* a scholar may meet itself */
-    "FROM unnest($1::int[], $2::bigint[], $3::text[]) log (scholar_id, match_id, text) GROUP BY 1, "
-    "2 "
+    "FROM unnest($1::int[], $2::bigint[], $3::text[]) log (scholar_id, match_id, text) "
+    "GROUP BY 1, 2 "
     "ON CONFLICT (scholar_id, match_id) DO UPDATE "
     "SET text = right(kept.text || excluded.text, 65536), written_at = now()";
 
@@ -135,8 +135,8 @@ static bool note_attendance(ScgDb *db, const GPtrArray *jobs, GError **error)
         "UPDATE entrant e SET no_shows = CASE WHEN absent THEN no_shows + 1 ELSE 0 END,"
         "    withdrawn = withdrawn OR (absent AND no_shows > 0) "
         "FROM unnest($1::int[], $2::int[], $3::boolean[]) seated (tournament, scholar, absent) "
-        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar) AND (absent OR no_shows > "
-        "0)",
+        "WHERE (e.tournament_id, e.scholar_id) = (tournament, scholar)"
+        "    AND (absent OR no_shows > 0)",
         &seats, error);
 }
 

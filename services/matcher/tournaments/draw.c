@@ -18,8 +18,8 @@ static const char STORE_ROUND[] =
     "    RETURNING first, second),"
     "rested AS (UPDATE entrant SET byes = byes + 1 WHERE tournament_id = $1"
     "           AND scholar_id = ANY (ARRAY(SELECT first FROM paired WHERE second IS NULL))) "
-    "UPDATE tournament SET round = $2, unfinished = unfinished + (SELECT count(second) FROM "
-    "paired),"
+    "UPDATE tournament SET round = $2,"
+    "    unfinished = unfinished + (SELECT count(second) FROM paired),"
     "    rounds = CASE WHEN $6 THEN 0 ELSE greatest(rounds, $2) END "
     "WHERE id = $1";
 

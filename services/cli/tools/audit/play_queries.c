@@ -32,8 +32,8 @@ static const char MATCHES[] =
     "WITH encounter AS ("
     "    SELECT match_id, encounter, min(lab_id) AS lab_id,"
     "           min(least(verifier, falsifier)) AS low, max(greatest(verifier, falsifier)) AS high,"
-    "           bool_and(verifier <> falsifier OR settling) AND count(verifier + falsifier) = "
-    "count(*)"
+    "           bool_and(verifier <> falsifier OR settling)"
+    "           AND count(verifier + falsifier) = count(*)"
     "           AND min(verifier + falsifier) = max(verifier + falsifier) AS same_players,"
     "           min(tournament_id) AS tournament_id, min(round) AS round,"
     "           CASE count(*) WHEN 1 THEN count(forced) = 0 OR count(proponent_payoff) = 1"
@@ -86,8 +86,8 @@ static const char REJUDGINGS[] =
 
 /* Pairing reads these sums. Where latecomers joined, it began them late, and keeps only counts. */
 static const char MEETINGS[] =
-    "WITH met AS (SELECT tournament_id, least(first, second) AS low, greatest(first, second) AS "
-    "high,"
+    "WITH met AS (SELECT tournament_id, least(first, second) AS low,"
+    "    greatest(first, second) AS high,"
     "               count(*) AS matches FROM match WHERE state = 'finished' GROUP BY 1, 2, 3) "
     "SELECT t.lab_id, format('in tournament %s, the sums of entrants %s and %s are not those of "
     "their games', t.id, m.first, m.second) "

@@ -9,8 +9,8 @@ enum { PAGE_ROWS = 5000 };
 static const char HISTORIES[] =
     "WITH event AS ("
     "    SELECT claim_id, scholar_id, epoch, 2 * id AS at,"
-    "           (side = 'verifier')::int + 2 * (side = winner)::int + 4 * (replaces IS NOT "
-    "NULL)::int"
+    "           (side = 'verifier')::int + 2 * (side = winner)::int"
+    "           + 4 * (replaces IS NOT NULL)::int"
     "           + 8 * (replaces IS NULL AND (match_id IS NOT NULL OR played_at >= ("
     "               SELECT min(pushed_at) FROM avatar_version v"
     "               WHERE v.scholar_id = seat.scholar_id)) IS TRUE)::int AS what"

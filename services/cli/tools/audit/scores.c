@@ -14,8 +14,8 @@ static const char RESULTS[] =
     "           CASE proposer WHEN winner THEN opponent_payoff ELSE proponent_payoff END,"
     "           winner_payoff, loser_payoff, winner_encounter, loser_encounter, fault, is_evidence,"
     "           lab_id, min(id) AS first_id"
-    "    FROM any_judged_game GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17) "
-    "g";
+    "    FROM any_judged_game"
+    "    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17) g";
 
 /* clang-format off */
 enum {

@@ -17,8 +17,8 @@ typedef struct {
 /* A service may hold one lock while it waits for another, so we wait with none in hand. */
 static const char LOCK_ALL[] =
     "DO $$ BEGIN LOOP BEGIN"
-    "    EXECUTE (SELECT format('LOCK %s NOWAIT', string_agg(oid::regclass::text, ', ')) FROM "
-    "pg_class"
+    "    EXECUTE (SELECT format('LOCK %s NOWAIT', string_agg(oid::regclass::text, ', '))"
+    "    FROM pg_class"
     "             WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r');"
     "    EXIT;"
     "EXCEPTION WHEN lock_not_available THEN PERFORM pg_sleep(0.01); END; END LOOP; END $$";

@@ -56,8 +56,8 @@ static bool post_link(ScgRequest *request, GError **error)
 {
     static const char sql[] =
         "WITH dropped AS (DELETE FROM sign_in_link WHERE expires_at < now() OR hash IN ("
-        "    SELECT hash FROM sign_in_link WHERE account_id = $2 ORDER BY expires_at DESC OFFSET "
-        "9)) "
+        "    SELECT hash FROM sign_in_link WHERE account_id = $2"
+        "    ORDER BY expires_at DESC OFFSET 9)) "
         "INSERT INTO sign_in_link VALUES ($1, $2, nullif($3, 0), now() + interval '1 day') "
         "RETURNING to_json(expires_at) #>> '{}', (SELECT name FROM account WHERE id = $2)";
     g_autoptr(json_t) body = scg_request_object(request, error);

@@ -79,13 +79,13 @@ static bool join(ScgRequest *request, GError **error)
 static bool stop_playing(ScgRequest *request, GError **error)
 {
     static const char sql[] =
-        "WITH person AS (SELECT id FROM scholar WHERE lab_id = $1 AND account_id = $2 AND kind = "
-        "'person'),"
+        "WITH person AS (SELECT id FROM scholar"
+        "    WHERE lab_id = $1 AND account_id = $2 AND kind = 'person'),"
         "playing AS (SELECT t.id FROM tournament t JOIN entrant ON tournament_id = t.id"
-        "    WHERE lab_id = $1 AND state = 'running' AND scholar_id IN (TABLE person) AND NOT "
-        "withdrawn),"
-        "stopped AS (UPDATE scholar SET version = 0 WHERE id IN (TABLE person) AND NOT EXISTS "
-        "(TABLE playing)) "
+        "    WHERE lab_id = $1 AND state = 'running'"
+        "    AND scholar_id IN (TABLE person) AND NOT withdrawn),"
+        "stopped AS (UPDATE scholar SET version = 0"
+        "    WHERE id IN (TABLE person) AND NOT EXISTS (TABLE playing)) "
         "TABLE playing";
     ScgStoredLab lab;
     g_autoptr(PGresult) playing =

@@ -53,8 +53,8 @@ static char *free_name(const Import *import, const ScgNewAccount *person, GError
     g_autoptr(PGresult) row = scg_db_query(
         import->request->db,
         "WITH RECURSIVE tried (number, name) AS ("
-        "    SELECT greatest($2, 1), $1::text || CASE WHEN $2 > 1 THEN '-' || $2 ELSE '' END UNION "
-        "ALL"
+        "    SELECT greatest($2, 1), $1::text || CASE WHEN $2 > 1 THEN '-' || $2 ELSE '' END"
+        "    UNION ALL"
         "    SELECT number + 1, $1 || '-' || number + 1 FROM tried"
         "    WHERE EXISTS (SELECT FROM account WHERE lower(account.name) = tried.name)) "
         "SELECT name, number FROM tried ORDER BY number DESC LIMIT 1",

@@ -10,8 +10,8 @@ static bool list_tokens(ScgRequest *request, GError **error)
         "           s.name AS scholar"
         "    FROM token t LEFT JOIN scholar s ON s.id = t.scholar_id"
         "    LEFT JOIN lab l ON l.id = s.lab_id"
-        "    WHERE t.account_id = $1 AND t.id > coalesce($2::bigint, 0) ORDER BY t.id LIMIT $3) "
-        "shown "
+        "    WHERE t.account_id = $1 AND t.id > coalesce($2::bigint, 0)"
+        "    ORDER BY t.id LIMIT $3) shown "
         "ORDER BY id";
     ScgPage page;
     if (!scg_request_page(request, SCG_CURSOR_NUMBER, &page, error))

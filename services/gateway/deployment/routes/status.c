@@ -35,8 +35,8 @@ static const char QUEUES[] =
     "       (SELECT string_agg(DISTINCT offer, ', ') FROM missing_offer WHERE lab_id = l.id)"
     "           AS waiting_for "
     "FROM tournament t JOIN lab l ON l.id = t.lab_id,"
-    "LATERAL (SELECT count(*) AS parked FROM match WHERE tournament_id = t.id AND state = "
-    "'parked') p "
+    "LATERAL (SELECT count(*) AS parked FROM match"
+    "    WHERE tournament_id = t.id AND state = 'parked') p "
     "WHERE t.state = 'running' GROUP BY l.id ORDER BY l.name";
 
 static bool get_status(ScgRequest *request, GError **error)

@@ -27,8 +27,8 @@ static bool publish(ScgRequest *request, GError **error)
 {
     /* Nobody's wait starts before they entered their present version. */
     static const char sql[] =
-        "WITH lab AS (SELECT since, coalesce(since + quiet_needed($1, now()) <= now(), false) AS "
-        "stable"
+        "WITH lab AS (SELECT since,"
+        "    coalesce(since + quiet_needed($1, now()) <= now(), false) AS stable"
         "             FROM quiet_since($1) since),"
         "published AS ("
         "    INSERT INTO publication (scholar_id, version, note)"
@@ -36,8 +36,8 @@ static bool publish(ScgRequest *request, GError **error)
         "    FROM lab, scholar s JOIN avatar_version v ON (v.scholar_id, v.version) = (s.id, "
         "s.version)"
         "    LEFT JOIN note n ON n.scholar_id = s.id"
-        "    WHERE stable AND s.lab_id = $1 AND NOT s.private AND coalesce(v.source, n.text) IS "
-        "NOT NULL"
+        "    WHERE stable AND s.lab_id = $1 AND NOT s.private"
+        "    AND coalesce(v.source, n.text) IS NOT NULL"
         "      AND greatest(since, v.pushed_at) + quiet_needed($1, s.created_at) <= now()"
         "    ON CONFLICT (scholar_id) DO UPDATE"
         "    SET version = excluded.version, note = excluded.note, published_at = now()) "
@@ -75,8 +75,8 @@ static bool get_publication(ScgRequest *request, GError **error)
     static const char sql[] =
         "SELECT json_build_object(" PUBLICATION_MEMBERS ", 'note', note,"
         "    'source', (SELECT body FROM blob WHERE hash = v.source AND v.kind = 'hosted'),"
-        "    'program', (SELECT body::json FROM blob WHERE hash = v.source AND v.kind = "
-        "'stored')) " PUBLICATIONS "AND s.name = $2";
+        "    'program', (SELECT body::json FROM blob"
+        "    WHERE hash = v.source AND v.kind = 'stored')) " PUBLICATIONS "AND s.name = $2";
     ScgStoredLab lab;
     const char *name = scg_request_param(request, "name");
     return scg_request_lab(request, &lab, error) &&

@@ -92,8 +92,8 @@ static const char DESCRIBE_REJUDGED[] =
     "                     [new.ended + 1],"
     "            'winner', CASE new.winner WHEN 1 THEN v.name WHEN 2 THEN f.name END))"
     "        ORDER BY g.id), '[]')) "
-    "FROM json_to_recordset($3) new (game bigint, winner int, ended int, margin float8, reason "
-    "text)"
+    "FROM json_to_recordset($3)"
+    "    new (game bigint, winner int, ended int, margin float8, reason text)"
     "JOIN game g ON g.id = new.game "
     "LEFT JOIN scholar v ON v.id = g.verifier LEFT JOIN scholar f ON f.id = g.falsifier";
 

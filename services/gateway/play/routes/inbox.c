@@ -55,8 +55,8 @@ static bool get_match(ScgRequest *request, GError **error)
         "SELECT " MATCH_JSON " || jsonb_build_object('games', CASE WHEN m.state = 'finished'"
         "    AND (l.owner_id = $1 OR game_is_public(t.id)) THEN ARRAY("
         "        SELECT id FROM game WHERE lab_id = l.id AND id > t.after_game"
-        "        AND id <= t.last_game AND match_id = m.id AND replaces IS NULL ORDER BY id) "
-        "END) " PEOPLE "AND m.id = $2";
+        "        AND id <= t.last_game AND match_id = m.id AND replaces IS NULL"
+        "        ORDER BY id) END) " PEOPLE "AND m.id = $2";
     gint64 id = 0;
     return scg_request_number(request, "match", 1, G_MAXINT64, &id, error) &&
            scg_reply_row(request,
