@@ -22,20 +22,20 @@ struct ScgRunner {
     char *source;
     gint64 memory_mb;
     guint64 tenant;
-    guint64 request; /* counts them */
-    size_t chores;   /* queued since the last request */
+    guint64 request;     /* counts them */
+    size_t setup_frames; /* queued since the last request */
     Slot slots[SCG_SHARED_SLOTS];
 };
 
 /* Takes `body`. */
-static void queue_chore(ScgRunner *runner, ScgFrameType type, ScgValue *body)
+static void queue_setup_frame(ScgRunner *runner, ScgFrameType type, ScgValue *body)
 {
     GString *out = scg_process_outbox(runner->process);
     size_t begin = scg_frame_begin(out, type);
     scg_wire_write(out, body, NULL, NULL);
     scg_frame_end(out, begin);
     scg_value_unref(body);
-    runner->chores++;
+    runner->setup_frames++;
 }
 
 ScgRunner *scg_runner_new(const char *program, const ScgHostedSpec *code, GError **error)
@@ -53,7 +53,7 @@ ScgRunner *scg_runner_new(const char *program, const ScgHostedSpec *code, GError
                           .memory_mb = code->memory_mb};
     ScgValue *load[] = {scg_value_string(code->name), scg_value_string(code->source),
                         scg_value_int(code->memory_mb)};
-    queue_chore(runner, SCG_FRAME_LOAD, scg_value_list(load, G_N_ELEMENTS(load)));
+    queue_setup_frame(runner, SCG_FRAME_LOAD, scg_value_list(load, G_N_ELEMENTS(load)));
     return runner;
 }
 
@@ -86,7 +86,7 @@ static void queue_reset(ScgRunner *runner)
             g_clear_pointer(&slot->value, scg_value_unref);
         slot->built = false;
     }
-    queue_chore(runner, SCG_FRAME_RESET, scg_value_int(kept));
+    queue_setup_frame(runner, SCG_FRAME_RESET, scg_value_int(kept));
 }
 
 static int slot_holding(const ScgRunner *runner, const ScgValue *value)
@@ -139,7 +139,7 @@ static int share(void *data, ScgValue *value)
     Slot *slot = &runner->slots[index];
     if (is_new || !slot->built) {
         ScgValue *body[] = {scg_value_int(index), is_new ? scg_value_ref(value) : NULL};
-        queue_chore(runner, SCG_FRAME_SHARE, scg_value_list(body, is_new ? 2 : 1));
+        queue_setup_frame(runner, SCG_FRAME_SHARE, scg_value_list(body, is_new ? 2 : 1));
     }
     ScgValue *replaced = slot->value;
     *slot = (Slot){scg_value_ref(value), runner->request, true};
@@ -147,7 +147,7 @@ static int share(void *data, ScgValue *value)
     return index;
 }
 
-/* Returns the number of chores whose replies will come before this request's. */
+/* Returns the number of setup frames whose replies will come before this request's. */
 static size_t queue_request(ScgRunner *runner, ScgFrameType type, ScgValue *body, GString *scratch)
 {
     runner->request++;
@@ -156,9 +156,9 @@ static size_t queue_request(ScgRunner *runner, ScgFrameType type, ScgValue *body
     scg_wire_write(scratch, body, share, runner);
     scg_frame_end(scratch, begin);
     g_string_append_len(scg_process_outbox(runner->process), scratch->str, (gssize)scratch->len);
-    size_t chores = runner->chores;
-    runner->chores = 0;
-    return chores;
+    size_t setup_frames = runner->setup_frames;
+    runner->setup_frames = 0;
+    return setup_frames;
 }
 
 static char *error_message(const ScgFrame *frame)
@@ -166,7 +166,7 @@ static char *error_message(const ScgFrame *frame)
     return scg_output_clean(frame->bytes + 1, MIN(frame->size - 1, SCG_MESSAGE_MAX_BYTES));
 }
 
-static bool await_chore(ScgRunner *runner, GError **error)
+static bool await_setup_frame(ScgRunner *runner, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     ScgFrame frame;
@@ -200,11 +200,12 @@ static bool read_reply(const ScgFrame *frame, ScgReply *reply)
     return code != SCG_ERROR_LIMIT;
 }
 
-static bool await_reply(ScgRunner *runner, const ScgBatch *batch, size_t chores, ScgReply *reply)
+static bool await_reply(ScgRunner *runner, const ScgBatch *batch, size_t setup_frames,
+                        ScgReply *reply)
 {
     *reply = (ScgReply){0};
-    for (size_t i = 0; i < chores; i++)
-        if (!await_chore(runner, &reply->error))
+    for (size_t i = 0; i < setup_frames; i++)
+        if (!await_setup_frame(runner, &reply->error))
             return false;
     ScgFrame frame;
     return scg_process_await(runner->process, batch->code->time_ms, batch->log, &frame,
@@ -218,15 +219,15 @@ bool scg_runner_ask(ScgRunner *runner, const ScgBatch *batch, ScgReply *replies,
         queue_reset(runner);
     runner->tenant = batch->tenant;
 
-    g_autofree size_t *chores = g_new(size_t, batch->count);
+    g_autofree size_t *setup_frames = g_new(size_t, batch->count);
     g_autoptr(GString) scratch = g_string_sized_new(1000);
     for (size_t i = 0; i < batch->count; i++)
-        chores[i] = queue_request(runner, batch->type, batch->bodies[i], scratch);
+        setup_frames[i] = queue_request(runner, batch->type, batch->bodies[i], scratch);
 
     bool healthy = true;
     size_t i = 0;
     for (; healthy && i < batch->count; i++)
-        healthy = await_reply(runner, batch, chores[i], &replies[i]);
+        healthy = await_reply(runner, batch, setup_frames[i], &replies[i]);
     *answered = i;
     return healthy;
 }

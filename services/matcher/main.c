@@ -6,7 +6,7 @@
 
 #include <sodium.h>
 
-enum { CHORES_US = 500000 };
+enum { PERIODIC_WORK_US = 500000 };
 /* A pass waits a second at most, so a longer one means that this process was held up. */
 enum { STALL_US = 1200000 };
 
@@ -19,7 +19,7 @@ static void read_clock(ScgMatcher *matcher)
     if (reading - matcher->last_reading < STALL_US)
         matcher->now += reading - matcher->last_reading;
     else
-        matcher->next_chores = 0;
+        matcher->next_periodic_work = 0;
     matcher->last_reading = reading;
 }
 
@@ -75,7 +75,7 @@ static void give_back(ScgMatcher *matcher, ScgJob *job)
 
 /* The job must not hold a referee while it waits. Whoever asked for a service request will ask
  * again. */
-static void strand(GBytes *referee, guint64 id, const char *offer, void *context)
+static void no_worker(GBytes *referee, guint64 id, const char *offer, void *context)
 {
     ScgMatcher *matcher = context;
     ScgJob *job = scg_workforce_finish(matcher->workforce, referee, id, matcher->now);
@@ -101,16 +101,16 @@ static void announce_matchers(ScgMatcher *matcher)
         scg_welcome(matcher, each->data);
 }
 
-/* Another matcher may have a worker for them. */
+/* Releases the waiting matches, since another matcher may have a worker for them. */
 static void give_back_matches(ScgMatcher *matcher)
 {
     for (ScgJob *job; (job = scg_workforce_give_back(matcher->workforce)) != NULL;)
         give_back(matcher, job);
 }
 
-static void do_chores(ScgMatcher *matcher)
+static void do_periodic_work(ScgMatcher *matcher)
 {
-    matcher->next_chores = matcher->now + CHORES_US;
+    matcher->next_periodic_work = matcher->now + PERIODIC_WORK_US;
     scg_matcher_check(matcher,
                       scg_worker_auth_refresh(matcher->auth, matcher->now, &matcher->error));
     scg_workforce_expire(matcher->workforce, matcher->now);
@@ -124,7 +124,7 @@ static void do_chores(ScgMatcher *matcher)
         scg_matcher_check(matcher, scg_accounting_save(matcher->accounting, &matcher->error));
     }
     give_back_matches(matcher);
-    /* Those that have been tried keep their record here, and their leases just run out. */
+    /* Jobs that have been tried stay, to keep their failure counts; their leases run out. */
     ScgWorkforceCensus census = scg_workforce_census(matcher->workforce);
     scg_metric_set(&referees, census.referees);
     scg_metric_set(&jobs_out, census.running);
@@ -168,7 +168,7 @@ static void look_for_matches(ScgMatcher *matcher)
     bool news = scg_service_hinted(matcher->service, SCG__HINT__TOPIC__TOPIC_TOURNAMENTS) ||
                 matcher->advanced;
     bool paired = scg_director_tick(matcher->director, news);
-    /* Answers gather while a batch is stored, since what comes of them would wait for it anyway. */
+    /* Answers wait while a batch is stored: the jobs that they make would wait for it anyway. */
     bool resumed = !scg_recorder_is_busy(matcher->recorder) &&
                    scg_clocks_tick(&matcher->clocks, matcher->service, matcher->parked);
     matcher->advanced = matcher->parked = false;
@@ -185,14 +185,14 @@ static long run_pass(ScgMatcher *matcher, bool batch_is_done)
     if (batch_is_done)
         scg_outcomes_collect(matcher);
     look_for_matches(matcher);
-    if (matcher->now >= matcher->next_chores)
-        do_chores(matcher);
+    if (matcher->now >= matcher->next_periodic_work)
+        do_periodic_work(matcher);
     hand_out_work(matcher);
 
     g_autoptr(GPtrArray) coming = scg_workforce_jobs(matcher->workforce);
     gint64 due = scg_recorder_flush(matcher->recorder, coming, matcher->now);
     if (scg_workforce_census(matcher->workforce).running > 0)
-        due = MIN(due, matcher->next_chores);
+        due = MIN(due, matcher->next_periodic_work);
     return due == G_MAXINT64 ? -1 : MAX(0, (due - matcher->now + 999) / 1000);
 }
 
@@ -243,7 +243,7 @@ static bool matcher_open(ScgMatcher *matcher, GError **error)
     matcher->workforce = scg_workforce_new(&setup);
     matcher->relay =
         scg_relay_new(&(ScgRelaySetup){.send = send_for_relay,
-                                       .strand = strand,
+                                       .no_worker = no_worker,
                                        .context = matcher,
                                        .lease = setup.lease,
                                        .first_id = setup.first_id + ((guint64)1 << 62)});

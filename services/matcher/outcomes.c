@@ -57,7 +57,7 @@ static void take_replay(ScgMatcher *matcher, ScgJob *job, ScgReferee referee,
         end_spot_check(matcher, job, finding);
 }
 
-/* The lot is secret, or a referee would know when to be honest. */
+/* Which matches are checked is secret, or a referee would know when to be honest. */
 static bool is_drawn_for_replay(const ScgMatcher *matcher, const ScgJob *job)
 {
     return job->tournament != NULL && scg_job_outcome(job) != NULL && !job->match.poll &&
@@ -147,17 +147,17 @@ static void settle_stored(ScgMatcher *matcher, const GPtrArray *jobs, bool advan
 
 void scg_outcomes_collect(ScgMatcher *matcher)
 {
-    g_autoptr(ScgReceipt) receipt = scg_recorder_collect(matcher->recorder, matcher->now);
-    if (receipt == NULL)
+    g_autoptr(ScgBatchResult) batch_result = scg_recorder_collect(matcher->recorder, matcher->now);
+    if (batch_result == NULL)
         return;
-    scg_service_report(matcher->service, &receipt->error);
-    for (guint i = 0; i < receipt->stored->len; i++)
-        settle_stored(matcher, receipt->stored->pdata[i], receipt->advanced);
-    for (guint i = 0; i < receipt->refused->len; i++) {
-        ScgRefusedJob *refused = &g_array_index(receipt->refused, ScgRefusedJob, i);
+    scg_service_report(matcher->service, &batch_result->error);
+    for (guint i = 0; i < batch_result->stored->len; i++)
+        settle_stored(matcher, batch_result->stored->pdata[i], batch_result->advanced);
+    for (guint i = 0; i < batch_result->refused->len; i++) {
+        ScgRefusedJob *refused = &g_array_index(batch_result->refused, ScgRefusedJob, i);
         retry(matcher, g_steal_pointer(&refused->job), NULL, refused->reason);
     }
-    matcher->advanced = matcher->advanced || receipt->advanced;
+    matcher->advanced = matcher->advanced || batch_result->advanced;
 }
 
 static void drop(ScgMatcher *matcher, ScgJob *job)

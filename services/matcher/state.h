@@ -33,7 +33,7 @@ typedef struct {
     /* `now` leaves out the stalls: while a matcher does not listen, no worker is silent. */
     gint64 now;
     gint64 last_reading;
-    gint64 next_chores;
+    gint64 next_periodic_work;
     gint64 next_accounts;
     GError *error; /* for the step at hand; see scg_matcher_check */
 } ScgMatcher;

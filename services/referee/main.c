@@ -73,19 +73,19 @@ static bool serve(const Options *options, int stop_fd, GError **error)
         return true;
     if (!scg_bus_find_key(options->bus, options->key_file, &key, error))
         return false;
-    ScgTrade trade = {(char *[]){SCG_OFFER_REFEREE, SCG_OFFER_SETTLING, NULL},
-                      (guint)options->slots,
-                      scg_slot_referee,
-                      NULL,
-                      options->monitor,
-                      options->waits_for_key ? options->key_file : NULL};
-    if (scg_worker_serve(options->bus, key, &trade, stop_fd, error))
+    ScgWorkerSetup setup = {(char *[]){SCG_OFFER_REFEREE, SCG_OFFER_SETTLING, NULL},
+                            (guint)options->slots,
+                            scg_slot_referee,
+                            NULL,
+                            options->monitor,
+                            options->waits_for_key ? options->key_file : NULL};
+    if (scg_worker_serve(options->bus, key, &setup, stop_fd, error))
         return true;
     /* It may have started before the matcher had left its key to be found. */
     if (key != NULL || !scg_bus_find_key(options->bus, NULL, &key, NULL) || key == NULL)
         return false;
     g_clear_error(error);
-    return scg_worker_serve(options->bus, key, &trade, stop_fd, error);
+    return scg_worker_serve(options->bus, key, &setup, stop_fd, error);
 }
 
 /* Each child of each slot costs a descriptor. */

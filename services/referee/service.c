@@ -181,24 +181,24 @@ static bool should_stop(const Service *service)
 
 /* Each matcher shares out the slots as if they were all its own, so one's jobs must not wait behind
  * another's slow ones. */
-static bool needs_another_slot(const Service *service, const ScgTrade *trade, guint started)
+static bool needs_another_slot(const Service *service, const ScgWorkerSetup *setup, guint started)
 {
-    return trade->work == scg_slot_referee && started < trade->slot_count * service->links->len &&
+    return setup->work == scg_slot_referee && started < setup->slot_count * service->links->len &&
            scg_job_queue_is_stuck(service->worker.queue, g_get_monotonic_time());
 }
 
 /* Returns whether the slots have ended. One that is busy with a job which nobody wants any more is
  * not waited for: it ends with the process, and so do its children. */
-static bool run(Service *service, const ScgTrade *trade)
+static bool run(Service *service, const ScgWorkerSetup *setup)
 {
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
-    for (guint i = 0; i < trade->slot_count; i++)
-        g_ptr_array_add(slots, scg_slot_start(service->worker.queue, trade->work, trade->data));
-    scg_log("started with %u slots", trade->slot_count);
+    for (guint i = 0; i < setup->slot_count; i++)
+        g_ptr_array_add(slots, scg_slot_start(service->worker.queue, setup->work, setup->data));
+    scg_log("started with %u slots", setup->slot_count);
     while (!should_stop(service)) {
         turn(service);
-        if (needs_another_slot(service, trade, slots->len))
-            g_ptr_array_add(slots, scg_slot_start(service->worker.queue, trade->work, trade->data));
+        if (needs_another_slot(service, setup, slots->len))
+            g_ptr_array_add(slots, scg_slot_start(service->worker.queue, setup->work, setup->data));
     }
 
     size_t unfinished = jobs_in_hand(service);
@@ -212,28 +212,28 @@ static bool run(Service *service, const ScgTrade *trade)
     return true;
 }
 
-bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgTrade *trade,
+bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgWorkerSetup *setup,
                       int stop_fd, GError **error)
 {
     const char *address =
-        trade->monitor_address != NULL ? trade->monitor_address : g_getenv("SCG_MONITOR_ADDRESS");
+        setup->monitor_address != NULL ? setup->monitor_address : g_getenv("SCG_MONITOR_ADDRESS");
     g_autoptr(ScgMonitor) monitor = scg_monitor_new(
         address != NULL && *address != '\0' ? address : SCG_MONITOR_DEFAULT_ADDRESS, error);
     if (monitor == NULL)
         return false;
     Service service = {.monitor = monitor,
-                       .key_file = trade->key_file,
+                       .key_file = setup->key_file,
                        .worker = {.monitor = scg_monitor_address(monitor),
                                   .queue = scg_job_queue_new(),
                                   .key = key,
                                   .id = g_uuid_string_random(),
-                                  .offers = trade->offers,
-                                  .slots = trade->slot_count},
+                                  .offers = setup->offers,
+                                  .slots = setup->slot_count},
                        .links = g_ptr_array_new_with_free_func((GDestroyNotify)scg_link_free),
                        .matchers = g_new0(char *, 1),
                        .stop_fd = stop_fd};
     bool served = dial(&service, bus_address, error);
-    bool queue_is_unused = !served || run(&service, trade);
+    bool queue_is_unused = !served || run(&service, setup);
     if (service.worker.refusal != NULL)
         served = scg_fail(error, SCG_ERROR_FORBIDDEN, "the matcher refuses this worker: %s",
                           service.worker.refusal);

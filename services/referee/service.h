@@ -11,10 +11,10 @@ typedef struct {
     void *data;                  /* for `work` */
     const char *monitor_address; /* NULL for SCG_MONITOR_ADDRESS, or else the default */
     const char *key_file;        /* that a matcher may replace, which ends the worker; or NULL */
-} ScgTrade;
+} ScgWorkerSetup;
 
 /* Serves until `stop_fd` (a signalfd) is readable and the jobs in hand are done, or until a matcher
  * refuses this worker, which is an error. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgTrade *trade,
+bool scg_worker_serve(const char *bus_address, const ScgWorkerKey *key, const ScgWorkerSetup *setup,
                       int stop_fd, GError **error);

@@ -13,7 +13,7 @@ enum {
 typedef struct {
     ScgLab *lab;
     bool model_loads;
-} StockedLab;
+} CachedLab;
 
 struct ScgSlotCache {
     ScgSandbox *sandbox;
@@ -21,11 +21,11 @@ struct ScgSlotCache {
     ScgCache *values;
 };
 
-static void stocked_lab_free(gpointer data)
+static void cached_lab_free(gpointer data)
 {
-    StockedLab *stocked = data;
-    scg_lab_free(stocked->lab);
-    g_free(stocked);
+    CachedLab *cached = data;
+    scg_lab_free(cached->lab);
+    g_free(cached);
 }
 
 ScgSlotCache *scg_slot_cache_new(void)
@@ -34,7 +34,7 @@ ScgSlotCache *scg_slot_cache_new(void)
     ScgSlotCache *cache = g_new(ScgSlotCache, 1);
     *cache =
         (ScgSlotCache){.sandbox = scg_sandbox_new(program, MAX_CHILDREN),
-                       .labs = scg_cache_new(LAB_CACHE_BYTES, stocked_lab_free),
+                       .labs = scg_cache_new(LAB_CACHE_BYTES, cached_lab_free),
                        .values = scg_cache_new(VALUE_CACHE_BYTES, (GDestroyNotify)scg_value_unref)};
     return cache;
 }
@@ -58,7 +58,7 @@ void scg_slot_cache_empty(ScgSlotCache *cache)
     scg_cache_shrink(cache->labs, 0);
 }
 
-static StockedLab *compile(ScgSlotCache *cache, ScgSlotJob *job, const char *hash, GError **error)
+static CachedLab *compile(ScgSlotCache *cache, ScgSlotJob *job, const char *hash, GError **error)
 {
     g_autoptr(GBytes) bundle = scg_slot_job_fetch_blob(job, hash, error);
     if (bundle == NULL)
@@ -67,29 +67,29 @@ static StockedLab *compile(ScgSlotCache *cache, ScgSlotJob *job, const char *has
     ScgLab *lab = scg_lab_from_bundle(g_bytes_get_data(bundle, NULL), size, error);
     if (lab == NULL)
         return NULL;
-    StockedLab *stocked = g_new0(StockedLab, 1);
-    stocked->lab = lab;
-    scg_cache_put(cache->labs, hash, stocked, size);
-    return stocked;
+    CachedLab *cached = g_new0(CachedLab, 1);
+    cached->lab = lab;
+    scg_cache_put(cache->labs, hash, cached, size);
+    return cached;
 }
 
 const ScgLab *scg_slot_cache_lab(ScgSlotCache *cache, ScgSlotJob *job, GError **broken,
                                  GError **error)
 {
     const char *hash = scg_slot_job_message(job)->lab;
-    StockedLab *stocked = scg_cache_get(cache->labs, hash);
-    if (stocked == NULL)
-        stocked = compile(cache, job, hash, error);
-    if (stocked == NULL)
+    CachedLab *cached = scg_cache_get(cache->labs, hash);
+    if (cached == NULL)
+        cached = compile(cache, job, hash, error);
+    if (cached == NULL)
         return NULL;
     /* A failure is not remembered: running out of time may not happen again. */
-    if (!stocked->model_loads)
-        stocked->model_loads = scg_sandbox_check_model(cache->sandbox, stocked->lab, broken);
+    if (!cached->model_loads)
+        cached->model_loads = scg_sandbox_check_model(cache->sandbox, cached->lab, broken);
     if (g_error_matches(*broken, SCG_ERROR, SCG_ERROR_UNAVAILABLE)) {
         g_propagate_error(error, g_steal_pointer(broken));
         return NULL;
     }
-    return stocked->lab;
+    return cached->lab;
 }
 
 ScgValue *scg_slot_cache_value(ScgSlotCache *cache, ScgSlotJob *job, const char *hash,

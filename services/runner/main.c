@@ -43,7 +43,7 @@ typedef struct {
     bool has_queue; /* some program waits for a place */
     gint64 swept_at;
     ScgThreadPool *trial_pool;
-    GPtrArray *hand_ins; /* that it has */
+    GPtrArray *hand_ins; /* that are being tried */
     char *problem;       /* why no jail works here, or NULL */
     gint64 noted_at;
 } Runner;
@@ -300,7 +300,6 @@ static char **find_private_folders(const ScgConfig *config)
     return g_strv_builder_end(folders);
 }
 
-/* An ScgServe. */
 static bool serve(ScgService *service, GError **error G_GNUC_UNUSED)
 {
     g_auto(GStrv) private_folders = find_private_folders(scg_service_config(service));

@@ -30,7 +30,7 @@ static bool send_message(GBytes *peer, Scg__Envelope *envelope, void *context)
     return true;
 }
 
-static void strand(G_GNUC_UNUSED GBytes *referee, guint64 job, const char *offer, void *context)
+static void no_worker(G_GNUC_UNUSED GBytes *referee, guint64 job, const char *offer, void *context)
 {
     g_string_append_printf(((Bench *)context)->done, "strand(%d,%s) ", (int)job, offer);
 }
@@ -38,7 +38,7 @@ static void strand(G_GNUC_UNUSED GBytes *referee, guint64 job, const char *offer
 static int set_up(void **state)
 {
     Bench *bench = *state = g_new0(Bench, 1);
-    bench->relay = scg_relay_new(&(ScgRelaySetup){send_message, strand, bench, LEASE, 100});
+    bench->relay = scg_relay_new(&(ScgRelaySetup){send_message, no_worker, bench, LEASE, 100});
     bench->done = g_string_new(NULL);
     bench->now = 1;
     for (int i = 0; i < PEERS; i++)

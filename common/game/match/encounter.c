@@ -11,9 +11,9 @@ static const char *keep(const ScgEncounter *encounter, const char *reason)
     return g_string_chunk_insert_const(encounter->common->reasons, reason);
 }
 
-static void close_prompt(ScgEncounter *encounter, size_t lane)
+static void close_prompt(ScgEncounter *encounter, size_t slot)
 {
-    g_clear_pointer(&encounter->prompts[lane].record, scg_value_unref);
+    g_clear_pointer(&encounter->prompts[slot].record, scg_value_unref);
 }
 
 ScgValue *scg_encounter_claim(const ScgEncounter *encounter)
@@ -28,8 +28,8 @@ static bool is_binary(const ScgEncounter *encounter)
 
 static void close_prompts(ScgEncounter *encounter)
 {
-    for (size_t lane = 0; lane < SCG_LANES; lane++)
-        close_prompt(encounter, lane);
+    for (size_t slot = 0; slot < SCG_PROMPT_SLOTS; slot++)
+        close_prompt(encounter, slot);
 }
 
 static void drop_games(ScgEncounter *encounter)
@@ -179,8 +179,8 @@ static void advance_proposal(ScgEncounter *encounter)
 
 static void move_on(ScgEncounter *encounter)
 {
-    for (size_t lane = 0; lane < SCG_LANES; lane++)
-        if (encounter->prompts[lane].record != NULL)
+    for (size_t slot = 0; slot < SCG_PROMPT_SLOTS; slot++)
+        if (encounter->prompts[slot].record != NULL)
             return;
     if (encounter->void_reason != NULL)
         scg_encounter_void(encounter, encounter->void_reason);
@@ -229,27 +229,27 @@ void scg_encounter_ask_positions(ScgEncounter *encounter, const ScgPosition held
     move_on(encounter);
 }
 
-static void close_by_seat(ScgEncounter *encounter, size_t lane)
+static void close_by_seat(ScgEncounter *encounter, size_t slot)
 {
-    encounter->engaged[encounter->prompts[lane].seat] = true;
-    close_prompt(encounter, lane);
+    encounter->engaged[encounter->prompts[slot].seat] = true;
+    close_prompt(encounter, slot);
     move_on(encounter);
 }
 
-bool scg_encounter_answer(ScgEncounter *encounter, size_t lane, ScgValue *answer, GError **error)
+bool scg_encounter_answer(ScgEncounter *encounter, size_t slot, ScgValue *answer, GError **error)
 {
-    const ScgPrompt *prompt = &encounter->prompts[lane];
+    const ScgPrompt *prompt = &encounter->prompts[slot];
     g_autoptr(GError) problem = NULL;
     if (prompt->game != NULL) {
         if (!scg_limit_move(prompt->game, encounter->family, scg_encounter_claim(encounter),
-                            &encounter->move_sizes[lane - SCG_SEATS], answer, error))
+                            &encounter->move_sizes[slot - SCG_SEATS], answer, error))
             return false;
     } else if (!scg_encounter_take_opening(encounter, prompt, answer, &problem)) {
         if (problem->code != SCG_ERROR_UNAVAILABLE)
             return scg_fail(error, SCG_ERROR_INVALID, "%s", problem->message);
         encounter->void_reason = keep(encounter, problem->message);
     }
-    close_by_seat(encounter, lane);
+    close_by_seat(encounter, slot);
     return true;
 }
 
@@ -266,32 +266,32 @@ static void fail_move(ScgMatchGame *game, ScgEnding ending, const char *reason)
     scg_game_concede(game->play, ending, reason);
 }
 
-void scg_encounter_fail(ScgEncounter *encounter, size_t lane, ScgEnding ending, const char *reason)
+void scg_encounter_fail(ScgEncounter *encounter, size_t slot, ScgEnding ending, const char *reason)
 {
     static const char *const missing[] = {[SCG_PROMPT_PROPOSE] = "proposal",
                                           [SCG_PROMPT_POSITION] = "position",
                                           [SCG_PROMPT_RESPOND] = "response",
                                           [SCG_PROMPT_CUT] = "offer of claims",
                                           [SCG_PROMPT_CHOOSE] = "choice of claim"};
-    const ScgPrompt *prompt = &encounter->prompts[lane];
+    const ScgPrompt *prompt = &encounter->prompts[slot];
     if (prompt->game != NULL) {
-        fail_move(&encounter->games[lane - SCG_SEATS], ending, reason);
+        fail_move(&encounter->games[slot - SCG_SEATS], ending, reason);
     } else if (ending == SCG_ENDED_VOID) {
         encounter->void_reason = keep(encounter, reason);
     } else {
         g_autofree char *why = g_strdup_printf("no legal %s: %s", missing[prompt->kind], reason);
         encounter->forfeits[prompt->seat] = keep(encounter, why);
     }
-    close_by_seat(encounter, lane);
+    close_by_seat(encounter, slot);
 }
 
 /* Returns whether there was one. */
 static bool time_out_an_absentee(ScgEncounter *encounter)
 {
-    for (size_t lane = 0; lane < SCG_LANES; lane++) {
-        const ScgPrompt *prompt = &encounter->prompts[lane];
+    for (size_t slot = 0; slot < SCG_PROMPT_SLOTS; slot++) {
+        const ScgPrompt *prompt = &encounter->prompts[slot];
         if (prompt->record != NULL && encounter->common->absent[prompt->seat]) {
-            scg_encounter_fail(encounter, lane, SCG_ENDED_TIMEOUT, "the scholar stopped coming");
+            scg_encounter_fail(encounter, slot, SCG_ENDED_TIMEOUT, "the scholar stopped coming");
             return true;
         }
     }

@@ -3,10 +3,10 @@
 #include "game/limit.h"
 #include "game/match/match.h"
 
-/* An encounter has at most one prompt open in each lane: one lane for what each seat says
- * before the games, and one for each game. A prompt's id names its encounter, its lane and its step
- * in the lane, so it does not depend on the order in which answers came. */
-enum { SCG_ENCOUNTER_GAMES = 2, SCG_LANES = SCG_SEATS + SCG_ENCOUNTER_GAMES };
+/* An encounter has at most one prompt open in each slot: one slot for what each seat says
+ * before the games, and one for each game. A prompt's id names its encounter, its slot and its step
+ * in the slot, so it does not depend on the order in which answers came. */
+enum { SCG_ENCOUNTER_GAMES = 2, SCG_PROMPT_SLOTS = SCG_SEATS + SCG_ENCOUNTER_GAMES };
 
 typedef enum {
     SCG_STAGE_PROPOSAL,
@@ -56,7 +56,7 @@ typedef struct {
     ScgPosition positions[SCG_SEATS];
     const char *forfeits[SCG_SEATS]; /* why the seat forfeits */
     const char *void_reason;
-    ScgPrompt prompts[SCG_LANES]; /* open where `record` is set */
+    ScgPrompt prompts[SCG_PROMPT_SLOTS]; /* open where `record` is set */
     ScgMatchGame games[SCG_ENCOUNTER_GAMES];
     GPtrArray *histories[SCG_ENCOUNTER_GAMES]; /* a record for each move, secrets included */
     ScgMoveSizes move_sizes[SCG_ENCOUNTER_GAMES];
@@ -68,9 +68,9 @@ typedef struct {
 void scg_encounter_begin(ScgEncounter *encounter, const ScgEncounterSpec *spec, ScgValue *given,
                          const GError *misgiven);
 void scg_encounter_ask_positions(ScgEncounter *encounter, const ScgPosition held[SCG_SEATS]);
-/* The lane's prompt is open. See scg_match_answer and scg_match_fail. */
-bool scg_encounter_answer(ScgEncounter *encounter, size_t lane, ScgValue *answer, GError **error);
-void scg_encounter_fail(ScgEncounter *encounter, size_t lane, ScgEnding ending, const char *reason);
+/* The slot's prompt is open. See scg_match_answer and scg_match_fail. */
+bool scg_encounter_answer(ScgEncounter *encounter, size_t slot, ScgValue *answer, GError **error);
+void scg_encounter_fail(ScgEncounter *encounter, size_t slot, ScgEnding ending, const char *reason);
 /* Applies scg_match_abandon: once at the time, with `newly`, and then after each change. */
 void scg_encounter_mind_absent(ScgEncounter *encounter, bool newly);
 void scg_encounter_void(ScgEncounter *encounter, const char *reason);

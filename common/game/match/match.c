@@ -181,8 +181,8 @@ ScgMatchState scg_match_state(const ScgMatch *match)
 void scg_match_prompts(const ScgMatch *match, int seat, GPtrArray *prompts)
 {
     for (size_t i = 0; i < match->common.encounter_count; i++) {
-        for (size_t lane = 0; lane < SCG_LANES; lane++) {
-            ScgPrompt *prompt = &match->encounters[i].prompts[lane];
+        for (size_t slot = 0; slot < SCG_PROMPT_SLOTS; slot++) {
+            ScgPrompt *prompt = &match->encounters[i].prompts[slot];
             if (prompt->record != NULL && prompt->seat == seat)
                 g_ptr_array_add(prompts, prompt);
         }
@@ -194,15 +194,16 @@ static ScgEncounter *encounter_asking(const ScgMatch *match, guint64 id)
 {
     if (match->unfinished == 0)
         return NULL;
-    ScgEncounter *encounter = &match->encounters[id / SCG_LANES % match->common.encounter_count];
-    const ScgPrompt *prompt = &encounter->prompts[id % SCG_LANES];
+    ScgEncounter *encounter =
+        &match->encounters[id / SCG_PROMPT_SLOTS % match->common.encounter_count];
+    const ScgPrompt *prompt = &encounter->prompts[id % SCG_PROMPT_SLOTS];
     return prompt->record != NULL && prompt->id == id ? encounter : NULL;
 }
 
 const ScgPrompt *scg_match_prompt(const ScgMatch *match, guint64 id)
 {
     const ScgEncounter *encounter = encounter_asking(match, id);
-    return encounter != NULL ? &encounter->prompts[id % SCG_LANES] : NULL;
+    return encounter != NULL ? &encounter->prompts[id % SCG_PROMPT_SLOTS] : NULL;
 }
 
 bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **error)
@@ -211,9 +212,9 @@ bool scg_match_answer(ScgMatch *match, guint64 id, ScgValue *answer, GError **er
     if (encounter == NULL)
         return scg_fail(error, SCG_ERROR_NOT_FOUND, "prompt %" G_GUINT64_FORMAT " is not open", id);
     ScgStage before = encounter->stage;
-    ScgPromptKind kind = encounter->prompts[id % SCG_LANES].kind;
-    int seat = encounter->prompts[id % SCG_LANES].seat;
-    if (!scg_encounter_answer(encounter, id % SCG_LANES, answer, error))
+    ScgPromptKind kind = encounter->prompts[id % SCG_PROMPT_SLOTS].kind;
+    int seat = encounter->prompts[id % SCG_PROMPT_SLOTS].seat;
+    if (!scg_encounter_answer(encounter, id % SCG_PROMPT_SLOTS, answer, error))
         return false;
     match->answered[seat] += scg_value_weight(answer);
     if (match->journal != NULL) {
@@ -238,7 +239,7 @@ void scg_match_fail(ScgMatch *match, guint64 id, ScgEnding ending, const char *r
     ScgStage before = encounter->stage;
     g_autofree char *valid = g_utf8_make_valid(reason, -1);
     write_down(match, "[sIis]", "fail", (json_int_t)id, ending, valid);
-    scg_encounter_fail(encounter, id % SCG_LANES, ending, valid);
+    scg_encounter_fail(encounter, id % SCG_PROMPT_SLOTS, ending, valid);
     note_change(match, encounter, before);
 }
 

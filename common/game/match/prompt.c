@@ -61,7 +61,7 @@ static json_t *open_domains(const ScgEncounter *encounter)
 }
 
 /* Adds what every prompt has to `fields`, and takes them. */
-static void open_prompt(ScgEncounter *encounter, size_t lane, size_t step, ScgPrompt prompt,
+static void open_prompt(ScgEncounter *encounter, size_t slot, size_t step, ScgPrompt prompt,
                         Fields *fields)
 {
     static const char *const kinds[] = {
@@ -70,7 +70,7 @@ static void open_prompt(ScgEncounter *encounter, size_t lane, size_t step, ScgPr
         [SCG_PROMPT_RESPOND] = "respond", [SCG_PROMPT_CUT] = "cut",
         [SCG_PROMPT_CHOOSE] = "choose"};
     const ScgMatchCommon *common = encounter->common;
-    prompt.id = (step * common->encounter_count + encounter->index) * SCG_LANES + lane;
+    prompt.id = (step * common->encounter_count + encounter->index) * SCG_PROMPT_SLOTS + slot;
     prompt.seed = scg_seed_derive(common->seed, prompt.id) >> SEED_SPARE_BITS;
     prompt.encounter = encounter->index;
     prompt.host = common->host;
@@ -88,7 +88,7 @@ static void open_prompt(ScgEncounter *encounter, size_t lane, size_t step, ScgPr
     add(fields, "seed", scg_value_int((gint64)prompt.seed));
     add(fields, "time_ms", scg_value_int(common->time_ms[prompt.seat]));
     prompt.record = record_of(fields);
-    encounter->prompts[lane] = prompt;
+    encounter->prompts[slot] = prompt;
 }
 
 void scg_encounter_prompt_seat(ScgEncounter *encounter, int seat, ScgPromptKind kind)

@@ -219,7 +219,7 @@ static bool take(Queue *queue, guint most, GPtrArray *jobs, GError **error)
     if (entries == NULL)
         return false;
     queue->dry = entries->len < most;
-    /* There are more beyond a full window, for as long as it moves. */
+    /* A full window means that PostgreSQL has more: top up again while entries keep coming. */
     queue->has_news |= queue->listed->len == WINDOW && entries->len > 0;
     return load(queue, entries, error) && make_jobs(queue, entries, jobs, error);
 }

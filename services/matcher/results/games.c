@@ -263,8 +263,8 @@ static bool store_claims(ScgGameWriter *writer, const GArray *rows, GError **err
     return scg_claim_batch_store(writer->claims, writer->db, error);
 }
 
-/* A person is told why a solution is invalid, a rejudged game is too old to act on, and in a
- * settling an avatar also plays the side that it does not believe. */
+/* Suspends the avatars that gave an invalid solution. Exempt are people, who are told why instead;
+ * rejudged games, which are too old; and settlings, where an avatar must play both sides. */
 static bool suspend_offenders(ScgGameWriter *writer, const GArray *rows, GError **error)
 {
     g_auto(ScgColumns) offenders = scg_columns_new(3);

@@ -118,7 +118,7 @@ static bool was_no_show(const Scg__MatchResult *outcome, guint seat)
     return false;
 }
 
-/* Two matches running without collecting a prompt withdraw a scholar. */
+/* A scholar who collects no prompt in two matches in a row is withdrawn. */
 static bool note_attendance(ScgDb *db, const GPtrArray *jobs, GError **error)
 {
     g_auto(ScgColumns) seats = scg_columns_new(3);

@@ -5,7 +5,7 @@
 
 #include <sys/eventfd.h>
 
-/* A commit costs as much as a hundred games, so results wait a little for company. */
+/* A commit costs as much as a hundred games, so results are batched for a moment. */
 enum { GATHER_US = 50000, RETRY_US = 200000, BATCH_BYTES = 8 << 20 };
 
 /* Storing a larger result takes longer than a commit. */
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Writer *writer;
     GPtrArray *unstored;
-    ScgReceipt *receipt;
+    ScgBatchResult *batch_result;
 } Batch;
 
 struct ScgRecorder {
@@ -49,35 +49,35 @@ static void clear_refused(void *data)
     g_free(refused->reason);
 }
 
-void scg_receipt_free(ScgReceipt *receipt)
+void scg_batch_result_free(ScgBatchResult *batch_result)
 {
-    g_ptr_array_unref(receipt->stored);
-    g_array_unref(receipt->refused);
-    g_clear_error(&receipt->error);
-    g_free(receipt);
+    g_ptr_array_unref(batch_result->stored);
+    g_array_unref(batch_result->refused);
+    g_clear_error(&batch_result->error);
+    g_free(batch_result);
 }
 
 /* Takes `group`, and files each of its jobs as stored, refused or still unstored. */
 static void store_group(ScgDb *db, GPtrArray *group, Batch *batch)
 {
-    ScgReceipt *receipt = batch->receipt;
+    ScgBatchResult *batch_result = batch->batch_result;
     g_autoptr(GError) error = NULL;
     const ScgJob *first = group->pdata[0];
-    if (receipt->error == NULL &&
-        (first->tournament != NULL ? scg_record_matches(db, group, &receipt->advanced, &error)
+    if (batch_result->error == NULL &&
+        (first->tournament != NULL ? scg_record_matches(db, group, &batch_result->advanced, &error)
                                    : scg_record_service_requests(db, group, &error))) {
-        g_ptr_array_add(receipt->stored, group);
+        g_ptr_array_add(batch_result->stored, group);
         return;
     }
     if (g_error_matches(error, SCG_ERROR, SCG_ERROR_UNAVAILABLE))
-        receipt->error = g_steal_pointer(&error);
+        batch_result->error = g_steal_pointer(&error);
     if (error == NULL) {
         g_ptr_array_extend_and_steal(batch->unstored, group);
         return;
     }
     if (group->len == 1) {
         ScgRefusedJob refused = {g_ptr_array_steal_index(group, 0), g_strdup(error->message)};
-        g_array_append_val(receipt->refused, refused);
+        g_array_append_val(batch_result->refused, refused);
     }
     /* One result that PostgreSQL refuses must not keep out the others. */
     while (group->len > 0) {
@@ -144,7 +144,7 @@ static void writer_clear(Writer *writer)
 void scg_recorder_free(ScgRecorder *recorder)
 {
     while (scg_recorder_has_batch(recorder))
-        scg_receipt_free(scg_recorder_collect(recorder, 0));
+        scg_batch_result_free(scg_recorder_collect(recorder, 0));
     if (recorder->threads != NULL)
         g_thread_pool_free(recorder->threads, false, true);
     if (recorder->done_fd >= 0)
@@ -227,10 +227,10 @@ static gint64 flush(ScgRecorder *recorder, Writer *writer, const GPtrArray *comi
         return due;
 
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){writer, new_jobs(), g_new0(ScgReceipt, 1)};
-    batch->receipt->stored = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    batch->receipt->refused = g_array_new(false, false, sizeof(ScgRefusedJob));
-    g_array_set_clear_func(batch->receipt->refused, clear_refused);
+    *batch = (Batch){writer, new_jobs(), g_new0(ScgBatchResult, 1)};
+    batch->batch_result->stored = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    batch->batch_result->refused = g_array_new(false, false, sizeof(ScgRefusedJob));
+    g_array_set_clear_func(batch->batch_result->refused, clear_refused);
     for (size_t bytes = 0; bytes < BATCH_BYTES && writer->waiting.length > 0;) {
         ScgJob *job = g_queue_pop_head(&writer->waiting);
         g_ptr_array_add(batch->unstored, job);
@@ -254,7 +254,7 @@ int scg_recorder_fd(const ScgRecorder *recorder)
     return recorder->done_fd;
 }
 
-ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now)
+ScgBatchResult *scg_recorder_collect(ScgRecorder *recorder, gint64 now)
 {
     if (!scg_recorder_has_batch(recorder))
         return NULL;
@@ -269,5 +269,5 @@ ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now)
     g_ptr_array_unref(batch->unstored);
     if (!recorder->large.busy && recorder->large.waiting.length == 0)
         g_hash_table_remove_all(recorder->large_sources);
-    return batch->receipt;
+    return batch->batch_result;
 }

@@ -15,10 +15,10 @@ typedef struct {
     GArray *refused;   /* of ScgRefusedJob: results that PostgreSQL will never take */
     bool advanced;     /* some tournament has a new round, or has ended */
     GError *error;     /* PostgreSQL is unavailable; the recorder keeps what it could not store */
-} ScgReceipt;
+} ScgBatchResult;
 
-void scg_receipt_free(ScgReceipt *receipt);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgReceipt, scg_receipt_free)
+void scg_batch_result_free(ScgBatchResult *batch_result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgBatchResult, scg_batch_result_free)
 
 typedef struct ScgRecorder ScgRecorder;
 
@@ -39,7 +39,7 @@ bool scg_recorder_has_batch(const ScgRecorder *recorder);
 /* Starts a batch if one is due: at once, if it has a tournament's last result, by the jobs that are
  * `coming` (NULL for none). Returns when to call again, or G_MAXINT64. */
 gint64 scg_recorder_flush(ScgRecorder *recorder, const GPtrArray *coming, gint64 now);
-/* Readable when a receipt is ready. */
+/* Readable when a batch's result is ready. */
 int scg_recorder_fd(const ScgRecorder *recorder);
 /* Waits for a batch that is being stored; NULL if there is none. */
-ScgReceipt *scg_recorder_collect(ScgRecorder *recorder, gint64 now);
+ScgBatchResult *scg_recorder_collect(ScgRecorder *recorder, gint64 now);

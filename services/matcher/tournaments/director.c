@@ -172,7 +172,7 @@ static void ask_referee(ScgDirector *director, DueTournament *due, GError **erro
                      SCG_ARGS(SCG_INT(due->id)), error);
     if (starter == NULL)
         return;
-    /* The job ends when the asking does, with the tournament. Matchers hear the repeats in turn. */
+    /* The job lives only while the request is repeated. Each repeat goes to the next matcher. */
     Scg__Asker asker = SCG__ASKER__INIT;
     asker.account = (guint32)scg_db_int(starter, 0, 0);
     asker.lease_ms =

@@ -154,7 +154,7 @@ static void dispatch(ScgRelay *relay, gint64 now)
         } else if (server != NULL) {
             send_call(relay, call, server, now);
         } else {
-            relay->setup.strand(call->referee, call->request->job, offer, relay->setup.context);
+            relay->setup.no_worker(call->referee, call->request->job, offer, relay->setup.context);
             reply(relay, call, NULL, NULL);
         }
     }

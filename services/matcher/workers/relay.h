@@ -14,7 +14,7 @@ typedef struct {
     /* False if the peer cannot be reached. */
     bool (*send)(GBytes *peer, Scg__Envelope *envelope, void *context);
     /* No worker offers what the referee's job calls, and the referee has been told to drop it. */
-    void (*strand)(GBytes *referee, guint64 job, const char *offer, void *context);
+    void (*no_worker)(GBytes *referee, guint64 job, const char *offer, void *context);
     void *context;
     gint64 lease;
     guint64 first_id; /* far from the ids of all other jobs */

@@ -58,8 +58,8 @@ static bool run(ScgCli *cli, GError **error)
     /* A slot that is in a call may outlast this function. */
     static char **command;
     command = g_steal_pointer(&cli->arguments);
-    ScgTrade trade = {offers, (guint)slots, scg_call_slot_work, command, NULL, NULL};
-    return scg_worker_serve(bus, key, &trade, stop_fd, error);
+    ScgWorkerSetup setup = {offers, (guint)slots, scg_call_slot_work, command, NULL, NULL};
+    return scg_worker_serve(bus, key, &setup, stop_fd, error);
 }
 
 const ScgCommand scg_command_worker_run = {

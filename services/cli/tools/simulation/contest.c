@@ -39,9 +39,9 @@ ScgRivalry *scg_contest_rivalry(const ScgContest *contest, guint scholar, guint 
     return &contest->rivalries[scholar * contest->crowd->count + opponent];
 }
 
-ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint known_claim)
+ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint claim_index)
 {
-    return &contest->stances[known_claim * contest->crowd->count + scholar];
+    return &contest->stances[claim_index * contest->crowd->count + scholar];
 }
 
 GArray *scg_contest_standings(const ScgContest *contest, const ScgRanking *by,
@@ -170,18 +170,18 @@ static void take_stand(ScgStance *stance, bool verifies, bool won, guint32 game)
 
 static void record_evidence(ScgContest *contest, const ScgMatchGame *game, const guint *seats)
 {
-    guint known_claim = scg_known_claim_index(game->claim->params);
+    guint claim_index = scg_known_claim_index(game->claim->params);
     int winner = scg_match_game_winner(game);
     ScgParticipant holders[SCG_SEATS];
     contest->games++;
     for (int seat = 0; seat < SCG_SEATS; seat++) {
-        ScgStance *stance = scg_contest_stance(contest, seats[seat], known_claim);
+        ScgStance *stance = scg_contest_stance(contest, seats[seat], claim_index);
         if (seat != game->forced)
             take_stand(stance, seat == game->verifier, seat == winner, contest->games);
         holders[seat] = (ScgParticipant){(int)seats[seat] + 1, stance->holds_since};
     }
     bool is_evidence = scg_match_game_is_evidence(game);
-    contest->claim_ids[known_claim] = game->claim->id;
+    contest->claim_ids[claim_index] = game->claim->id;
     scg_evidence_counts_add(
         contest->counts, game->claim->id.text,
         &(ScgOutcomes){.winner = holders[winner],

@@ -55,7 +55,7 @@ bool scg_contest_step(const ScgContest *contest, ScgMatch *match, ScgPair pair, 
 GPtrArray *scg_contest_games(const ScgMatch *match, GError **error);
 
 ScgRivalry *scg_contest_rivalry(const ScgContest *contest, guint scholar, guint opponent);
-ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint known_claim);
+ScgStance *scg_contest_stance(const ScgContest *contest, guint scholar, guint claim_index);
 /* Ranked ScgStandings, with `strengths` (by scholar) in place of the tally's unless NULL. */
 GArray *scg_contest_standings(const ScgContest *contest, const ScgRanking *by,
                               const double *strengths);

@@ -124,9 +124,9 @@ static Attitude attitude_of(const ScgCrowd *crowd, guint scholar, guint index)
                       right ? known_claim->right_side : scg_role_other(known_claim->right_side)};
 }
 
-ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint known_claim)
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint claim_index)
 {
-    return attitude_of(crowd, scholar, known_claim).position;
+    return attitude_of(crowd, scholar, claim_index).position;
 }
 
 /* NULL resigns. */

@@ -27,7 +27,7 @@ ScgCrowd *scg_crowd_new(const ScgDesign *design, const ScgKnownClaims *known_cla
 void scg_crowd_free(ScgCrowd *crowd);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScgCrowd, scg_crowd_free)
 
-ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint known_claim);
+ScgRole scg_crowd_position(const ScgCrowd *crowd, guint scholar, guint claim_index);
 /* For one match. Unless `colluding`, the ring's members play honestly. */
 ScgPlayer *scg_crowd_player_new(const ScgCrowd *crowd, guint scholar, guint opponent,
                                 bool colluding);

@@ -42,12 +42,12 @@ static json_t *measure_belief(const ScgContest *contest, const GArray *claims, S
 {
     double right = 0, held_right = 0, held_wrong = 0, settled = 0;
     for (guint i = 0; i < claims->len; i++) {
-        guint known_claim = g_array_index(claims, guint, i);
-        bool truth = contest->crowd->known_claims->at[known_claim].right_side == SCG_VERIFIER;
+        guint claim_index = g_array_index(claims, guint, i);
+        bool truth = contest->crowd->known_claims->at[claim_index].right_side == SCG_VERIFIER;
         ScgAppraisal now = scg_evidence_counts_appraise(contest->counts,
-                                                        contest->claim_ids[known_claim].text, rule);
-        if (contest->verdicts[known_claim] != SCG_TRUTH_UNKNOWN)
-            scg_appraisal_settle(&now, contest->verdicts[known_claim] == SCG_TRUTH_TRUE, false,
+                                                        contest->claim_ids[claim_index].text, rule);
+        if (contest->verdicts[claim_index] != SCG_TRUTH_UNKNOWN)
+            scg_appraisal_settle(&now, contest->verdicts[claim_index] == SCG_TRUTH_TRUE, false,
                                  rule);
         bool is_held_right = g_str_has_suffix(now.status, truth ? "-true" : "-false");
         right += is_held_right || (truth ? now.belief > 0.5 : now.belief < 0.5);
@@ -65,11 +65,11 @@ static json_t *measure_majority(const ScgContest *contest, const GArray *claims)
 {
     double right = 0;
     for (guint i = 0; i < claims->len; i++) {
-        guint known_claim = g_array_index(claims, guint, i);
-        bool truth = contest->crowd->known_claims->at[known_claim].right_side == SCG_VERIFIER;
+        guint claim_index = g_array_index(claims, guint, i);
+        bool truth = contest->crowd->known_claims->at[claim_index].right_side == SCG_VERIFIER;
         int lead = 0;
         for (guint scholar = 0; scholar < contest->crowd->count; scholar++) {
-            const ScgStance *stance = scg_contest_stance(contest, scholar, known_claim);
+            const ScgStance *stance = scg_contest_stance(contest, scholar, claim_index);
             if (stance->taken)
                 lead += stance->verifies == truth ? 1 : -1;
         }
@@ -82,9 +82,9 @@ json_t *scg_measure_truth(const ScgContest *contest, bool only_targeted)
 {
     const ScgKnownClaims *known_claims = contest->crowd->known_claims;
     g_autoptr(GArray) claims = g_array_new(false, false, sizeof(guint));
-    for (guint known_claim = 0; known_claim < known_claims->count; known_claim++)
-        if (!only_targeted || known_claims->at[known_claim].targeted)
-            g_array_append_val(claims, known_claim);
+    for (guint claim_index = 0; claim_index < known_claims->count; claim_index++)
+        if (!only_targeted || known_claims->at[claim_index].targeted)
+            g_array_append_val(claims, claim_index);
     return json_pack("{so so so}", "weighted", measure_belief(contest, claims, SCG_BELIEF_WEIGHTED),
                      "paper", measure_belief(contest, claims, SCG_BELIEF_PAPER), "majority",
                      measure_majority(contest, claims));

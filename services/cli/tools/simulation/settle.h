@@ -4,4 +4,4 @@
 
 /* Settles the claim as a ranked tournament does, and counts who passes. */
 G_GNUC_WARN_UNUSED_RESULT
-bool scg_contest_settle(ScgContest *contest, guint known_claim, GError **error);
+bool scg_contest_settle(ScgContest *contest, guint claim_index, GError **error);

@@ -26,8 +26,8 @@ char *scg_sparring_command(const ScgSparring *sparring, const char *const *words
 }
 
 /* Both players are new, as they will be in a replay. */
-static bool play_bout(const ScgSparring *sparring, const ScgLocalEncounter *encounter,
-                      const char *opponent, int seat, ScgScorecard *scorecard, GError **error)
+static bool play_match(const ScgSparring *sparring, const ScgLocalEncounter *encounter,
+                       const char *opponent, int seat, ScgScorecard *scorecard, GError **error)
 {
     const char *names[SCG_SEATS];
     names[seat] = sparring->avatar;
@@ -49,8 +49,9 @@ static bool play_bout(const ScgSparring *sparring, const ScgLocalEncounter *enco
     g_autofree char *replay = scg_sparring_command(
         sparring, (const char *[]){"play", sparring->lab, names[0], names[1], NULL},
         encounter->seed);
-    scg_scorecard_add(scorecard, &(ScgBout){opponent, scg_seat_name(seat),
-                                            json_object_get(report, "games"), log, replay});
+    scg_scorecard_add(scorecard,
+                      &(ScgSparringMatch){opponent, scg_seat_name(seat),
+                                          json_object_get(report, "games"), log, replay});
     return true;
 }
 
@@ -86,9 +87,9 @@ bool scg_spar_offline(const ScgSparring *sparring, ScgScorecard *scorecard, GErr
     for (guint i = 0; i < opponents->len; i++) {
         const char *opponent = opponents->pdata[i];
         scg_note("Playing %s.", opponent);
-        for (gint64 bout = 0; bout < sparring->encounters; bout++) {
-            encounter.seed = sparring->seed + bout;
-            if (!play_bout(sparring, &encounter, opponent, (int)(bout % 2), scorecard, error))
+        for (gint64 played = 0; played < sparring->encounters; played++) {
+            encounter.seed = sparring->seed + played;
+            if (!play_match(sparring, &encounter, opponent, (int)(played % 2), scorecard, error))
                 return false;
         }
     }

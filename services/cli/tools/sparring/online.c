@@ -40,8 +40,9 @@ static bool play_trial(const ScgSparring *sparring, ScgClient *client, json_t *r
         (const char *[]){"avatar", "test", sparring->lab, sparring->avatar, "--online", "--json",
                          "--against", opponent, "--encounters", count, NULL},
         sparring->seed);
-    scg_scorecard_add(scorecard, &(ScgBout){opponent, "first", json_object_get(trial, "games"),
-                                            scg_text_at(trial, "log"), replay});
+    scg_scorecard_add(scorecard,
+                      &(ScgSparringMatch){opponent, "first", json_object_get(trial, "games"),
+                                          scg_text_at(trial, "log"), replay});
     return true;
 }
 

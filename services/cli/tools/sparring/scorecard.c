@@ -58,31 +58,32 @@ static void tell_claim(const json_t *claim)
     scg_say("  claim   %s(%s)", scg_text_at(claim, "family"), params->str);
 }
 
-static void tell_loss(const ScgBout *bout, const json_t *game)
+static void tell_loss(const ScgSparringMatch *played, const json_t *game)
 {
-    bool verified = g_str_equal(scg_text_at(game, "verifier"), bout->seat);
-    bool forced = g_str_equal(scg_text_at(game, "forced"), bout->seat);
-    scg_say("Lost to %s as the %s%s (%s)", bout->opponent, forced ? "forced " : "",
+    bool verified = g_str_equal(scg_text_at(game, "verifier"), played->seat);
+    bool forced = g_str_equal(scg_text_at(game, "forced"), played->seat);
+    scg_say("Lost to %s as the %s%s (%s)", played->opponent, forced ? "forced " : "",
             verified ? "verifier" : "falsifier", scg_text_at(game, "ended"));
     const json_t *claim = json_object_get(game, "claim");
     if (json_is_object(claim))
         tell_claim(claim);
     if (*scg_text_at(game, "reason") != '\0')
         scg_say("  reason  %s", scg_text_at(game, "reason"));
-    scg_say("  replay  %s\n", bout->replay);
+    scg_say("  replay  %s\n", played->replay);
 }
 
-void scg_scorecard_add(ScgScorecard *scorecard, const ScgBout *bout)
+void scg_scorecard_add(ScgScorecard *scorecard, const ScgSparringMatch *played)
 {
     static const char *const errors[] = {"illegal", "timeout", "crashed", "forfeit", NULL};
-    json_t *row = row_of(scorecard, bout->opponent);
+    json_t *row = row_of(scorecard, played->opponent);
     bool shown = false;
-    for (size_t i = 0; i < json_array_size(bout->games); i++) {
-        json_t *game = json_array_get(bout->games, i);
+    for (size_t i = 0; i < json_array_size(played->games); i++) {
+        json_t *game = json_array_get(played->games, i);
         const char *winner = scg_json_string(game, "winner");
-        bool won = g_strcmp0(winner, bout->seat) == 0;
+        bool won = g_strcmp0(winner, played->seat) == 0;
         bool lost = winner != NULL && !won;
-        ScgGameResult loss = {.loser.forced = g_str_equal(scg_text_at(game, "forced"), bout->seat)};
+        ScgGameResult loss = {.loser.forced =
+                                  g_str_equal(scg_text_at(game, "forced"), played->seat)};
         bool fault = lost && scg_game_score(&loss).fault;
         bool erred = lost && g_strv_contains(errors, scg_text_at(game, "ended"));
         count(row, "games", true);
@@ -94,13 +95,13 @@ void scg_scorecard_add(ScgScorecard *scorecard, const ScgBout *bout)
         if (!fault && !erred)
             continue;
         json_array_append_new(scorecard->lost,
-                              json_pack("{ss sO ss ss}", "opponent", bout->opponent, "game", game,
-                                        "log", bout->log, "replay", bout->replay));
+                              json_pack("{ss sO ss ss}", "opponent", played->opponent, "game", game,
+                                        "log", played->log, "replay", played->replay));
         if (!scorecard->json)
-            tell_loss(bout, game);
+            tell_loss(played, game);
         shown = !scorecard->json;
     }
-    g_autofree char *log = g_strchomp(g_strdup(bout->log));
+    g_autofree char *log = g_strchomp(g_strdup(played->log));
     if (shown && *log != '\0')
         scg_say("Your avatar's log:\n%s\n", log);
 }

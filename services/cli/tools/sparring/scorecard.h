@@ -17,9 +17,9 @@ typedef struct {
     json_t *games;      /* of GAME, each with its "reason" */
     const char *log;    /* the avatar's */
     const char *replay; /* the command */
-} ScgBout;
+} ScgSparringMatch;
 
-/* Bouts against one opponent come together. */
-void scg_scorecard_add(ScgScorecard *scorecard, const ScgBout *bout);
+/* Matches against one opponent come together. */
+void scg_scorecard_add(ScgScorecard *scorecard, const ScgSparringMatch *played);
 /* Prints the totals. Returns false if the avatar crashed, ran out of time or broke a rule. */
 bool scg_scorecard_finish(const ScgScorecard *scorecard);
