@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -39,3 +40,14 @@ def deployment(tmp_path_factory):
     shared.up()
     yield shared
     shared.down()
+
+
+@pytest.fixture
+def jail(deployment):
+    """Skips where the machine forbids bubblewrap. Anywhere else, the runner's jail has to work."""
+    probe = "bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true"
+    account = {"user": "nobody"} if os.geteuid() == 0 else {}
+    tried = subprocess.run(probe.split(), cwd="/", capture_output=True, text=True, **account)
+    if tried.returncode != 0:
+        pytest.skip(f"this machine forbids bubblewrap: {tried.stderr}")
+    assert (None,) in deployment.sql("SELECT problem FROM runner_status")

@@ -20,9 +20,11 @@ SERVICES = "gateway,matcher,strength,belief,metalab,runner"
 def family(pid: int) -> list[int]:
     """A process and all that descend from it."""
     children: list[str] = []
-    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            children += listed.read_text().split()
+    # The process, or one of its threads, may end at any step.
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with suppress(FileNotFoundError, ProcessLookupError):
+                children += Path(f"/proc/{pid}/task/{thread}/children").read_text().split()
     return [pid, *(each for child in children for each in family(int(child)))]
 
 

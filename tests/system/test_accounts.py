@@ -421,9 +421,7 @@ def test_a_binary_game_shows_its_blame(cast):
     assert "Blame: wrong proposed" in cast.visitor.run("game", game["id"]).stdout
 
 
-def test_a_stored_program_is_kept_as_pushed(deployment, cast, tmp_path):
-    if deployment.sql("SELECT problem FROM runner_status") != [(None,)]:
-        pytest.skip("bubblewrap does not work here")
+def test_a_stored_program_is_kept_as_pushed(deployment, cast, tmp_path, jail):
     open_lab(cast, "store", HOUSE)
     files = {"main.py": "import lib.part\r\n", "lib/part.py": ""}
     folder = write_files(tmp_path / "mine", {**files, ".git/HEAD": "x", "a.out": "\0"})

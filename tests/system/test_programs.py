@@ -163,10 +163,7 @@ def test_avatar_run_survives_crashes_and_leaves_nothing(deployment, lab, tmp_pat
     wait_until(lambda: not is_running(int(pid_file.read_text())), "the daemon has ended")
 
 
-def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path):
-    (problem,) = deployment.sql("SELECT problem FROM runner_status")[0]
-    if problem is not None:
-        pytest.skip(problem)
+def test_stored_programs_stay_in_their_jails(deployment, lab, tmp_path, jail):
     deployment.run("lab", "push", lab, "--with-avatars")
     sees = "[os.path.exists(%r), sorted(os.listdir('/tmp/avatar')), sorted(os.environ)]"
     port = int(deployment.url.rsplit(":", 1)[1])
@@ -234,10 +231,8 @@ def test_a_push_is_refused_where_bubblewrap_cannot_work(deploy, lab, tmp_path):
 
 
 @pytest.fixture
-def hand_in(deployment, lab, tmp_path):
+def hand_in(deployment, lab, tmp_path, jail):
     """Pushes the lab, and gives a function that pushes a stored program to it."""
-    if not deployment.sql("SELECT 1 FROM runner_status WHERE problem IS NULL"):
-        pytest.skip("bubblewrap does not work here")
     deployment.run("lab", "push", lab, "--with-avatars")
 
     def push(name, files, command, code=0):
@@ -308,9 +303,7 @@ def test_a_lua_avatar_is_tried_on_the_server(deployment, lab):
     assert "is no point of the lab" in checked.stdout + checked.stderr
 
 
-def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path):
-    if not deployment.sql("SELECT 1 FROM runner_status WHERE problem IS NULL"):
-        pytest.skip("bubblewrap does not work here")
+def test_skeletons_are_handed_in_as_the_command_says(deployment, tmp_path, jail):
     deployment.run("lab", "push", "prime", "--with-avatars")
     for language in ("c", "js"):
         folder = tmp_path / language

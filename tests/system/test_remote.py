@@ -209,8 +209,13 @@ def test_time_during_which_the_platform_stands_still_is_not_the_scholars(deploym
     moves = remote.prompts()
     # The matcher runs on, and would call a timeout if the clock did.
     os.kill(gateway, signal.SIGSTOP)
-    time.sleep(10)
-    os.kill(gateway, signal.SIGCONT)
+    try:
+        still_open = "SELECT 1 FROM open_prompt, play_clock WHERE id = %s"
+        in_time = still_open + " AND now() - lost < due_at + '1 second'"
+        wait_until(lambda: not deployment.sql(in_time, moves[0]["id"]), "the move would be overdue")
+        assert deployment.sql(still_open, moves[0]["id"])
+    finally:
+        os.kill(gateway, signal.SIGCONT)
     assert remote.answer(moves) == ["accepted"]
     assert endings(deployment, lab, tournament) == [("prompt", "leaf")]
 
