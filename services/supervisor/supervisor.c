@@ -213,18 +213,42 @@ void scg_supervisor_watch(ScgSupervisor *supervisor)
     }
 }
 
-/* Sends `signal_number`, or with 0 each one's own, to a stage's children. Returns if any runs. */
-static bool signal_stage(const ScgSupervisor *supervisor, ScgStage stage, int signal_number)
+static bool stage_runs(const ScgSupervisor *supervisor, ScgStage stage)
 {
-    bool any = false;
     const ScgChild *child = NULL;
-    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++) {
-        if (child->stage != stage || child->pid == 0)
-            continue;
-        kill(child->pid, signal_number != 0 ? signal_number : child->stop_signal);
-        any = true;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++)
+        if (child->stage == stage && child->pid != 0)
+            return true;
+    return false;
+}
+
+/* SIGCONT lets a frozen child see its signal. It is sent only once, and first: a later one would
+ * hang LeakSanitizer, which stops the process's threads as it exits. */
+static void ask_to_stop(const ScgChild *child)
+{
+    kill(child->pid, SIGCONT);
+    kill(child->pid, child->stop_signal);
+}
+
+static void force_to_stop(const ScgChild *child)
+{
+    scg_log("%s did not stop in time; killing it", child->kind);
+    kill(child->pid, SIGKILL);
+}
+
+/* Applies `stop` to a stage's children, and waits until they have ended or `deadline` has passed.
+ */
+static void stop_stage(ScgSupervisor *supervisor, ScgStage stage, void (*stop)(const ScgChild *),
+                       gint64 deadline)
+{
+    const ScgChild *child = NULL;
+    for (guint i = 0; (child = child_at(supervisor, i)) != NULL; i++)
+        if (child->stage == stage && child->pid != 0)
+            stop(child);
+    while (stage_runs(supervisor, stage) && now_ms() < deadline) {
+        await_signal(supervisor, READY_CHECK_MS);
+        reap(supervisor);
     }
-    return any;
 }
 
 void scg_supervisor_free(ScgSupervisor *supervisor)
@@ -233,13 +257,8 @@ void scg_supervisor_free(ScgSupervisor *supervisor)
         return;
     supervisor->stopping = true;
     for (ScgStage stage = 0; stage < SCG_STAGES; stage++) {
-        gint64 deadline = now_ms() + STOP_GRACE_MS[stage];
-        signal_stage(supervisor, stage, 0);
-        /* SIGCONT lets a frozen child see its signal. */
-        while (signal_stage(supervisor, stage, now_ms() < deadline ? SIGCONT : SIGKILL)) {
-            await_signal(supervisor, READY_CHECK_MS);
-            reap(supervisor);
-        }
+        stop_stage(supervisor, stage, ask_to_stop, now_ms() + STOP_GRACE_MS[stage]);
+        stop_stage(supervisor, stage, force_to_stop, G_MAXINT64);
     }
     gint64 deadline = now_ms() + STOP_GRACE_MS[SCG_STAGE_SERVICES];
     while (reap(supervisor) && now_ms() < deadline)
