@@ -5,7 +5,8 @@ SEED ?= 1
 PYTHON = /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 
-.PHONY: all demo bench evaluate test unit-test system-test chaos fuzz lint install deb package-test clean
+.PHONY: all demo bench evaluate test sanitized unit-test system-test schema chaos fuzz lint \
+	install deb package-test clean
 
 all:
 	@test -f build/build.ninja || $(CONFIGURE) -B build
@@ -34,13 +35,19 @@ test:
 	@ops/install-packages build run test evaluate
 	@$(MAKE) --no-print-directory unit-test system-test
 
-unit-test: all
+sanitized: all
 	@test -f build/asan/build.ninja || $(CONFIGURE) -B build/asan -DSCG_SANITIZE=ON
+	@cmake --build build/asan
+
+unit-test: sanitized
 	@cmake --build build/asan --target unit-tests
 	ctest --test-dir build/asan --output-on-failure --parallel $$(nproc)
 
-system-test: all
+system-test: sanitized
 	$(PYTHON) -m pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile
+
+schema: all
+	$(PYTHON) tests/system/schema.py
 
 chaos:
 	@ops/install-packages build run test
