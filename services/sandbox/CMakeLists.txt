@@ -1,3 +1,11 @@
+# The system call filter forbids what sanitizers need, so their tree uses the plain build's program.
+if(SCG_SANITIZE)
+    file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/bin/scg-sandbox
+        ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/scg-sandbox SYMBOLIC)
+    return()
+endif()
+
 # Only this program links Lua: statically, so that internals.c can replace parts of it.
 scg_may_use(scg_builtins)
 file(GLOB sources CONFIGURE_DEPENDS *.c)

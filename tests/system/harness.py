@@ -57,16 +57,16 @@ def is_running(pid: int) -> bool:
 class Scg:
     """The `scg` command, with a data folder of its own."""
 
-    def __init__(self, data: Path) -> None:
-        self.data = data
+    def __init__(self, data: Path, programs: Path = BIN) -> None:
+        self.data, self.programs = data, programs
         inherited = {k: v for k, v in os.environ.items() if not re.match("(?i)SCG_|.*_proxy$", k)}
-        self.env = {**inherited, "SCG_DATA": str(data), "PATH": f"{BIN}:{os.environ['PATH']}"}
+        self.env = {**inherited, "SCG_DATA": str(data), "PATH": f"{programs}:{os.environ['PATH']}"}
 
     def run(
         self, *words: object, code: int | None = 0, **options: Any
     ) -> "subprocess.CompletedProcess[str]":
         """Runs a command and checks its exit `code`; `options` go to subprocess.run."""
-        command = [str(BIN / "scg"), *map(str, words)]
+        command = [str(self.programs / "scg"), *map(str, words)]
         options = {"env": self.env, "timeout": 300, **options}
         done = subprocess.run(command, capture_output=True, text=True, **options)
         assert code in (None, done.returncode), f"{command}: {done.returncode}\n{done.stderr}"
@@ -126,7 +126,7 @@ class Deployment(Caller):
 
     def caller(self, name: str, token: str = "") -> Caller:
         """Someone on another machine, who has this token."""
-        caller = Caller(self.data.with_name(f"{self.data.name}-{name}"))
+        caller = Caller(self.data.with_name(f"{self.data.name}-{name}"), self.programs)
         caller.name, caller.url, caller.token = name, self.url, token
         caller.env |= {"SCG_URL": self.url, "SCG_TOKEN": token, "no_proxy": "127.0.0.1"}
         return caller

@@ -11,9 +11,8 @@ list(REMOVE_ITEM helpers ${tests})
 
 add_library(test_helpers STATIC EXCLUDE_FROM_ALL ${helpers})
 target_link_libraries(test_helpers PUBLIC ${libraries} PkgConfig::cmocka)
-# The sandbox's filter forbids what sanitizers need, so tests run the plain build's program.
 target_compile_definitions(test_helpers PUBLIC SCG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    SCG_SANDBOX_PROGRAM="${PROJECT_SOURCE_DIR}/build/bin/scg-sandbox")
+    SCG_SANDBOX_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/scg-sandbox")
 
 add_custom_target(unit-tests)
 foreach(source ${tests})
