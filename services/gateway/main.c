@@ -48,7 +48,7 @@ static bool serve(ScgService *service, GError **error)
     if (server == NULL)
         return false;
     gateway.matchers = scg_matchers_new(service);
-    gateway.password_threads = scg_threads_new(SCG_PASSWORD_THREADS, 0);
+    gateway.password_threads = scg_threads_new(SCG_PASSWORD_THREADS, 0, SCG_PASSWORD_NICENESS);
     gateway.handlers = scg_handlers_new(scg_service_config(service)->database_url);
     gateway.rates = scg_rates_new();
     gateway.polls = scg_polls_new(service);

@@ -311,22 +311,22 @@ static void slow_jobs_keep_every_slot_that_nobody_else_wants(void **state)
     assert_int_equal(running(bench, 0, 6), 4);
 }
 
-static void the_slow_jobs_of_many_accounts_leave_half_to_quick_ones(void **state)
+static void the_slow_jobs_of_many_accounts_leave_most_to_quick_ones(void **state)
 {
     Bench *bench = *state;
     hello(bench, 0, 4);
     for (guint job = 0; job < 4; job++, bench->now += SECOND)
         add_jobs_of(bench, (ScgShareId){.account = 10 + job}, job, 1);
     add_jobs_of(bench, ANN, 4, 4);
-    assert_int_equal(obey_cancels(bench), 2);
-    assert_int_equal(running(bench, 0, 2), 2); /* the oldest */
-    assert_int_equal(running(bench, 4, 4), 2);
+    assert_int_equal(obey_cancels(bench), 3);
+    assert_int_equal(running(bench, 0, 1), 1); /* the oldest */
+    assert_int_equal(running(bench, 4, 4), 3);
 
     for (int job = 4; job < 8; job++) {
         complete(bench, job);
         dispatch(bench);
     }
-    assert_int_equal(running(bench, 0, 4), 2); /* the next round may be near */
+    assert_int_equal(running(bench, 0, 4), 1); /* the next round may be near */
     bench->now += 3L * SECOND;
     dispatch(bench);
     assert_int_equal(running(bench, 0, 4), 4);
@@ -368,12 +368,12 @@ static void slow_accounts_come_to_equal_shares_and_stay_there(void **state)
     add_jobs_of(bench, BOB, 0, 8);
     bench->now += SECOND;
     add_jobs_of(bench, ANN, 8, 8);
-    assert_int_equal(obey_cancels(bench), 2);
+    assert_int_equal(obey_cancels(bench), 3);
     for (int second = 0; second < 60; second++) {
         bench->now += SECOND;
         assert_int_equal(obey_cancels(bench), 0);
     }
-    assert_int_equal(running(bench, 8, 8), 2);
+    assert_int_equal(running(bench, 8, 8), 3);
 }
 
 static void the_only_slot_is_given_up_less_and_less_often(void **state)
@@ -427,7 +427,7 @@ int main(void)
         BENCH_TEST(a_job_that_always_fails_is_given_up),
         BENCH_TEST(a_free_slot_goes_to_the_account_with_fewest_however_many_queues_another_has),
         BENCH_TEST(slow_jobs_keep_every_slot_that_nobody_else_wants),
-        BENCH_TEST(the_slow_jobs_of_many_accounts_leave_half_to_quick_ones),
+        BENCH_TEST(the_slow_jobs_of_many_accounts_leave_most_to_quick_ones),
         BENCH_TEST(newcomers_cannot_take_every_slot_between_two_rounds),
         BENCH_TEST(a_job_that_needs_a_full_worker_gets_a_slot_there),
         BENCH_TEST(slow_accounts_come_to_equal_shares_and_stay_there),

@@ -3,6 +3,8 @@
 #include "gateway/http/request.h"
 
 #define SCG_PASSWORD_THREADS 2
+/* Anybody can have a password hashed, so games go first for the processor. */
+#define SCG_PASSWORD_NICENESS 10
 
 typedef struct {
     const char *given;  /* a password to check, or NULL */

@@ -16,7 +16,7 @@ struct ScgHandlers {
 ScgHandlers *scg_handlers_new(const char *database_url)
 {
     ScgHandlers *handlers = g_new0(ScgHandlers, 1);
-    handlers->threads = scg_threads_new(THREADS, RESERVED_THREADS);
+    handlers->threads = scg_threads_new(THREADS, RESERVED_THREADS, 0);
     handlers->idle = g_async_queue_new();
     for (int i = 0; i < THREADS; i++) {
         handlers->connections[i].db = scg_db_new(database_url);

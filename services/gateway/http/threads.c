@@ -3,6 +3,7 @@
 #include "gateway/http/http.h"
 
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 
 enum { THREADS_A_PARTY = 3, MAX_WAIT_S = 60 };
 
@@ -10,7 +11,7 @@ struct ScgThreads {
     GThreadPool *pool; /* NULL once stopped */
     GAsyncQueue *done;
     int fd;
-    int count, reserved;
+    int count, reserved, niceness;
     int busy, busy_for_visitors;
     GHashTable *parties; /* by usage */
     GQueue turns;        /* of the same; whoever was served last is last */
@@ -39,12 +40,14 @@ static void run_task(void *data, void *owner)
 {
     Task *task = data;
     ScgThreads *threads = owner;
+    if (threads->niceness != 0)
+        setpriority(PRIO_PROCESS, 0, threads->niceness); /* on Linux, of this thread alone */
     task->job.work(task->request, task->job.data, &task->error);
     g_async_queue_push(threads->done, task);
     eventfd_write(threads->fd, 1);
 }
 
-ScgThreads *scg_threads_new(int count, int reserved)
+ScgThreads *scg_threads_new(int count, int reserved, int niceness)
 {
     ScgThreads *threads = g_new(ScgThreads, 1);
     *threads = (ScgThreads){.pool = g_thread_pool_new(run_task, threads, count, true, NULL),
@@ -52,6 +55,7 @@ ScgThreads *scg_threads_new(int count, int reserved)
                             .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                             .count = count,
                             .reserved = reserved,
+                            .niceness = niceness,
                             .parties = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return threads;
 }

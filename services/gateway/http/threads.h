@@ -3,8 +3,9 @@
 #pragma once
 #include "gateway/http/request.h"
 
-/* Of the `count` threads, `reserved` go only to accounts that have no work on any. */
-ScgThreads *scg_threads_new(int count, int reserved);
+/* Of the `count` threads, `reserved` go only to accounts that have no work on any. They
+ * run at `niceness`, as in nice(1). */
+ScgThreads *scg_threads_new(int count, int reserved, int niceness);
 /* Waits for the work that has begun, and refuses the rest, and all that comes later. */
 void scg_threads_stop(ScgThreads *threads);
 void scg_threads_free(ScgThreads *threads);

@@ -5,6 +5,9 @@ enum {
     /* Longer than the pause between two rounds, in which slow jobs would take the slots back. */
     PEAK_MEMORY_US = 2000000,
     MAX_WAITING = 256, /* of a share whose jobs keep failing */
+    /* Slots for quick shares, to one for slow ones. A slow job keeps a processor busy, and there
+     * are fewer of those than slots: at one to one, slow jobs would leave none free. */
+    QUICK_TO_SLOW = 3,
 };
 
 typedef struct {
@@ -170,6 +173,12 @@ static int load(const ScgShares *shares, const Share *share, Level level)
     return (int)jobs;
 }
 
+/* What each of a share's jobs counts for, against a share that differs at `level`. */
+static int weight(const ScgShares *shares, const Share *share, Level level)
+{
+    return level == LEVEL_SPEED && is_slow(shares, share) ? QUICK_TO_SLOW : 1;
+}
+
 static bool is_known_quick(const ScgShares *shares, const Share *share)
 {
     return share->is_proven && !is_slow(shares, share);
@@ -193,7 +202,8 @@ bool scg_shares_may_start(ScgShares *shares, ScgShareId id)
         else if (is_slow(shares, other) || !is_slow(shares, share))
             taken += other->running;
     }
-    return taken + MIN(kept, (shares->slots + 1) / 2) < shares->slots + !is_slow(shares, share);
+    kept = MIN(kept, (QUICK_TO_SLOW * shares->slots + 1) / (QUICK_TO_SLOW + 1));
+    return taken + kept < shares->slots + !is_slow(shares, share);
 }
 
 int scg_shares_compare(ScgShares *shares, ScgShareId a, ScgShareId b)
@@ -203,7 +213,8 @@ int scg_shares_compare(ScgShares *shares, ScgShareId a, ScgShareId b)
     const Share *one = share_of(shares, a);
     const Share *other = share_of(shares, b);
     Level level = level_between(shares, one, other);
-    int lead = load(shares, one, level) - load(shares, other, level);
+    int lead = weight(shares, one, level) * load(shares, one, level) -
+               weight(shares, other, level) * load(shares, other, level);
     if (lead != 0)
         return lead;
     return level == LEVEL_SPEED ? is_slow(shares, one) - is_slow(shares, other)
@@ -224,6 +235,6 @@ bool scg_shares_must_yield(ScgShares *shares, ScgShareId holder, ScgShareId othe
     if (!is_slow(shares, slow) || level == LEVEL_NONE)
         return false;
     int wanting_load = load(shares, wanting, level);
-    return load(shares, slow, level) >= wanting_load + 2 ||
+    return weight(shares, slow, level) * (load(shares, slow, level) - 1) > wanting_load ||
            (even_last && level == LEVEL_SPEED && wanting_load == 0);
 }

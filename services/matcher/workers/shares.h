@@ -2,9 +2,9 @@
  * microseconds, passed in.
  *
  * A share is slow if one of its jobs has lately run for SCG_SLOW_US, and otherwise quick. Slots are
- * divided evenly between the quick shares and the slow ones; within each of those, between
- * accounts; and within an account, between its shares. What one does not want goes to the others.
- * Only a slow share's job is ever stopped, since a quick one's ends soon by itself. */
+ * divided three to one between the quick shares and the slow ones; within each of those, evenly
+ * between accounts; and within an account, between its shares. What one does not want goes to the
+ * others. Only a slow share's job is ever stopped, since a quick one's ends soon by itself. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
