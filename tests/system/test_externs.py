@@ -1,4 +1,4 @@
-"""Externs that workers serve: offline, in tournaments and errands, and when the workers fail."""
+"""Externs that workers serve: offline, in tournaments and requests, and when the workers fail."""
 
 import json
 import os
@@ -215,11 +215,11 @@ def test_images_and_lifts_call_workers(deployment, lab_of):
     assert wait_until(lambda: deployment.sql(lifted), "the move is lifted") == [('{"n":7}',)]
 
 
-def test_an_errand_with_no_worker_says_what_is_missing(deployment, lab_of):
-    lab = lab_of("errand")
+def test_a_request_with_no_worker_says_what_is_missing(deployment, lab_of):
+    lab = lab_of("request")
     body = {"params": {"n": 6}, "moves": [{"point": "Even.x", "value": 3}]}
     status, problem = deployment.http("POST", f"/labs/{lab.name}/submissions", body)
-    assert status == 503 and 'no worker offers "errand/1"' in problem["detail"]
+    assert status == 503 and 'no worker offers "request/1"' in problem["detail"]
 
 
 def test_a_worker_that_dies_in_a_call_makes_nobody_lose(lab_of):
