@@ -157,7 +157,7 @@ static guint default_encounters(const ScgSchedule *plan)
     guint whole_list = plan->topics->len * encounters_per_topic(plan);
     if (plan->claims->posed || (has_host(plan) && (!plan->proposed || plan->topics->len > 1)))
         return CLAMP(whole_list, 1, SCG_MAX_ENCOUNTERS);
-    if (plan->claims->list_sql == NULL)
+    if (plan->claims->list_sql == NULL || plan->rounds == 0)
         return DEFAULT_ENCOUNTERS;
     guint64 plays = (guint64)plan->topics->len * MIN(plan->rounds, ROUNDS_PER_LISTED_CLAIM);
     return (guint)CLAMP(divide_up(plays, plan->rounds), DEFAULT_ENCOUNTERS, LONGEST_DEFAULT_MATCH);
