@@ -226,6 +226,14 @@ bool scg_shares_waited_longer(ScgShares *shares, ScgShareId a, ScgShareId b)
     return share_of(shares, a)->served < share_of(shares, b)->served;
 }
 
+bool scg_shares_any_slow_runs(const ScgShares *shares)
+{
+    for (guint i = 0; i < shares->busy->len; i++)
+        if (is_slow(shares, shares->busy->pdata[i]))
+            return true;
+    return false;
+}
+
 /* With a lead of one, the two would only change places, for ever. */
 bool scg_shares_must_yield(ScgShares *shares, ScgShareId holder, ScgShareId other, bool even_last)
 {

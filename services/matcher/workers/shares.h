@@ -40,5 +40,7 @@ bool scg_shares_may_start(ScgShares *shares, ScgShareId id);
 int scg_shares_compare(ScgShares *shares, ScgShareId a, ScgShareId b);
 /* Whether `a` last got a slot before `b` did. */
 bool scg_shares_waited_longer(ScgShares *shares, ScgShareId a, ScgShareId b);
+/* Whether a slow share has a job running. If none has, nobody must yield. */
+bool scg_shares_any_slow_runs(const ScgShares *shares);
 /* Whether `holder` must stop a job for `other`. Its last one it gives up only if `even_last`. */
 bool scg_shares_must_yield(ScgShares *shares, ScgShareId holder, ScgShareId other, bool even_last);

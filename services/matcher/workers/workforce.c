@@ -377,8 +377,10 @@ guint scg_workforce_dispatch(ScgWorkforce *workforce, bool with_suspects, gint64
             g_queue_remove(&workforce->waiting, job);
         else if (job->failures == 0) /* as a spot check, whose other referee is full */
             g_ptr_array_add(unplaced, job);
-    make_way(workforce, unplaced, now);
-    make_way(workforce, ready, now);
+    if (scg_shares_any_slow_runs(workforce->shares)) {
+        make_way(workforce, unplaced, now);
+        make_way(workforce, ready, now);
+    }
     return room_without(workforce, reserved);
 }
 
