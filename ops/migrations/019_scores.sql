@@ -55,30 +55,6 @@ LATERAL (SELECT CASE g.winner WHEN 'verifier' THEN g.verifier
 CREATE VIEW judged_game AS
 SELECT * FROM any_judged_game g WHERE epoch = (SELECT epoch FROM lab WHERE id = g.lab_id);
 
--- The lab's epoch is read once, where `judged_game` reads it for each game.
-CREATE OR REPLACE FUNCTION rivalries(lab integer, tournament integer, after bigint, upto bigint)
-RETURNS TABLE (scholar_id integer, opponent_id integer,
-               payoff float8, encounters bigint, faults bigint, forfeits bigint)
-LANGUAGE sql STABLE AS $$
-    SELECT seat.scholar_id, seat.opponent_id, sum(seat.payoff),
-           sum(seat.encounters)::bigint, sum(seat.faults)::bigint, sum(seat.forfeits)::bigint
-    FROM (SELECT winner_id, loser_id,
-                 sum(winner_payoff) AS winner_scored, sum(loser_payoff) AS loser_scored,
-                 count(*) FILTER (WHERE winner_encounter) AS winner_encounters,
-                 count(*) FILTER (WHERE loser_encounter) AS loser_encounters,
-                 count(*) FILTER (WHERE fault) AS loser_faults,
-                 count(*) FILTER (WHERE ended = 'forfeit') AS forfeited
-          FROM any_judged_game
-          WHERE lab_id = lab AND id > after AND id <= upto AND (winner_encounter OR loser_encounter)
-            AND epoch = (SELECT l.epoch FROM lab l WHERE l.id = rivalries.lab)
-            AND (tournament IS NULL OR tournament_id = tournament)
-          GROUP BY winner_id, loser_id) won,
-    LATERAL (VALUES (winner_id, loser_id, winner_scored, winner_encounters, 0, 0),
-                    (loser_id, winner_id, loser_scored, loser_encounters, loser_faults, forfeited))
-        seat (scholar_id, opponent_id, payoff, encounters, faults, forfeits)
-    GROUP BY seat.scholar_id, seat.opponent_id
-$$;
-
 ALTER TABLE meeting RENAME encounters TO first_encounters;
 ALTER TABLE meeting ADD second_encounters bigint NOT NULL DEFAULT 0;
 UPDATE meeting SET second_encounters = first_encounters;

@@ -159,7 +159,8 @@ LATERAL (SELECT accepted OR lab.owner_id IN (1, a.id) OR lab.owner_id IS NOT DIS
              OR EXISTS (SELECT FROM scholar WHERE account_id = a.id AND lab_id = lab.id)
              AS shown) consent;
 
--- A whole lab's sums leave out the hidden tournaments that are not revealed.
+-- A whole lab's sums leave out the hidden tournaments that are not revealed. The lab's epoch is read
+-- once, where `judged_game` reads it for each game.
 CREATE OR REPLACE FUNCTION rivalries(lab integer, tournament integer, after bigint, upto bigint)
 RETURNS TABLE (scholar_id integer, opponent_id integer,
                payoff float8, encounters bigint, faults bigint, forfeits bigint)
